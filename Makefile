@@ -1,0 +1,91 @@
+# make [all | deps | test | lint | demo | bench | model | clean]
+BUILD ?= build
+CFLAGS ?= -O3 -g
+
+PACKAGES := gcc libc6-dev make pkg-config libmsgpack-dev libarchive-dev zlib1g-dev libpng-dev \
+	libdnnl-dev libpixman-1-dev libstb-dev libjansson-dev qflow-tech-osu018 \
+	libcmocka-dev bats jq time bzip2 xz-utils zstd zip mandoc python3-msgpack \
+	klayout yosys glpk-utils
+LINT_PACKAGES := clang-format clang-tidy libomp-dev shellcheck mypy
+
+# msgpack-c changed its pkg-config name in version 6.
+MSGPACK = $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
+MODULES = $(MSGPACK) libarchive zlib libpng pixman-1 jansson
+# Looked up at first use, so that `make deps all` finds what `deps` has just installed.
+once = $(eval $1 := $$(shell $2))$($1)
+INCLUDES = $(call once,INCLUDES,pkg-config --cflags $(MODULES) stb | sed 's/\(^\| \)-I/ -isystem /g')
+LIBRARIES = $(call once,LIBRARIES,pkg-config --libs $(MODULES))
+
+LANGUAGE = -std=c11 -D_GNU_SOURCE -fopenmp -fno-math-errno -fno-trapping-math -Icommon $(INCLUDES)
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wno-missing-field-initializers $(WERROR)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -o $@ $^ -Wl,--as-needed $(LIBRARIES) -ldnnl -lm
+
+LIBRARY_SOURCES := $(sort $(wildcard common/*/*.c))
+PROGRAM_SOURCES := $(wildcard bin/*.c)
+TEST_SOURCES := $(wildcard tests/unit/*_test.c)
+TEST_HELPERS := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
+SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(TEST_SOURCES) $(TEST_HELPERS)
+objects = $(1:%.c=$(BUILD)/obj/%.o)
+
+LIBRARY := $(BUILD)/libfabveil.a
+PROGRAMS := $(PROGRAM_SOURCES:%.c=$(BUILD)/%)
+UNIT_TESTS := $(TEST_SOURCES:tests/unit/%.c=$(BUILD)/tests/%)
+WITH_PROGRAMS = PATH="$(abspath $(BUILD))/bin:$$PATH"
+
+.PHONY: all deps lint-deps test lint clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(PROGRAMS)
+
+$(BUILD)/obj/%.o: %.c | $(filter deps,$(MAKECMDGOALS))
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(call objects,$(wildcard common/data/*.c)): $(filter-out %.c %.h,$(wildcard common/data/*))
+
+$(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/bin/%: $(BUILD)/obj/bin/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(call objects,$(TEST_HELPERS)) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) -lcmocka
+
+AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
+install_packages = dpkg -s $1 >/dev/null 2>&1 || { $(AS_ROOT) apt-get update && $(AS_ROOT) \
+	env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $1; }
+
+deps:
+	$(call install_packages,$(PACKAGES))
+
+lint-deps:
+	$(call install_packages,$(LINT_PACKAGES))
+
+test: $(PROGRAMS) $(UNIT_TESTS)
+	@$(WITH_PROGRAMS) tests/run $(UNIT_TESTS)
+
+$(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) 2>$@.log || { cat $@.log; exit 1; }
+	@touch $@
+
+SCRIPTS = $(shell grep -rlE '^\#!/usr/bin/env (bash|bats)' .ci tests $(wildcard examples))
+TYPED_PYTHON = $(wildcard examples/*/*.py)
+
+lint: $(SOURCES:%.c=$(BUILD)/tidy/%.ok)
+	@clang-format --dry-run --Werror $(SOURCES) $(wildcard common/*/*.h tests/unit/*.h)
+	@shellcheck --external-sources $(SCRIPTS)
+	@$(if $(TYPED_PYTHON),mypy --strict --ignore-missing-imports --cache-dir=$(BUILD)/mypy $(TYPED_PYTHON))
+
+clean:
+	rm -rf $(BUILD)
+
+# Each folder of examples/ brings its own targets.
+include $(wildcard examples/*/rules.mk)
+-include $(SOURCES:%.c=$(BUILD)/obj/%.d)

@@ -1,0 +1,148 @@
+#include "base/input.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/memory.h"
+#include "base/provenance.h"
+
+enum { BLOCK_SIZE = 1 << 17 };
+
+// libarchive does not check gzip's checksums, so zlib, which passes other bytes on, goes first.
+typedef struct {
+    const char *name;
+    gzFile file;
+    struct archive *archive;
+    char block[BLOCK_SIZE];
+} Source;
+
+static la_ssize_t read_block(struct archive *archive, void *context, const void **block) {
+    (void)archive;
+    Source *source = context;
+    *block = source->block;
+    int size = gzread(source->file, source->block, BLOCK_SIZE);
+    int error = Z_OK;
+    gzerror(source->file, &error);
+    if (error == Z_ERRNO)
+        fail("%s: %s", source->name, strerror(errno));
+    if (error != Z_OK)
+        fail("%s: the gzip data is %s; get the file again", source->name,
+             error == Z_BUF_ERROR ? "cut short" : "damaged");
+    return size;
+}
+
+static _Noreturn void fail_unpacking(const Source *source) {
+    const char *cause = archive_error_string(source->archive);
+    fail("%s: the compressed data is damaged or cut short (%s); get the file again", source->name,
+         cause ? cause : "unreadable");
+}
+
+static Source *source_open(const char *path, const char *name) {
+    Source *source = NEW(Source, 1);
+    source->name = name;
+    source->file = strcmp(path, "-") == 0 ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rb");
+    if (!source->file)
+        fail("%s: %s", name, strerror(errno));
+    gzbuffer(source->file, BLOCK_SIZE / 2);
+    struct archive *archive = source->archive = archive_read_new();
+    archive_read_support_filter_bzip2(archive);
+    archive_read_support_filter_xz(archive);
+    archive_read_support_filter_zstd(archive);
+    archive_read_support_format_tar(archive);
+    archive_read_support_format_zip(archive);
+    archive_read_support_format_empty(archive);
+    archive_read_support_format_raw(archive);
+    if (archive_read_open(archive, source, NULL, read_block, NULL) != ARCHIVE_OK)
+        fail_unpacking(source);
+    return source;
+}
+
+static void source_close(Source *source) {
+    const void *block = NULL;
+    while (read_block(NULL, source, &block) > 0) // gzip's checksum comes last
+        ;
+    archive_read_free(source->archive);
+    gzclose(source->file);
+    free(source);
+}
+
+// The path of the next regular file, or NULL after the last.
+static const char *next_member(const Source *source) {
+    struct archive_entry *entry = NULL;
+    int status = 0;
+    while ((status = archive_read_next_header(source->archive, &entry)) != ARCHIVE_EOF) {
+        if (status < ARCHIVE_WARN)
+            fail_unpacking(source);
+        const char *path = archive_entry_pathname(entry);
+        const char *base = path && strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+        bool is_macos_metadata = base && strncmp(base, "._", 2) == 0;
+        if (archive_entry_filetype(entry) == AE_IFREG && !is_macos_metadata)
+            return !path ? "" : path + (strncmp(path, "./", 2) == 0 ? 2 : 0);
+    }
+    return NULL;
+}
+
+static void read_member(const Source *source, Input *input) {
+    size_t capacity = 0;
+    la_ssize_t size = 0;
+    input->size = 0;
+    do {
+        if (input->size + BLOCK_SIZE >= capacity) {
+            capacity += capacity / 4 + (size_t)8 * BLOCK_SIZE;
+            input->bytes = reallocate(input->bytes, capacity);
+        }
+        size = archive_read_data(source->archive, input->bytes + input->size, BLOCK_SIZE);
+        if (size < 0)
+            fail_unpacking(source);
+        input->size += (size_t)size;
+        if (input->size > INPUT_SIZE_LIMIT)
+            fail("%s: holds more than the limit of %zu GiB", source->name, INPUT_SIZE_LIMIT >> 30);
+    } while (size > 0);
+    input->bytes[input->size] = '\0';
+}
+
+static void read_chosen_member(const Source *source, const char *wanted, const char *extension,
+                               Input *input) {
+    int members = 0, matches = 0;
+    for (const char *member = NULL; (member = next_member(source));) {
+        members++;
+        bool is_match =
+            wanted ? strcmp(member, wanted) == 0 : strcasestr(member, extension) != NULL;
+        matches += is_match;
+        if (is_match || (members == 1 && !wanted))
+            read_member(source, input);
+    }
+    if (wanted && !matches)
+        fail("%s: the archive has no member '%s'", source->name, wanted);
+    if (!wanted && members > 1 && matches != 1)
+        fail("%s: the archive has %d %s files; name one member, as in '%s!MEMBER'", source->name,
+             matches, extension, source->name);
+}
+
+Input input_read(const char *path, const char *extension) {
+    Input input = {.name = strcmp(path, "-") == 0 ? "stdin" : path, .bytes = NEW(char, 1)};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && (size_t)status.st_size > INPUT_SIZE_LIMIT)
+        fail("%s: holds more than the limit of %zu GiB", path, INPUT_SIZE_LIMIT >> 30);
+
+    Arena arena = {0};
+    const char *separator = exists ? NULL : strrchr(path, '!');
+    const char *file = separator ? arena_text(&arena, path, (size_t)(separator - path)) : path;
+    Source *source = source_open(file, input.name);
+    read_chosen_member(source, separator ? separator + 1 : NULL, extension, &input);
+    source_close(source);
+    arena_free(&arena);
+    provenance_add_input(input.bytes, input.size);
+    return input;
+}
+
+void input_free(Input *input) {
+    free(input->bytes);
+    *input = (Input){0};
+}

@@ -1,0 +1,72 @@
+#define STB_DS_IMPLEMENTATION
+#include "base/memory.h"
+
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { ARENA_BLOCK_SIZE = 1 << 16 };
+
+static void *checked(void *memory) {
+    if (!memory)
+        fail("out of memory; use a smaller input or a larger machine");
+    return memory;
+}
+
+void *allocate(size_t count, size_t size) {
+    return checked(calloc(count ? count : 1, size ? size : 1));
+}
+
+void *reallocate(void *memory, size_t size) {
+    return checked(realloc(memory, size ? size : 1));
+}
+
+void sort_items(void *items, size_t count, size_t size,
+                int (*compare)(const void *, const void *)) {
+    if (count > 1)
+        qsort(items, count, size, compare);
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t size) {
+    if (size && count > ARENA_BLOCK_SIZE / 4 / size) {
+        char *block = allocate(count, size);
+        arrput(arena->blocks, block);
+        return block;
+    }
+    size_t alignment = alignof(max_align_t);
+    size_t bytes = (count * size + alignment - 1) / alignment * alignment;
+    if (!arena->next || bytes > arena->room) {
+        arena->next = allocate(ARENA_BLOCK_SIZE, 1);
+        arena->room = ARENA_BLOCK_SIZE;
+        arrput(arena->blocks, arena->next);
+    }
+    void *memory = arena->next;
+    arena->next += bytes;
+    arena->room -= bytes;
+    return memory;
+}
+
+char *arena_text(Arena *arena, const char *text, size_t length) {
+    char *copy = ARENA_NEW(arena, char, length + 1);
+    return length ? memcpy(copy, text, length) : copy;
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = ARENA_NEW(arena, char, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_free(Arena *arena) {
+    for (size_t i = 0; i < arrlenu(arena->blocks); i++)
+        free(arena->blocks[i]);
+    arrfree(arena->blocks);
+    *arena = (Arena){0};
+}

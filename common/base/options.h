@@ -1,0 +1,45 @@
+// Command lines. One table a tool drives parsing, --help and the stream's history.
+#ifndef FABVEIL_BASE_OPTIONS_H
+#define FABVEIL_BASE_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// Exactly one of the target pointers is set. The value it holds before parsing is the default.
+typedef struct {
+    const char *name;  // without the dashes; NULL ends a table
+    const char *value; // the argument's name in --help
+    const char *help;
+
+    bool *flag;
+    int *integer; // within [least, most]; a default outside that range means "not given"
+    double *real; // likewise
+    int *choice;  // an index into `choices`; a default of -1 means "not given"
+    uint64_t *seed;
+    const char **text;
+    const char **path;   // paths stay out of the history
+    const char ***paths; // an stb_ds array: the option may be repeated
+
+    double least, most;
+    const char *const *choices; // ends with NULL
+    char letter;                // a short form, if any
+    bool required;
+} Option;
+
+#define SEED_OPTION(target) \
+    { "seed", "N", "seed of the random choices", .seed = (target) }
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *operands; // as shown in the usage line; if set, at least one must be given
+    const char *reads;    // what stdin carries; NULL if it is not read
+    const char *writes;   // what stdout carries; NULL if nothing
+    const Option *options;
+} Tool;
+
+// Starts a program: fills in the options' targets, handles --help, --version, --threads and
+// --quiet, and exits on wrong usage. Returns the operands, ended by NULL.
+char **tool_start(const Tool *tool, int argc, char **argv);
+
+#endif

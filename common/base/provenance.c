@@ -1,0 +1,33 @@
+#include "base/provenance.h"
+
+#include <string.h>
+#include <zlib.h>
+
+static Provenance current = {.tool = "fabveil"};
+
+const Provenance *provenance(void) {
+    return &current;
+}
+
+void provenance_set_tool(const char *name) {
+    current.tool = name;
+}
+
+void provenance_add_setting(const char *name, const char *value) {
+    const char *setting = arena_format(&current.arena, "%s=%s", name, value);
+    arrput(current.settings, setting);
+}
+
+static int compare_texts(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void provenance_add_input(const void *bytes, size_t size) {
+    unsigned long checksum = crc32_z(0, bytes, size);
+#pragma omp critical(provenance)
+    {
+        const char *input = arena_format(&current.arena, "%08lx:%zu", checksum, size);
+        arrput(current.inputs, input);
+        SORT(current.inputs, compare_texts);
+    }
+}
