@@ -1,0 +1,198 @@
+#include "record/reader.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/provenance.h"
+#include "record/extent.h"
+
+enum { READ_SIZE = 1 << 20 };
+
+struct Reader {
+    const char *bytes; // unread input runs from `start` to `end`
+    size_t start, end;
+    int descriptor; // where more input comes from; -1 if all is in `bytes`
+    char *buffer;
+    size_t capacity;
+    void *mapping;
+
+    msgpack_zone zone;
+    Record record;
+    bool repeat;
+    bool in_stream;
+    int64_t records_in_stream;
+};
+
+Reader *reader_from_memory(const char *name, const void *bytes, size_t size) {
+    Reader *reader = NEW(Reader, 1);
+    *reader = (Reader){.bytes = bytes, .end = size, .descriptor = -1, .record.source = name};
+    if (!msgpack_zone_init(&reader->zone, MSGPACK_ZONE_CHUNK_SIZE))
+        fail("out of memory");
+    return reader;
+}
+
+// Returns false at the end of the input.
+static bool read_more(Reader *reader) {
+    if (reader->descriptor < 0)
+        return false;
+    if (reader->start > 0) {
+        reader->end -= reader->start;
+        memmove(reader->buffer, reader->buffer + reader->start, reader->end);
+        reader->start = 0;
+    }
+    if (reader->end + READ_SIZE > reader->capacity) {
+        reader->capacity = 2 * reader->end + READ_SIZE;
+        reader->bytes = reader->buffer = reallocate(reader->buffer, reader->capacity);
+    }
+    ssize_t size = read(reader->descriptor, reader->buffer + reader->end, READ_SIZE);
+    if (size < 0)
+        fail("%s: %s", reader->record.source, strerror(errno));
+    reader->end += (size_t)size;
+    return size > 0;
+}
+
+// Maps a regular file, and reads anything else to its end.
+static void load_whole_file(Reader *reader) {
+    struct stat status;
+    if (fstat(reader->descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0) {
+        reader->end = (size_t)status.st_size;
+        reader->mapping = mmap(NULL, reader->end, PROT_READ, MAP_PRIVATE, reader->descriptor, 0);
+        if (reader->mapping == MAP_FAILED)
+            fail("%s: %s", reader->record.source, strerror(errno));
+        reader->bytes = reader->mapping;
+    } else {
+        while (read_more(reader))
+            ;
+    }
+    close(reader->descriptor);
+    reader->descriptor = -1;
+}
+
+Reader *reader_open(const char *path) {
+    bool is_stdin = strcmp(path, "-") == 0;
+    Reader *reader = reader_from_memory(is_stdin ? "stdin" : path, "", 0);
+    reader->descriptor = is_stdin ? STDIN_FILENO : open(path, O_RDONLY);
+    if (reader->descriptor < 0)
+        fail("%s: %s", path, strerror(errno));
+    if (!is_stdin) {
+        load_whole_file(reader);
+        provenance_add_input(reader->bytes, reader->end);
+    }
+    return reader;
+}
+
+static _Noreturn void fail_foreign(const Reader *reader) {
+    if (reader->record.number > 1)
+        record_fail(&reader->record, "what follows the end record is not a stream; "
+                                     "join only whole streams");
+    bool is_gzip = reader->end - reader->start >= 2 &&
+                   memcmp(reader->bytes + reader->start, "\x1f\x8b", 2) == 0;
+    fail("%s: %s a fabveil stream; give the output of another fabveil program",
+         reader->record.source, is_gzip ? "this is a gzip file, not" : "this is not");
+}
+
+// The size of the next record, which is then whole in memory; 0 at a proper end of the input.
+static size_t find_record(Reader *reader) {
+    Extent extent = {0};
+    ExtentStatus status = EXTENT_PARTIAL;
+    do
+        status = extent_scan(&extent, (const uint8_t *)reader->bytes + reader->start,
+                             reader->end - reader->start);
+    while (status == EXTENT_PARTIAL && read_more(reader));
+    if (status == EXTENT_WHOLE)
+        return extent.size;
+    if (status != EXTENT_PARTIAL && !reader->in_stream)
+        fail_foreign(reader);
+    if (status == EXTENT_INVALID)
+        record_fail(&reader->record, "the stream is damaged here; make it again");
+    if (status == EXTENT_OVER_LIMIT)
+        record_fail(&reader->record,
+                    "this record passes the limit of %d MiB or %d levels of nesting",
+                    RECORD_SIZE_LIMIT >> 20, RECORD_DEPTH_LIMIT);
+    if (reader->in_stream || reader->start < reader->end)
+        record_fail(&reader->record, "the stream is cut short before its end record; "
+                                     "check the program that wrote it");
+    if (reader->record.number == 1)
+        fail("%s: the stream is empty; check the program that wrote it", reader->record.source);
+    return 0;
+}
+
+static void check_header(const Reader *reader) {
+    const Record *record = &reader->record;
+    Arena arena = {0};
+    if (!record_is(record, "header") ||
+        strcmp(get_text(record, "magic", &arena), STREAM_MAGIC) != 0)
+        fail_foreign(reader);
+    arena_free(&arena);
+    int64_t version = get_integer(record, "version", 1, INT32_MAX);
+    if (version > STREAM_VERSION)
+        record_fail(record,
+                    "the stream has format version %d and this program reads up to %d; "
+                    "upgrade fabveil",
+                    (int)version, STREAM_VERSION);
+}
+
+static void follow_framing(Reader *reader) {
+    const Record *record = &reader->record;
+    if (!reader->in_stream) {
+        check_header(reader);
+        reader->in_stream = true;
+        reader->records_in_stream = 0;
+    } else if (record_is(record, "end")) {
+        if (get_integer(record, "records", 0, INT64_MAX) != reader->records_in_stream)
+            record_fail(record, "the end record's count differs from the records read; "
+                                "make the stream again");
+        reader->in_stream = false;
+    } else if (record_is(record, "header")) {
+        record_fail(record, "a stream is cut short before its end record, and another begins; "
+                            "check the program that wrote it");
+    } else if (!record_has(record, "type")) {
+        record_fail(record, "this record has no type, so the stream is damaged; make it again");
+    } else {
+        reader->records_in_stream++;
+    }
+}
+
+const Record *reader_next_any(Reader *reader) {
+    Record *record = &reader->record;
+    if (reader->repeat) {
+        reader->repeat = false;
+        return record;
+    }
+    record->number++;
+    record->size = find_record(reader);
+    if (!record->size)
+        return NULL;
+    record->bytes = reader->bytes + reader->start;
+    msgpack_zone_clear(&reader->zone);
+    if (msgpack_unpack(record->bytes, record->size, NULL, &reader->zone, &record->map) !=
+        MSGPACK_UNPACK_SUCCESS)
+        record_fail(record, "the stream is damaged here; make it again");
+    follow_framing(reader);
+    reader->start += record->size;
+    return record;
+}
+
+const Record *reader_next(Reader *reader) {
+    const Record *record = NULL;
+    do
+        record = reader_next_any(reader);
+    while (record && (record_is(record, "header") || record_is(record, "end")));
+    return record;
+}
+
+void reader_unread(Reader *reader) {
+    reader->repeat = true;
+}
+
+void reader_close(Reader *reader) {
+    if (reader->mapping)
+        munmap(reader->mapping, reader->end);
+    msgpack_zone_destroy(&reader->zone);
+    free(reader->buffer);
+    free(reader);
+}

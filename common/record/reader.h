@@ -1,0 +1,27 @@
+// Reads one stream, or several laid end to end. A stream that is cut or damaged ends the program.
+#ifndef FABVEIL_RECORD_READER_H
+#define FABVEIL_RECORD_READER_H
+
+#include "record/record.h"
+
+typedef struct Reader Reader;
+
+// Opens a file, or stdin for "-". A named file's checksum goes into the provenance.
+Reader *reader_open(const char *path);
+
+// Reads bytes that outlive the reader.
+Reader *reader_from_memory(const char *name, const void *bytes, size_t size);
+
+// The next record other than a header or an end record; NULL after the last stream's end.
+// The record is valid until the next call.
+const Record *reader_next(Reader *reader);
+
+// As reader_next(), with headers and end records too.
+const Record *reader_next_any(Reader *reader);
+
+// Makes the next call return the last record again.
+void reader_unread(Reader *reader);
+
+void reader_close(Reader *reader);
+
+#endif

@@ -1,0 +1,41 @@
+// Arrays of structs as records: a column for each member, in blocks of bounded size.
+#ifndef FABVEIL_RECORD_TABLE_H
+#define FABVEIL_RECORD_TABLE_H
+
+#include <stddef.h>
+
+#include "record/writer.h"
+
+typedef enum { MEMBER_FLAG, MEMBER_U8, MEMBER_I32, MEMBER_F32, MEMBER_TEXT } MemberType;
+
+typedef struct {
+    const char *name;
+    MemberType type;
+    size_t offset;
+} Member;
+
+typedef struct {
+    const char *record_type;
+    size_t row_size;
+    const Member *members; // ends with a NULL name
+} Table;
+
+// clang-format off
+#define MEMBER(Row, member)                                                                  \
+    {#member, _Generic(((Row *)0)->member, bool: MEMBER_FLAG, uint8_t: MEMBER_U8,            \
+                       int32_t: MEMBER_I32, float: MEMBER_F32, const char *: MEMBER_TEXT),   \
+     offsetof(Row, member)}
+
+// static const Table POINTS = TABLE("points", Point, MEMBER(Point, x), MEMBER(Point, y));
+#define TABLE(record_type, Row, ...) {record_type, sizeof(Row), (const Member[]){__VA_ARGS__, {0}}}
+// clang-format on
+
+// Writes at least one record, so that a reader can tell an empty table from none.
+// A NULL text travels as "".
+void table_write(Writer *writer, const Table *table, const void *rows, size_t count);
+
+// If the record is a block of this table, appends its rows to the stb_ds array that `array` points
+// to and returns true. Texts go into `arena`; members that the table does not list are zero.
+bool table_read(const Record *record, const Table *table, void *array, Arena *arena);
+
+#endif
