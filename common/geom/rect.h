@@ -1,0 +1,49 @@
+// Points and rectangles on an integer grid.
+#ifndef FABVEIL_GEOM_RECT_H
+#define FABVEIL_GEOM_RECT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/param.h> // MIN, MAX
+
+typedef struct {
+    int32_t x, y;
+} Point;
+
+// x0 <= x1 and y0 <= y1.
+typedef struct {
+    int32_t x0, y0, x1, y1;
+} Rect;
+
+static inline Rect rect_between(Point a, Point b) {
+    return (Rect){MIN(a.x, b.x), MIN(a.y, b.y), MAX(a.x, b.x), MAX(a.y, b.y)};
+}
+
+static inline Point rect_centre(Rect rect) {
+    return (Point){rect.x0 + (rect.x1 - rect.x0) / 2, rect.y0 + (rect.y1 - rect.y0) / 2};
+}
+
+static inline Rect rect_moved(Rect rect, Point by) {
+    return (Rect){rect.x0 + by.x, rect.y0 + by.y, rect.x1 + by.x, rect.y1 + by.y};
+}
+
+static inline Rect rect_grown(Rect rect, int32_t by) {
+    return (Rect){rect.x0 - by, rect.y0 - by, rect.x1 + by, rect.y1 + by};
+}
+
+// The smallest rectangle that holds both.
+static inline Rect rect_hull(Rect a, Rect b) {
+    return (Rect){MIN(a.x0, b.x0), MIN(a.y0, b.y0), MAX(a.x1, b.x1), MAX(a.y1, b.y1)};
+}
+
+// Whether they share a point, if only on their edges.
+static inline bool rects_touch(Rect a, Rect b) {
+    return a.x0 <= b.x1 && b.x0 <= a.x1 && a.y0 <= b.y1 && b.y0 <= a.y1;
+}
+
+// Whether they share some area.
+static inline bool rects_overlap(Rect a, Rect b) {
+    return a.x0 < b.x1 && b.x0 < a.x1 && a.y0 < b.y1 && b.y0 < a.y1;
+}
+
+#endif
