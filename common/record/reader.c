@@ -121,25 +121,27 @@ static size_t find_record(Reader *reader) {
     return 0;
 }
 
-static void check_header(const Reader *reader) {
-    const Record *record = &reader->record;
+bool record_is_header(const Record *record) {
     Arena arena = {0};
-    if (!record_is(record, "header") ||
-        strcmp(get_text(record, "magic", &arena), STREAM_MAGIC) != 0)
-        fail_foreign(reader);
+    bool is_ours =
+        record_is(record, "header") && strcmp(get_text(record, "magic", &arena), STREAM_MAGIC) == 0;
     arena_free(&arena);
+    if (!is_ours)
+        return false;
     int64_t version = get_integer(record, "version", 1, INT32_MAX);
     if (version > STREAM_VERSION)
         record_fail(record,
                     "the stream has format version %d and this program reads up to %d; "
                     "upgrade fabveil",
                     (int)version, STREAM_VERSION);
+    return true;
 }
 
 static void follow_framing(Reader *reader) {
     const Record *record = &reader->record;
     if (!reader->in_stream) {
-        check_header(reader);
+        if (!record_is_header(record))
+            fail_foreign(reader);
         reader->in_stream = true;
         reader->records_in_stream = 0;
     } else if (record_is(record, "end")) {

@@ -24,4 +24,7 @@ void reader_unread(Reader *reader);
 
 void reader_close(Reader *reader);
 
+// Whether the record opens a fabveil stream. A newer format version ends the program.
+bool record_is_header(const Record *record);
+
 #endif

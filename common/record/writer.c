@@ -33,7 +33,7 @@ static int write_to_file(void *context, const char *bytes, size_t size) {
     return 0;
 }
 
-Writer *writer_open(const char *path) {
+Writer *writer_open_unframed(const char *path) {
     Writer *writer = NEW(Writer, 1);
     bool is_stdout = strcmp(path, "-") == 0;
     if (is_stdout) {
@@ -43,6 +43,11 @@ Writer *writer_open(const char *path) {
     writer->file = is_stdout ? stdout : output_open(path);
     writer->name = is_stdout ? "stdout" : path;
     msgpack_packer_init(&writer->packer, writer, append_to_fields);
+    return writer;
+}
+
+Writer *writer_open(const char *path) {
+    Writer *writer = writer_open_unframed(path);
     record_begin(writer, "header");
     put_text(writer, "magic", STREAM_MAGIC);
     put_integer(writer, "version", STREAM_VERSION);
@@ -108,15 +113,18 @@ void put_items(Writer *writer, const char *key, ColumnType type, const void *ite
     column_pack(start_field(writer, key), (Column){type, items, count});
 }
 
+void writer_put_end(Writer *writer, int64_t records) {
+    record_begin(writer, "end");
+    put_integer(writer, "records", records);
+    record_end(writer);
+}
+
 void writer_flush(Writer *writer) {
     if (fflush(writer->file) != 0)
         fail("cannot write %s: %s", writer->name, strerror(errno));
 }
 
-void writer_close_without_history(Writer *writer) {
-    record_begin(writer, "end");
-    put_integer(writer, "records", writer->records);
-    record_end(writer);
+void writer_close_unframed(Writer *writer) {
     writer_flush(writer);
     if (writer->file != stdout)
         output_commit();
@@ -132,5 +140,6 @@ void writer_close(Writer *writer) {
     put_texts(writer, "options", run->settings, arrlenu(run->settings));
     put_texts(writer, "inputs", run->inputs, arrlenu(run->inputs));
     record_end(writer);
-    writer_close_without_history(writer);
+    writer_put_end(writer, writer->records);
+    writer_close_unframed(writer);
 }

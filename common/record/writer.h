@@ -27,6 +27,10 @@ void put_items(Writer *writer, const char *key, ColumnType type, const void *ite
 void writer_flush(Writer *writer);
 
 void writer_close(Writer *writer);
-void writer_close_without_history(Writer *writer);
+
+// For a caller that writes the headers and end records itself, and no history.
+Writer *writer_open_unframed(const char *path);
+void writer_put_end(Writer *writer, int64_t records);
+void writer_close_unframed(Writer *writer);
 
 #endif
