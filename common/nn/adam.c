@@ -1,0 +1,75 @@
+#include "nn/adam.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+#include "base/threads.h"
+
+static const float MEAN_MEMORY = 0.9F, SQUARE_MEMORY = 0.999F, EPSILON = 1e-8F;
+enum { BLOCK_SIZE = 1 << 16 };
+
+typedef struct {
+    float gradient_scale, keep, step, square_scale;
+} Update;
+
+static float gradient_scale(const Adam *adam, const Model *model) {
+    if (adam->longest_gradient == 0)
+        return 1;
+    double sum = 0;
+    for (int32_t w = 0; w < LENGTH(model->weights); w++) {
+        const Tensor *tensor = &model->weights[w]->tensor;
+        for (size_t i = 0; tensor->gradient && i < tensor_size(tensor); i++)
+            sum += (double)tensor->gradient[i] * tensor->gradient[i];
+    }
+    return (float)MIN(1, adam->longest_gradient / sqrt(sum));
+}
+
+VECTORISED static void update_block(Update update, float *restrict value, float *restrict gradient,
+                                    float *restrict mean, float *restrict square, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        // The tiny terms keep idle moments from decaying into slow subnormal numbers.
+        float g = update.gradient_scale * gradient[i];
+        mean[i] = MEAN_MEMORY * mean[i] + (1 - MEAN_MEMORY) * g + 1e-30F;
+        square[i] = SQUARE_MEMORY * square[i] + (1 - SQUARE_MEMORY) * g * g + 1e-30F;
+        value[i] = update.keep * value[i] -
+                   update.step * mean[i] / (sqrtf(update.square_scale * square[i]) + EPSILON);
+        gradient[i] = 0;
+    }
+}
+
+static void update_tensor(Update update, Tensor *tensor, float *moments) {
+    size_t size = tensor_size(tensor);
+#pragma omp parallel for if (size > BLOCK_SIZE)
+    for (size_t first = 0; first < size; first += BLOCK_SIZE)
+        update_block(update, tensor->value + first, tensor->gradient + first, moments + first,
+                     moments + size + first, MIN(BLOCK_SIZE, size - first));
+}
+
+void adam_step(Adam *adam, Model *model, double rate) {
+    adam->steps++;
+    Update update = {
+        .gradient_scale = gradient_scale(adam, model),
+        .keep = (float)(1 - rate * adam->decay),
+        .step = (float)(rate / (1 - pow(MEAN_MEMORY, adam->steps))),
+        .square_scale = (float)(1 / (1 - pow(SQUARE_MEMORY, adam->steps))),
+    };
+    for (int32_t w = 0; w < LENGTH(model->weights); w++) {
+        Tensor *tensor = &model->weights[w]->tensor;
+        if (w == LENGTH(adam->moments))
+            arrput(adam->moments, NEW(float, 2 * tensor_size(tensor)));
+        if (tensor->gradient)
+            update_tensor(update, tensor, adam->moments[w]);
+    }
+}
+
+void adam_free(Adam *adam) {
+    for (int32_t w = 0; w < LENGTH(adam->moments); w++)
+        free(adam->moments[w]);
+    arrfree(adam->moments);
+}
+
+double one_cycle_rate(double peak, double progress) {
+    const double climb = 0.1, floor = 0.02;
+    double height = progress < climb ? progress / climb : (1 - progress) / (1 - climb);
+    return peak * (floor + (1 - floor) * height);
+}

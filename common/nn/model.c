@@ -1,0 +1,87 @@
+#include "nn/model.h"
+
+#include <string.h>
+
+Model *model_new(const char *architecture, uint64_t seed) {
+    Model *model = NEW(Model, 1);
+    model->architecture = arena_format(&model->arena, "%s", architecture);
+    model->random = random_from_seed(seed);
+    return model;
+}
+
+void model_free(Model *model) {
+    for (int32_t i = 0; i < LENGTH(model->weights); i++)
+        tensor_clear(&model->weights[i]->tensor);
+    for (int32_t i = 0; i < LENGTH(model->properties); i++)
+        arrfree(model->properties[i].values);
+    arrfree(model->weights);
+    arrfree(model->properties);
+    arena_free(&model->arena);
+    free(model);
+}
+
+static Tensor *create_weights(Model *model, const char *name, int32_t rows, int32_t columns,
+                              float deviation) {
+    Weights *weights = ARENA_NEW(&model->arena, Weights, 1);
+    weights->name = arena_format(&model->arena, "%s", name);
+    arrput(model->weights, weights);
+    Tensor *tensor = &weights->tensor;
+    *tensor = (Tensor){.rows = rows, .columns = columns, .wants_gradient = true};
+    tensor->value = NEW(float, tensor_size(tensor));
+    Random random = random_fork_named(model->random, name);
+    for (size_t i = 0; deviation > 0 && i < tensor_size(tensor); i++)
+        tensor->value[i] = deviation * (float)random_normal(&random);
+    return tensor;
+}
+
+Tensor *model_weights(Model *model, const char *name, int32_t rows, int32_t columns,
+                      float deviation) {
+    for (int32_t i = 0; i < LENGTH(model->weights); i++) {
+        Tensor *tensor = &model->weights[i]->tensor;
+        if (strcmp(model->weights[i]->name, name) == 0 && tensor->rows == rows &&
+            tensor->columns == columns)
+            return tensor;
+    }
+    if (model->source)
+        fail("%s: the model has no %d x %d weights '%s'; train it again", model->source, rows,
+             columns, name);
+    return create_weights(model, name, rows, columns, deviation);
+}
+
+size_t model_weight_count(const Model *model) {
+    size_t count = 0;
+    for (int32_t i = 0; i < LENGTH(model->weights); i++)
+        if (model->weights[i]->tensor.wants_gradient)
+            count += tensor_size(&model->weights[i]->tensor);
+    return count;
+}
+
+static Property *find_property(const Model *model, const char *name) {
+    for (int32_t i = 0; i < LENGTH(model->properties); i++)
+        if (strcmp(model->properties[i].name, name) == 0)
+            return &model->properties[i];
+    return NULL;
+}
+
+void model_add_value(Model *model, const char *property, const char *value) {
+    Property *found = find_property(model, property);
+    if (!found) {
+        found = arraddnptr(model->properties, 1);
+        *found = (Property){.name = arena_format(&model->arena, "%s", property)};
+    }
+    const char *copy = arena_format(&model->arena, "%s", value);
+    arrput(found->values, copy);
+}
+
+const char **model_values(const Model *model, const char *property) {
+    const Property *found = find_property(model, property);
+    return found ? found->values : NULL;
+}
+
+bool model_has_value(const Model *model, const char *property, const char *value) {
+    const char **values = model_values(model, property);
+    for (int32_t i = 0; i < LENGTH(values); i++)
+        if (strcmp(values[i], value) == 0)
+            return true;
+    return false;
+}

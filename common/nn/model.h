@@ -1,0 +1,53 @@
+// A network's weights, and what a reader must know to use them.
+//
+// A network is defined by its forward function alone: the first pass through a new model creates
+// the weights that the layers ask for by name, and later passes find them.
+#ifndef FABVEIL_NN_MODEL_H
+#define FABVEIL_NN_MODEL_H
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "nn/tensor.h"
+#include "record/reader.h"
+#include "record/writer.h"
+
+typedef struct {
+    const char *name;
+    Tensor tensor; // wants a gradient unless it is fixed, as the scaling of features is
+} Weights;
+
+typedef struct {
+    const char *name;
+    const char **values; // an stb_ds array
+} Property;
+
+typedef struct {
+    const char *architecture;
+    const char *source; // for messages; NULL if the model is new
+    Weights **weights;
+    Property *properties; // feature names, classes, what it was trained on
+    Random random;
+    Arena arena;
+} Model;
+
+Model *model_new(const char *architecture, uint64_t seed);
+void model_free(Model *model);
+
+// The weights of this name. A new model creates them, normally distributed with the given
+// deviation; a stored model fails unless it has them in this shape.
+Tensor *model_weights(Model *model, const char *name, int32_t rows, int32_t columns,
+                      float deviation);
+
+// Counts those that learn.
+size_t model_weight_count(const Model *model);
+
+// A property is a list of texts; one that was never added to is empty.
+void model_add_value(Model *model, const char *property, const char *value);
+const char **model_values(const Model *model, const char *property);
+bool model_has_value(const Model *model, const char *property, const char *value);
+
+// Reads a stream that holds one model, and closes the reader.
+Model *model_read(Reader *reader);
+void model_write(const Model *model, Writer *writer);
+
+#endif

@@ -1,0 +1,95 @@
+#include "nn/model.h"
+
+#include <math.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum { BLOCK_VALUES = 1 << 20, MOST_VALUES = 1 << 29 };
+
+static void write_weights(const Weights *weights, Writer *writer) {
+    const Tensor *tensor = &weights->tensor;
+    record_begin(writer, "weights");
+    put_text(writer, "name", weights->name);
+    put_integer(writer, "rows", tensor->rows);
+    put_integer(writer, "columns", tensor->columns);
+    put_flag(writer, "learns", tensor->wants_gradient);
+    record_end(writer);
+    for (size_t first = 0; first < tensor_size(tensor); first += BLOCK_VALUES) {
+        record_begin(writer, "weight_values");
+        put_items(writer, "values", COLUMN_F32, tensor->value + first,
+                  MIN(BLOCK_VALUES, tensor_size(tensor) - first));
+        record_end(writer);
+    }
+}
+
+void model_write(const Model *model, Writer *writer) {
+    record_begin(writer, "model");
+    put_text(writer, "architecture", model->architecture);
+    record_end(writer);
+    for (int32_t i = 0; i < LENGTH(model->properties); i++) {
+        const Property *property = &model->properties[i];
+        record_begin(writer, "model_property");
+        put_text(writer, "name", property->name);
+        put_texts(writer, "values", property->values, arrlenu(property->values));
+        record_end(writer);
+    }
+    for (int32_t i = 0; i < LENGTH(model->weights); i++)
+        write_weights(model->weights[i], writer);
+}
+
+static void read_property(Model *model, const Record *record) {
+    const char *name = get_text(record, "name", &model->arena);
+    size_t count = 0;
+    const char **values = get_texts(record, "values", &model->arena, &count);
+    for (size_t i = 0; i < count; i++)
+        model_add_value(model, name, values[i]);
+}
+
+static bool all_finite(const float *values, size_t count) {
+    int faults = 0;
+    for (size_t i = 0; i < count; i++)
+        faults |= !isfinite(values[i]);
+    return !faults;
+}
+
+static void read_weights(Model *model, Reader *reader, const Record *record) {
+    Weights *weights = ARENA_NEW(&model->arena, Weights, 1);
+    weights->name = get_text(record, "name", &model->arena);
+    arrput(model->weights, weights);
+    Tensor *tensor = &weights->tensor;
+    tensor->rows = (int32_t)get_integer(record, "rows", 1, MOST_VALUES);
+    tensor->columns = (int32_t)get_integer(record, "columns", 1, MOST_VALUES / tensor->rows);
+    tensor->wants_gradient = get_flag(record, "learns");
+    tensor->value = NEW(float, tensor_size(tensor));
+    for (size_t filled = 0; filled < tensor_size(tensor);) {
+        record = reader_next(reader);
+        if (!record || !record_is(record, "weight_values"))
+            fail("%s: the weights '%s' are incomplete", model->source, weights->name);
+        size_t count = MIN(BLOCK_VALUES, tensor_size(tensor) - filled);
+        get_items(record, "values", COLUMN_F32, tensor->value + filled, count);
+        if (!all_finite(tensor->value + filled, count))
+            record_fail(record, "a weight is not a number; train the model again");
+        filled += count;
+    }
+}
+
+Model *model_read(Reader *reader) {
+    const Record *record = reader_next(reader);
+    if (!record)
+        fail("the model's stream holds no records; give a file that nntrain wrote");
+    if (!record_is(record, "model"))
+        fail("%s: this stream is not a model; give a file that nntrain wrote", record->source);
+    Model *model = model_new("", 0);
+    model->architecture = get_text(record, "architecture", &model->arena);
+    model->source = arena_format(&model->arena, "%s", record->source);
+    while ((record = reader_next(reader))) {
+        if (record_is(record, "model"))
+            record_fail(record, "a second model begins here; give one model a file");
+        if (record_is(record, "model_property"))
+            read_property(model, record);
+        else if (record_is(record, "weights"))
+            read_weights(model, reader, record);
+    }
+    reader_close(reader);
+    return model;
+}

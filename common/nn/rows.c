@@ -1,0 +1,47 @@
+#include "nn/rows.h"
+
+#include <string.h>
+
+#include "base/threads.h"
+#include "nn/vector.h"
+
+// Gathering and pooling are each other's transpose, so one loop serves both, forward and backward.
+typedef struct {
+    Tensor *input, *output;
+    int32_t count;
+    const int32_t *input_row, *output_row; // NULL stands for 0, 1, 2 and so on
+    const float *share;                    // NULL stands for ones
+} Moves;
+
+VECTORISED static void add_rows(const Moves *moves, float *to, const int32_t *to_row,
+                                const float *from, const int32_t *from_row) {
+    size_t width = (size_t)moves->input->columns;
+    for (int32_t i = 0; i < moves->count; i++)
+        add_scaled(to + (to_row ? to_row[i] : i) * width,
+                   from + (from_row ? from_row[i] : i) * width, moves->share ? moves->share[i] : 1,
+                   width);
+}
+
+static void backward(void *context) {
+    const Moves *moves = context;
+    add_rows(moves, tensor_gradient(moves->input), moves->input_row, moves->output->gradient,
+             moves->output_row);
+}
+
+static Tensor *move_rows(Tape *tape, Moves moves, int32_t rows) {
+    moves.output = tape_tensor(tape, rows, moves.input->columns);
+    memset(moves.output->value, 0, tensor_size(moves.output) * sizeof(float));
+    add_rows(&moves, moves.output->value, moves.output_row, moves.input->value, moves.input_row);
+    if (moves.input->wants_gradient)
+        tape_remember(tape, moves.output, backward, &moves, sizeof moves);
+    return moves.output;
+}
+
+Tensor *nn_gather(Tape *tape, Tensor *input, const int32_t *index, int32_t rows) {
+    return move_rows(tape, (Moves){input, .count = rows, .input_row = index}, rows);
+}
+
+Tensor *nn_pool(Tape *tape, Tensor *input, const int32_t *index, const float *share, int32_t rows) {
+    Moves moves = {input, .count = input->rows, .output_row = index, .share = share};
+    return move_rows(tape, moves, rows);
+}

@@ -1,0 +1,53 @@
+#include "nn/tape.h"
+
+#include <limits.h>
+#include <malloc.h>
+#include <string.h>
+
+Tape tape_open(Model *model, TapeMode mode) {
+    // Each pass asks for the same large blocks; fresh pages would cost more than the arithmetic.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    return (Tape){.model = model, .mode = mode};
+}
+
+void tape_close(Tape *tape) {
+    for (int32_t i = 0; i < LENGTH(tape->tensors); i++)
+        tensor_clear(tape->tensors[i]);
+    arrfree(tape->tensors);
+    arrfree(tape->steps);
+    arena_free(&tape->arena);
+}
+
+Tensor *tape_tensor(Tape *tape, int32_t rows, int32_t columns) {
+    Tensor *tensor = ARENA_NEW(&tape->arena, Tensor, 1);
+    *tensor = (Tensor){.rows = rows, .columns = columns};
+    tensor->value = reallocate(NULL, tensor_size(tensor) * sizeof(float));
+    arrput(tape->tensors, tensor);
+    return tensor;
+}
+
+void tape_release(Tape *tape, Tensor *tensor) {
+    if (tape->mode == TAPE_SCORING)
+        tensor_clear(tensor);
+}
+
+void tape_remember(Tape *tape, Tensor *output, Backward *backward, const void *context,
+                   size_t context_size) {
+    if (tape->mode == TAPE_SCORING)
+        return;
+    output->wants_gradient = true;
+    void *copy = memcpy(arena_allocate(&tape->arena, 1, context_size), context, context_size);
+    arrput(tape->steps, ((Step){backward, copy, output}));
+}
+
+void tape_backward(Tape *tape) {
+    while (LENGTH(tape->steps) > 0) {
+        Step step = arrpop(tape->steps);
+        if (!step.output->gradient)
+            continue;
+        step.backward(step.context);
+        free(step.output->gradient);
+        step.output->gradient = NULL;
+    }
+}

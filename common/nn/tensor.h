@@ -1,0 +1,32 @@
+// The values that flow through a network.
+#ifndef FABVEIL_NN_TENSOR_H
+#define FABVEIL_NN_TENSOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// A matrix, row after row.
+typedef struct {
+    int32_t rows, columns;
+    float *value;
+    float *gradient; // NULL until something flows into it
+    bool wants_gradient;
+} Tensor;
+
+static inline size_t tensor_size(const Tensor *tensor) {
+    return (size_t)tensor->rows * (size_t)tensor->columns;
+}
+
+static inline float *tensor_row(const Tensor *tensor, int32_t row) {
+    return tensor->value + (size_t)row * (size_t)tensor->columns;
+}
+
+// The array that backward passes add to, zeroed at first use; NULL if no gradient is wanted.
+// Call it before going parallel.
+float *tensor_gradient(Tensor *tensor);
+
+// Frees both arrays.
+void tensor_clear(Tensor *tensor);
+
+#endif

@@ -1,0 +1,76 @@
+#include "gradient.h"
+
+#include <math.h>
+
+#include "unit.h"
+
+enum { PROBES_A_TENSOR = 24 };
+
+double probe_loss(Tensor *output) {
+    Random random = random_from_seed(7);
+    float *gradient = tensor_gradient(output);
+    double loss = 0;
+    for (size_t i = 0; i < tensor_size(output); i++) {
+        float slope = (float)random_normal(&random);
+        loss += (double)slope * output->value[i];
+        if (gradient)
+            gradient[i] += slope;
+    }
+    return loss;
+}
+
+typedef struct {
+    Objective *objective;
+    Model *model;
+    Tensor input;
+} Subject;
+
+static double loss_with(Subject *subject, float *value, float change) {
+    float original = *value;
+    *value += change;
+    Tensor input = subject->input;
+    input.wants_gradient = false;
+    Tape tape = tape_open(subject->model, TAPE_TRAINING);
+    double loss = subject->objective(&tape, &input);
+    tape_close(&tape);
+    *value = original;
+    return loss;
+}
+
+// A step may cross a kink, where only one side gives the slope; so any of the three may agree.
+static bool slope_agrees(Subject *subject, float *value, double expected) {
+    const float step = 0x1p-9F;
+    double here = loss_with(subject, value, 0);
+    double right = (loss_with(subject, value, step) - here) / step;
+    double left = (here - loss_with(subject, value, -step)) / step;
+    double error = fmin(fabs((left + right) / 2 - expected),
+                        fmin(fabs(left - expected), fabs(right - expected)));
+    return error <= 0.01 * (1 + fabs(expected));
+}
+
+static void check_tensor(Subject *subject, Tensor *tensor, Random *random) {
+    assert_non_null(tensor->gradient);
+    for (int probe = 0; probe < PROBES_A_TENSOR; probe++) {
+        uint32_t i = random_below(random, (uint32_t)tensor_size(tensor));
+        assert_true(slope_agrees(subject, &tensor->value[i], tensor->gradient[i]));
+    }
+}
+
+void check_gradients(Objective *objective, int32_t rows, int32_t columns) {
+    Subject subject = {objective, model_new("test", 1), {rows, columns, .wants_gradient = true}};
+    Random random = random_from_seed(2);
+    subject.input.value = NEW(float, tensor_size(&subject.input));
+    for (size_t i = 0; i < tensor_size(&subject.input); i++)
+        subject.input.value[i] = (float)random_normal(&random);
+
+    Tape tape = tape_open(subject.model, TAPE_TRAINING);
+    objective(&tape, &subject.input);
+    tape_backward(&tape);
+    tape_close(&tape);
+
+    check_tensor(&subject, &subject.input, &random);
+    for (int32_t w = 0; w < LENGTH(subject.model->weights); w++)
+        check_tensor(&subject, &subject.model->weights[w]->tensor, &random);
+    tensor_clear(&subject.input);
+    model_free(subject.model);
+}
