@@ -1,0 +1,51 @@
+// A cell library: its rules, and its cells with all their layers. Lengths are in picometres.
+#ifndef FABVEIL_CAPTIVE_LIBRARY_H
+#define FABVEIL_CAPTIVE_LIBRARY_H
+
+#include "captive/rules.h"
+#include "geom/rect.h"
+
+// No coordinate of a cell lies further from 0, so that sums of a few fit int32_t.
+enum { COORDINATE_LIMIT = 500 * PM_PER_UM };
+
+typedef struct {
+    int32_t layer; // an index into Library.layers
+    Rect rect;     // may overlap others
+} Shape;
+
+// A name on the metal layer. A pin may have several.
+typedef struct {
+    const char *name;
+    Point at;
+} PinLabel;
+
+typedef struct {
+    const char *name;
+    const char *class_name; // "" for a cell outside the classes
+    const char *frozen;     // why the cell cannot be edited; "" if it can
+    Rect outline;
+    Shape *shapes;    // stb_ds array
+    PinLabel *labels; // stb_ds array
+} Cell;
+
+// A library of a user's own pictures has no cells, no layers and empty rules.
+typedef struct {
+    Rules rules;
+    Layer *layers;        // stb_ds array: those of the rules, in their order, then all others
+    const char **classes; // stb_ds array: every class of a cell or picture, in a fixed order
+    Cell *cells;          // stb_ds array
+    Arena arena;          // holds all texts
+} Library;
+
+// An empty library with the rules' layers. It takes over the rules and their arena.
+Library library_new(Rules rules, Arena arena);
+void library_free(Library *library);
+
+// NULL or NO_LAYER if there is none of that name.
+const Cell *library_find_cell(const Library *library, const char *name);
+int32_t library_find_layer(const Library *library, const char *name);
+
+// A new stb_ds array of the cell's rectangles on one layer; empty for NO_LAYER.
+Rect *cell_rects(const Cell *cell, int32_t layer);
+
+#endif
