@@ -1,0 +1,22 @@
+// Convolution with a bias and an activation.
+//
+// Its weights are NAME, with a row for each tap and channel and a column a filter, and NAME.bias.
+#ifndef FABVEIL_NN_CONVOLUTION_H
+#define FABVEIL_NN_CONVOLUTION_H
+
+#include "nn/activation.h"
+#include "nn/windows.h"
+
+typedef struct {
+    int32_t filters;
+    Activation activation;
+    Slide slide;
+} Convolution;
+
+Images nn_convolve(Tape *tape, const char *name, Images input, Convolution layer);
+
+// The same over any list of windows: a row of the result for each.
+Tensor *nn_convolve_windows(Tape *tape, const char *name, Tensor *input, Windows windows,
+                            int32_t filters, Activation activation);
+
+#endif

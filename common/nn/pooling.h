@@ -1,0 +1,17 @@
+// Layers that shrink images and have no weights.
+#ifndef FABVEIL_NN_POOLING_H
+#define FABVEIL_NN_POOLING_H
+
+#include "nn/windows.h"
+
+// Each channel's largest value in squares of `size` laid side by side; a remainder is left out.
+// Among equal values the first takes the gradient.
+Images nn_max_pool(Tape *tape, Images input, int32_t size);
+
+// The same over any list of windows without padding: a row of the result for each.
+Tensor *nn_max_windows(Tape *tape, Tensor *input, Windows windows);
+
+// A row an image: its pixels one after another.
+Tensor *nn_flatten(Tape *tape, Images input);
+
+#endif
