@@ -15,4 +15,7 @@ $(ROUTE_ON_OSU018): route-osu018-%: | $(filter designs-deps,$(MAKECMDGOALS))
 	examples/designs/route $* osu018 $(BUILD)/designs examples/designs/$*
 
 $(ROUTE_ON_OSU035): route-osu035-%: | $(filter designs-deps,$(MAKECMDGOALS))
-	examples/designs/route $* osu035 $(BUILD)/designs examples/designs/$*.osu035
+	examples/designs/route $* osu035 $(BUILD)/designs examples/designs/$*.osu035 $(CELL_DENSITY)
+
+# With four metal layers these two need room between their cells.
+route-osu035-alu route-osu035-sorter: CELL_DENSITY := 0.7
