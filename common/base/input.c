@@ -3,7 +3,9 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -42,10 +44,11 @@ static _Noreturn void fail_unpacking(const Source *source) {
          cause ? cause : "unreadable");
 }
 
-static Source *source_open(const char *path, const char *name) {
+// Takes over the descriptor, or reports why it could not be opened.
+static Source *source_open(int descriptor, const char *name) {
     Source *source = NEW(Source, 1);
     source->name = name;
-    source->file = strcmp(path, "-") == 0 ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rb");
+    source->file = gzdopen(descriptor, "rb");
     if (!source->file)
         fail("%s: %s", name, strerror(errno));
     gzbuffer(source->file, BLOCK_SIZE / 2);
@@ -71,6 +74,15 @@ static void source_close(Source *source) {
     free(source);
 }
 
+static const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static const char *without_leading_dot(const char *path) {
+    return strncmp(path, "./", 2) == 0 ? path + 2 : path;
+}
+
 // The path of the next regular file, or NULL after the last.
 static const char *next_member(const Source *source) {
     struct archive_entry *entry = NULL;
@@ -79,10 +91,9 @@ static const char *next_member(const Source *source) {
         if (status < ARCHIVE_WARN)
             fail_unpacking(source);
         const char *path = archive_entry_pathname(entry);
-        const char *base = path && strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-        bool is_macos_metadata = base && strncmp(base, "._", 2) == 0;
+        bool is_macos_metadata = path && strncmp(base_name(path), "._", 2) == 0;
         if (archive_entry_filetype(entry) == AE_IFREG && !is_macos_metadata)
-            return !path ? "" : path + (strncmp(path, "./", 2) == 0 ? 2 : 0);
+            return path ? without_leading_dot(path) : "";
     }
     return NULL;
 }
@@ -111,8 +122,8 @@ static void read_chosen_member(const Source *source, const char *wanted, const c
     int members = 0, matches = 0;
     for (const char *member = NULL; (member = next_member(source));) {
         members++;
-        bool is_match =
-            wanted ? strcmp(member, wanted) == 0 : strcasestr(member, extension) != NULL;
+        bool is_match = wanted ? strcmp(member, without_leading_dot(wanted)) == 0
+                               : strcasestr(base_name(member), extension) != NULL;
         matches += is_match;
         if (is_match || (members == 1 && !wanted))
             read_member(source, input);
@@ -122,6 +133,28 @@ static void read_chosen_member(const Source *source, const char *wanted, const c
     if (!wanted && members > 1 && matches != 1)
         fail("%s: the archive has %d %s files; name one member, as in '%s!MEMBER'", source->name,
              matches, extension, source->name);
+}
+
+static bool is_compressed(const Input *input) {
+    static const char *const MAGICS[] = {"\x1f\x8b", "BZh", "\3757zXZ", "\x28\xb5\x2f\xfd"};
+    for (size_t i = 0; i < COUNT_OF(MAGICS); i++)
+        if (strncmp(input->bytes, MAGICS[i], strlen(MAGICS[i])) == 0)
+            return true;
+    return false;
+}
+
+// For a member such as "a.def.gz". zlib reads only descriptors, so the bytes go through one.
+static void decompress_member(const char *extension, Input *input) {
+    int descriptor = memfd_create("member", 0);
+    FILE *file = fdopen(descriptor, "wb");
+    if (!file || fwrite(input->bytes, 1, input->size, file) != input->size ||
+        fseek(file, 0, SEEK_SET) != 0)
+        fail("%s: %s", input->name, strerror(errno));
+    Source *source = source_open(dup(descriptor), input->name);
+    fclose(file);
+    input->bytes[input->size = 0] = '\0';
+    read_chosen_member(source, NULL, extension, input);
+    source_close(source);
 }
 
 Input input_read(const char *path, const char *extension) {
@@ -134,10 +167,13 @@ Input input_read(const char *path, const char *extension) {
     Arena arena = {0};
     const char *separator = exists ? NULL : strrchr(path, '!');
     const char *file = separator ? arena_text(&arena, path, (size_t)(separator - path)) : path;
-    Source *source = source_open(file, input.name);
+    int descriptor = strcmp(file, "-") == 0 ? dup(STDIN_FILENO) : open(file, O_RDONLY);
+    Source *source = source_open(descriptor, input.name);
     read_chosen_member(source, separator ? separator + 1 : NULL, extension, &input);
     source_close(source);
     arena_free(&arena);
+    if (is_compressed(&input))
+        decompress_member(extension, &input);
     provenance_add_input(input.bytes, input.size);
     return input;
 }

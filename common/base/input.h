@@ -15,7 +15,7 @@ typedef struct {
 // Reads a file, or stdin for "-", that is plain or compressed with gzip, bzip2, xz or zstd, and
 // adds its checksum to the provenance. Of a tar or zip archive it reads the member named as in
 // "ARCHIVE!MEMBER", else the one member whose name holds `extension` (such as ".def"), else the
-// only member. `path` must outlive the result. Safe on any thread.
+// only member; that may be compressed too. `path` must outlive the result. Safe on any thread.
 Input input_read(const char *path, const char *extension);
 void input_free(Input *input);
 

@@ -80,6 +80,16 @@ static void accept_option(OptionSet *set, int code) {
     store(option, optarg);
 }
 
+// `code` is getopt's optopt: 0 for an unknown long option, and a flag's if it was given a value.
+static _Noreturn void reject_option(const OptionSet *set, int code, const char *argument) {
+    if (!code)
+        fail_usage("unknown option '%s'", argument);
+    for (size_t i = 0; i < set->count; i++)
+        if (code_of(set, i) == code)
+            fail_usage("--%s takes no value", set->options[i].name);
+    fail_usage("unknown option '-%c'", code);
+}
+
 // The tables from which getopt_long works.
 typedef struct {
     struct option long_forms[MOST_OPTIONS + 1];
@@ -115,7 +125,7 @@ static void parse(const Tool *tool, OptionSet *set, int argc, char **argv) {
         if (code == ':')
             fail_usage("%s needs a value", argv[optind - 1]);
         if (code == '?')
-            fail_usage("unknown option '%s'", argv[optind - 1]);
+            reject_option(set, optopt, argv[optind - 1]);
         if (code == 'h' || code == 'V') {
             FILE *file = output_open("-");
             if (code == 'h')

@@ -61,8 +61,9 @@ static FILE *open_file(Output *output, const char *path) {
         return NULL;
     snprintf(output->temporary, sizeof output->temporary, "%s.XXXXXX", output->path);
     int descriptor = mkstemp(output->temporary);
-    if (descriptor < 0)
+    if (descriptor < 0 || !realpath(output->temporary, output->path))
         return NULL;
+    *strrchr(output->path, '.') = '\0'; // one spelling, so that a file named twice is seen
     fchmod(descriptor, exists ? status.st_mode & 0777 : new_file_mode());
     return fdopen(descriptor, "wb");
 }

@@ -45,12 +45,13 @@ static ExtentStatus scan_item(Extent *extent, const uint8_t *bytes, size_t avail
         length = length << 8 | item[i];
     uint64_t items = form.items_each * length;
     uint64_t end = extent->size + 1 + form.length_bytes + form.fixed + (items ? 0 : length);
-    if (end + items * sizeof(msgpack_object) > RECORD_SIZE_LIMIT ||
+    if (end + (extent->items + items) * sizeof(msgpack_object) > RECORD_SIZE_LIMIT ||
         (items && extent->depth == RECORD_DEPTH_LIMIT))
         return EXTENT_OVER_LIMIT;
     if (end > available)
         return EXTENT_PARTIAL;
     extent->size = end;
+    extent->items += items;
     if (items)
         extent->items_left[extent->depth++] = items;
     else

@@ -12,7 +12,8 @@ typedef enum { EXTENT_WHOLE, EXTENT_PARTIAL, EXTENT_INVALID, EXTENT_OVER_LIMIT }
 
 // Zeroed at the start of a value.
 typedef struct {
-    size_t size; // scanned so far; the value's size once it is whole
+    size_t size;    // scanned so far; the value's size once it is whole
+    uint64_t items; // nested ones met so far, which count towards the size limit as decoded
     int depth;
     uint64_t items_left[RECORD_DEPTH_LIMIT];
 } Extent;
