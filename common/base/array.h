@@ -4,18 +4,29 @@
 
 #include "base/memory.h"
 
+// Items that lie side by side in an array.
+typedef struct {
+    int32_t first, count;
+} Span;
+
+// The items added to `array` since it was `first` long.
+#define SPAN_SINCE(array, first) ((Span){first, LENGTH(array) - (first)})
+
 // Empties an array and keeps its memory.
 #define CLEAR(array) ((array) ? (void)(stbds_header(array)->length = 0) : (void)0)
 
-// Declares `item` as a pointer to each of `count` items from `items[first]` on.
+// foreach (item, array) points `item` to each item in turn; foreach (item, array, span) to those
+// of a span. The array must not grow meanwhile.
+#define foreach(...) FOURTH_(__VA_ARGS__, FOREACH_IN_SPAN_, FOREACH_IN_ARRAY_, )(__VA_ARGS__)
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define EACH_OF(item, items, first, count)                          \
-    for (__typeof__(&*(items)) item = (count) ? (items) + (first) : NULL, \
+#define FOURTH_(a, b, c, d, ...) d
+#define FOREACH_IN_ARRAY_(item, array) FOREACH_(item, array, 0, arrlen(array))
+#define FOREACH_IN_SPAN_(item, array, span) FOREACH_(item, array, (span).first, (span).count)
+#define FOREACH_(item, array, first, count)                               \
+    for (__typeof__(&*(array)) item = (count) ? (array) + (first) : NULL, \
                                item##_end = item ? item + (count) : NULL; \
          item != item##_end; item++)
 // NOLINTEND(bugprone-macro-parentheses)
-
-// The array must not grow meanwhile.
-#define EACH(item, array) EACH_OF(item, array, 0, arrlen(array))
 
 #endif

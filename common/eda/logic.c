@@ -109,7 +109,7 @@ static uint64_t combine(int32_t operation, uint64_t a, uint64_t b) {
 uint64_t logic_evaluate(const Logic *logic, const uint64_t *values) {
     uint64_t stack[STACK_SIZE], top = 0;
     int height = 0;
-    EACH(step, logic->steps) {
+    foreach (step, logic->steps) {
         if (*step >= STEP_ZERO) {
             stack[height++] = top;
             top = *step == STEP_ZERO ? 0 : values[*step];

@@ -77,7 +77,7 @@ static void add_rect(Sweep *sweep, Rect rect, int32_t *next) {
 }
 
 static void cover_slab(Sweep *sweep, int32_t bottom, int32_t top) {
-    for (Edge *edge = sweep->active; edge < sweep->active + arrlen(sweep->active); edge++) {
+    foreach (edge, sweep->active) {
         edge->left = fmin(x_at(edge, bottom), x_at(edge, top));
         edge->right = fmax(x_at(edge, bottom), x_at(edge, top));
     }

@@ -5,7 +5,7 @@
 #ifndef FABVEIL_SPLIT_DESIGN_H
 #define FABVEIL_SPLIT_DESIGN_H
 
-#include "base/memory.h"
+#include "base/array.h"
 #include "geom/rect.h"
 
 enum { NONE = -1 };
@@ -61,10 +61,6 @@ typedef enum {
     FRAGMENT_PINLESS, // only wire, between virtual pins
     FRAGMENT_KINDS
 } FragmentKind;
-
-typedef struct {
-    int32_t first, count;
-} Span;
 
 // A connected piece of kept metal and pins. Its items lie side by side in the design's lists.
 typedef struct {

@@ -1,0 +1,157 @@
+#include "eda/lef_parser.h"
+
+// Vias need layers and macros need both, whichever file holds them, so they are read in turn.
+typedef enum { STAGE_VIAS, STAGE_MACROS, STAGES } Stage;
+
+typedef struct {
+    Lexer lexer;
+    void (*read)(LefParser *parser);
+} Deferred;
+
+const char *lef_take_name(LefParser *parser) {
+    Word name = lexer_name(parser->lexer);
+    return arena_text(&parser->lef->arena, name.text, name.length);
+}
+
+int32_t lef_take_layer(LefParser *parser) {
+    Lef *lef = parser->lef;
+    int32_t layer = names_find(&lef->layer_names, parser->lexer->token);
+    if (layer != NOT_FOUND) {
+        lexer_take(parser->lexer);
+        return layer;
+    }
+    if (LENGTH(lef->layers) == LEF_LAYER_LIMIT)
+        LEXER_FAIL(parser->lexer, "there are more layers than the limit of %d", LEF_LAYER_LIMIT);
+    LefLayer added = {lef_take_name(parser), .level = NOT_FOUND};
+    names_set(&lef->layer_names, added.name, LENGTH(lef->layers));
+    arrput(lef->layers, added);
+    return LENGTH(lef->layers) - 1;
+}
+
+bool lef_accept_end(Lexer *lexer, const char *name) {
+    if (!lexer_accept(lexer, "END"))
+        return false;
+    Word found = lexer_name(lexer);
+    if (found.length != strlen(name) || strncasecmp(found.text, name, found.length) != 0)
+        LEXER_FAIL(lexer, "found 'END %.*s' where 'END %s' should be", SHOWN(found), name);
+    return true;
+}
+
+// A pin, layer or via inside the block may have the block's own name.
+static void skip_named_block(Lexer *lexer) {
+    Word name = lexer_name(lexer);
+    const char *start = lexer->previous;
+    for (int depth = 1; depth > 0;) {
+        if (lexer_at_end(lexer))
+            text_fail(lexer->input, start, "'%.*s' has no 'END %.*s'; the file may be cut short",
+                      SHOWN(name), SHOWN(name));
+        int step = lexer_at(lexer, "PIN") - lexer_at(lexer, "END");
+        lexer_take(lexer);
+        if (step && words_equal(lexer->token, name) && lexer_take(lexer).length)
+            depth += step;
+    }
+}
+
+static void defer(Lexer *lexer, Deferred **stage, void (*read)(LefParser *)) {
+    arrput(*stage, ((Deferred){*lexer, read}));
+    skip_named_block(lexer);
+}
+
+static bool at_any(const Lexer *lexer, const char *const *keywords) {
+    while (*keywords && !lexer_at(lexer, *keywords))
+        keywords++;
+    return *keywords;
+}
+
+static void skip_other_statement(Lexer *lexer) {
+    static const char *const BLOCKS[] = {"UNITS",      "PROPERTYDEFINITIONS", "SPACING", "IRDROP",
+                                         "NOISETABLE", "CORRECTIONTABLE",     NULL};
+    static const char *const NAMED_BLOCKS[] = {"SITE", "VIARULE", "ARRAY", NULL};
+    static const char *const DEF_STATEMENTS[] = {"DESIGN", "DIEAREA", "COMPONENTS", "NETS", NULL};
+    if (at_any(lexer, BLOCKS))
+        lexer_skip_block(lexer, lexer_take(lexer));
+    else if (at_any(lexer, NAMED_BLOCKS) && lexer_take(lexer).length)
+        skip_named_block(lexer);
+    else if (at_any(lexer, DEF_STATEMENTS))
+        text_fail(lexer->input, lexer->token.text, "this file is DEF; give a LEF file here");
+    else if (lexer_accept(lexer, "BEGINEXT"))
+        lexer_skip_extension(lexer);
+    else if (lexer_accept(lexer, "END"))
+        lexer_expect(lexer, "LIBRARY"); // files may have been joined, so it is not the end
+    else
+        lexer_skip_statement(lexer);
+}
+
+static void read_top_level(Lef *lef, const Input *file, Deferred **stages) {
+    Lexer lexer = lexer_open(file, false, LEF_UNITS);
+    LefParser parser = {lef, &lexer};
+    while (!lexer_at_end(&lexer)) {
+        if (lexer_accept(&lexer, "LAYER"))
+            lef_read_layer(&parser);
+        else if (lexer_accept(&lexer, "VIA"))
+            defer(&lexer, &stages[STAGE_VIAS], lef_read_via);
+        else if (lexer_accept(&lexer, "NONDEFAULTRULE"))
+            defer(&lexer, &stages[STAGE_VIAS], lef_read_rule);
+        else if (lexer_accept(&lexer, "MACRO"))
+            defer(&lexer, &stages[STAGE_MACROS], lef_read_macro);
+        else
+            skip_other_statement(&lexer);
+    }
+}
+
+void lef_read(Lef *lef, const char *const *paths, size_t count) {
+    *lef = (Lef){0};
+    for (size_t i = 0; i < count; i++)
+        arrput(lef->files, input_read(paths[i], "lef"));
+    Deferred *stages[STAGES] = {0};
+    foreach (file, lef->files)
+        read_top_level(lef, file, stages);
+    LefParser parser = {lef};
+    for (Stage stage = 0; stage < STAGES; stage++) {
+        foreach (deferred, stages[stage]) {
+            parser.lexer = &deferred->lexer;
+            deferred->read(&parser);
+        }
+        arrfree(stages[stage]);
+    }
+}
+
+void lef_free(Lef *lef) {
+    foreach (file, lef->files)
+        input_free(file);
+    foreach (via, lef->vias)
+        arrfree(via->shapes);
+    foreach (macro, lef->macros)
+        lef_macro_free(macro);
+    arrfree(lef->files);
+    arrfree(lef->layers);
+    arrfree(lef->routing);
+    arrfree(lef->vias);
+    arrfree(lef->rules);
+    arrfree(lef->macros);
+    names_free(&lef->layer_names);
+    names_free(&lef->via_names);
+    names_free(&lef->rule_names);
+    names_free(&lef->macro_names);
+    arena_free(&lef->arena);
+}
+
+const LefLayer *lef_layer(const Lef *lef, const char *name) {
+    int32_t index = names_find(&lef->layer_names, word_of(name));
+    return index == NOT_FOUND ? NULL : &lef->layers[index];
+}
+
+const LefMacro *lef_macro(const Lef *lef, const char *name) {
+    int32_t index = names_find(&lef->macro_names, word_of(name));
+    return index == NOT_FOUND ? NULL : &lef->macros[index];
+}
+
+int32_t lef_length_in(int32_t length, int32_t units) {
+    int64_t half = length < 0 ? -LEF_UNITS / 2 : LEF_UNITS / 2;
+    return (int32_t)(((int64_t)length * units + half) / LEF_UNITS);
+}
+
+Rect lef_rect_in(Rect rect, int32_t units) {
+    return (Rect){lef_length_in(rect.x0, units), lef_length_in(rect.y0, units),
+                  lef_length_in(rect.x1, units), lef_length_in(rect.y1, units)};
+}

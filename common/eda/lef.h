@@ -1,0 +1,78 @@
+// LEF: a technology's layers, vias and wire rules, and the abstracts of cells.
+#ifndef FABVEIL_EDA_LEF_H
+#define FABVEIL_EDA_LEF_H
+
+#include "eda/shapes.h"
+
+// Lengths are in these units for each micron, which hold every database unit that LEF allows.
+enum { LEF_UNITS = 80000, LEF_LAYER_LIMIT = 1024, ROUTING_LAYER_LIMIT = 64 };
+
+typedef enum { LEF_UNDEFINED, LEF_ROUTING, LEF_CUT, LEF_OTHER } LefLayerType;
+typedef enum { USE_SIGNAL, USE_CLOCK, USE_POWER, USE_GROUND } PinUse;
+
+// A figure that the file does not give is 0.
+typedef struct {
+    const char *name;
+    LefLayerType type; // LEF_UNDEFINED if only a macro or a via names it
+    int32_t level;     // of a routing layer, from 0; of a cut, that of the layer below; else -1
+    int32_t width, wrong_way_width;
+    int32_t spacing; // the least
+    int32_t pitch;   // across `horizontal`
+    bool horizontal;
+} LefLayer;
+
+typedef struct {
+    const char *name;
+    LefShape *shapes;
+} LefVia;
+
+// A non-default rule.
+typedef struct {
+    const char *name;
+    int32_t widths[ROUTING_LAYER_LIMIT]; // by level; 0 for the layer's own
+} LefRule;
+
+// Shapes are as the file gives them: add the macro's origin to bring them within its size.
+// Polygons, paths, vias and arrays have become rectangles.
+typedef struct {
+    const char *name;
+    PinDirection direction;
+    PinUse use;
+    LefShape *shapes;
+} LefPin;
+
+typedef struct {
+    const char *name;
+    Point size, origin;
+    LefPin *pins;
+    Names pin_names;
+    LefShape *obstructions;
+    TextRange range;   // from MACRO to the end of the name after END
+    bool is_ambiguous; // another macro has this name and other pins or another size
+} LefMacro;
+
+// Lists are stb_ds arrays. Of two entries with one name the first is kept.
+typedef struct {
+    Input *files;
+    LefLayer *layers;
+    int32_t *routing; // the layer of each level
+    LefVia *vias;
+    LefRule *rules;
+    LefMacro *macros;
+    Names layer_names, via_names, rule_names, macro_names;
+    Arena arena;
+} Lef;
+
+// Reads technology and cells from files in any order. Cells alone are accepted too.
+void lef_read(Lef *lef, const char *const *paths, size_t count);
+void lef_free(Lef *lef);
+
+// NULL if there is none.
+const LefLayer *lef_layer(const Lef *lef, const char *name);
+const LefMacro *lef_macro(const Lef *lef, const char *name);
+
+// A length in `units` for each micron, rounded to the nearest.
+int32_t lef_length_in(int32_t length, int32_t units);
+Rect lef_rect_in(Rect rect, int32_t units);
+
+#endif

@@ -1,0 +1,129 @@
+#include "eda/shapes.h"
+
+#include <math.h>
+
+#include "geom/polygon.h"
+
+enum { STAIRS = 32 }; // that a polygon's height is cut into where an edge is slanted
+
+static void check_extent(const Lexer *lexer, int64_t columns, int64_t rows, Point step) {
+    if (columns * rows > REPEAT_LIMIT)
+        LEXER_FAIL(lexer, "an array of %lld is beyond the limit of %d", (long long)(columns * rows),
+                   REPEAT_LIMIT);
+    if ((columns - 1) * abs(step.x) > COORDINATE_LIMIT ||
+        (rows - 1) * abs(step.y) > COORDINATE_LIMIT)
+        LEXER_FAIL(lexer, "this array reaches beyond the limit of %d",
+                   COORDINATE_LIMIT / lexer->scale);
+}
+
+Repeat repeat_read(Lexer *lexer) {
+    Repeat repeat = {1, 1};
+    if (!lexer_accept(lexer, "DO"))
+        return repeat;
+    repeat.columns = lexer_count(lexer, 1, REPEAT_LIMIT);
+    lexer_expect(lexer, "BY");
+    repeat.rows = lexer_count(lexer, 1, REPEAT_LIMIT);
+    lexer_expect(lexer, "STEP");
+    repeat.step = lexer_pair(lexer);
+    check_extent(lexer, repeat.columns, repeat.rows, repeat.step);
+    return repeat;
+}
+
+Point repeat_offset(Repeat repeat, int32_t copy) {
+    return (Point){copy % repeat.columns * repeat.step.x, copy / repeat.columns * repeat.step.y};
+}
+
+void expansion_count(const Lexer *lexer, int64_t *made, int64_t more) {
+    *made += more;
+    if (*made > EXPANSION_LIMIT + (int64_t)lexer->input->size)
+        LEXER_FAIL(lexer, "arrays and polygons make more shapes than the limit of %d",
+                   EXPANSION_LIMIT);
+}
+
+// A via's measures are far below the limit, so that their sums stay within it.
+static Point via_pair(Lexer *lexer) {
+    Point pair = lexer_pair(lexer);
+    if (MAX(abs(pair.x), abs(pair.y)) > COORDINATE_LIMIT / 8)
+        LEXER_FAIL(lexer, "this is beyond the limit of %d for a generated via",
+                   COORDINATE_LIMIT / 8 / lexer->scale);
+    return pair;
+}
+
+bool via_recipe_accept(Lexer *lexer, ViaRecipe *recipe) {
+    if (lexer_accept(lexer, "CUTSIZE")) {
+        recipe->cut_size = via_pair(lexer);
+    } else if (lexer_accept(lexer, "CUTSPACING")) {
+        recipe->cut_spacing = via_pair(lexer);
+    } else if (lexer_accept(lexer, "ORIGIN")) {
+        recipe->origin = via_pair(lexer);
+    } else if (lexer_accept(lexer, "ENCLOSURE")) {
+        for (int side = 0; side < 2; side++)
+            recipe->enclosure[side] = via_pair(lexer);
+    } else if (lexer_accept(lexer, "OFFSET")) {
+        for (int side = 0; side < 2; side++)
+            recipe->offset[side] = via_pair(lexer);
+    } else if (lexer_accept(lexer, "ROWCOL")) {
+        recipe->rows = lexer_count(lexer, 1, REPEAT_LIMIT);
+        recipe->columns = lexer_count(lexer, 1, REPEAT_LIMIT);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void add_moved(LefShape **shapes, int32_t layer, Rect rect, Point by) {
+    Rect ordered = rect_between((Point){rect.x0, rect.y0}, (Point){rect.x1, rect.y1});
+    arrput(*shapes, ((LefShape){rect_moved(ordered, by), layer}));
+}
+
+void shapes_add_via(LefShape **shapes, const Lexer *lexer, ViaRecipe recipe) {
+    Point size = recipe.cut_size;
+    Repeat cuts = {MAX(recipe.columns, 1), MAX(recipe.rows, 1),
+                   (Point){size.x + recipe.cut_spacing.x, size.y + recipe.cut_spacing.y}};
+    check_extent(lexer, cuts.columns, cuts.rows, cuts.step);
+    Point last = repeat_offset(cuts, cuts.columns * cuts.rows - 1);
+    Point all = {last.x + size.x, last.y + size.y};
+    Point low = {recipe.origin.x - all.x / 2, recipe.origin.y - all.y / 2};
+    for (int side = 0; side < 2; side++) {
+        Point margin = recipe.enclosure[side];
+        Rect pad = {-margin.x, -margin.y, all.x + margin.x, all.y + margin.y};
+        add_moved(shapes, recipe.layers[2 * side], rect_moved(pad, recipe.offset[side]), low);
+    }
+    Rect cut = rect_moved((Rect){0, 0, size.x, size.y}, low);
+    for (int32_t i = 0; i < cuts.columns * cuts.rows; i++)
+        add_moved(shapes, recipe.layers[1], cut, repeat_offset(cuts, i));
+}
+
+static void add_cover(LefShape **shapes, int32_t layer, const Point *corners, int32_t count,
+                      int32_t stair) {
+    Rect *rects = NULL;
+    polygon_to_rects(corners, count, MAX(stair, 1), &rects);
+    foreach (rect, rects)
+        arrput(*shapes, ((LefShape){*rect, layer}));
+    arrfree(rects);
+}
+
+void shapes_add_polygon(LefShape **shapes, const Lexer *lexer, int32_t layer,
+                        const Point *corners) {
+    if (LENGTH(corners) < 3 || LENGTH(corners) > CORNER_LIMIT)
+        LEXER_FAIL(lexer, "this polygon has %d corners; the limits are 3 and %d", LENGTH(corners),
+                   CORNER_LIMIT);
+    Rect hull = rect_between(corners[0], corners[0]);
+    foreach (corner, corners)
+        hull = rect_hull(hull, rect_between(*corner, *corner));
+    add_cover(shapes, layer, corners, LENGTH(corners), (hull.y1 - hull.y0) / STAIRS);
+}
+
+void shapes_add_stroke(LefShape **shapes, int32_t layer, Point from, Point to, int32_t width) {
+    if (from.x == to.x || from.y == to.y) {
+        arrput(*shapes, ((LefShape){rect_grown(rect_between(from, to), width / 2), layer}));
+        return;
+    }
+    double dx = to.x - from.x, dy = to.y - from.y, share = width / 2.0 / hypot(dx, dy);
+    int32_t x = (int32_t)lround(dx * share), y = (int32_t)lround(dy * share);
+    Point corners[] = {{from.x - x - y, from.y - y + x},
+                       {from.x - x + y, from.y - y - x},
+                       {to.x + x + y, to.y + y - x},
+                       {to.x + x - y, to.y + y + x}};
+    add_cover(shapes, layer, corners, COUNT_OF(corners), width / 4);
+}
