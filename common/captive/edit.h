@@ -14,6 +14,8 @@ typedef enum {
     EDIT_KINDS
 } EditKind;
 
+enum { EDIT_LIMIT = 10000 }; // in one cell
+
 extern const char *const EDIT_KIND_NAMES[EDIT_KINDS + 1]; // ends with NULL
 
 // A part that the edit lacks is all 0.
@@ -30,6 +32,8 @@ static inline bool edit_has(Rect part) {
 
 // A new stb_ds array of the rectangles on one layer after the edits, which are an stb_ds array.
 Rect *edited_rects(const Rules *rules, const Cell *cell, const Edit *edits, int32_t layer);
+
+Edit *edits_copy(const Edit *edits);
 
 // What a set of edits costs.
 typedef struct {

@@ -45,6 +45,10 @@ typedef struct {
 Image image_of_cell(const Library *library, const Cell *cell, const char *layers, int32_t width,
                     int32_t height, int32_t pixel);
 
+// Fails unless the library has shapes on each of the layers. Those joined by + share a plane.
+void image_check_layers(const Library *library, const char *layers);
+int32_t planes_named(const char *layers);
+
 // Draws the planes anew from the cell and image->edits.
 void image_draw(Image *image);
 
@@ -55,7 +59,7 @@ void image_draw_edit(Image *image, const Edit *edit);
 // the other orientations in which cells are placed, to within a pixel.
 PixelGrid image_grid(const Image *image);
 
-// The plane that shows the layer in this role, or -1.
+// The first plane that shows the layer in this role, or -1.
 int32_t image_plane_of(const Image *image, Role role);
 
 Image image_copy(const Image *image);

@@ -7,15 +7,17 @@
 #include "record/reader.h"
 #include "record/writer.h"
 
-// Set the first four members and zero the rest.
+// Set the first five members and zero the rest.
 typedef struct {
     Reader *reader;
     Writer *writer; // gets every record that is neither an image nor dropped; may be NULL
     // Sees every record but libraries, cells and images; returns true to drop it. May be NULL.
     bool (*visit)(const Record *record, void *context);
     void *context;
+    bool images_optional; // else a stream without images is an error
 
     Library **libraries; // stb_ds array of all read so far: `cat a b` holds two
+    int64_t images_seen;
     Arena arena;
 } ImageStream;
 

@@ -6,7 +6,8 @@
 #include "geom/rect.h"
 
 // No coordinate of a cell lies further from 0, so that sums of a few fit int32_t.
-enum { COORDINATE_LIMIT = 500 * PM_PER_UM };
+enum { CELL_REACH = 500 * PM_PER_UM };
+#define EVERYWHERE rect_grown((Rect){0}, CELL_REACH + 1)
 
 typedef struct {
     int32_t layer; // an index into Library.layers
@@ -23,10 +24,14 @@ typedef struct {
     const char *name;
     const char *class_name; // "" for a cell outside the classes
     const char *frozen;     // why the cell cannot be edited; "" if it can
+    bool block;             // a structure built of cells, which is carried along but not drawn
     Rect outline;
     Shape *shapes;    // stb_ds array
     PinLabel *labels; // stb_ds array
 } Cell;
+
+// Why a cell is frozen that was too large to be given its shapes.
+#define CELL_TOO_LARGE "it spans over 500 µm or has over 100,000 shapes"
 
 // A library of a user's own pictures has no cells, no layers and empty rules.
 typedef struct {
@@ -41,9 +46,20 @@ typedef struct {
 Library library_new(Rules rules, Arena arena);
 void library_free(Library *library);
 
-// NULL or NO_LAYER if there is none of that name.
+// Sorts the cells by name, and fails if two share one. Call it once all have been added.
+void library_sort(Library *library);
+
+// NULL if there is none of that name.
 const Cell *library_find_cell(const Library *library, const char *name);
-int32_t library_find_layer(const Library *library, const char *name);
+
+// Whether any cell has a shape on the layer.
+bool library_uses(const Library *library, int32_t layer);
+
+// NAME, or NAME__vN for a variant.
+const char *variant_name(const char *name, int32_t variant, Arena *arena);
+
+// NAME for NAME__vN; any other name as it is.
+const char *variant_base(const char *name, Arena *arena);
 
 // A new stb_ds array of the cell's rectangles on one layer; empty for NO_LAYER.
 Rect *cell_rects(const Cell *cell, int32_t layer);

@@ -60,7 +60,10 @@ Rules rules_load(const char *name_or_path, Arena *arena);
 Rules rules_parse(const char *source, const char *text, Arena *arena);
 void rules_free(Rules *rules);
 
-// NULL if the rules suffice to edit the layer in this role, else a keyword that they lack.
+// The index of a layer in an stb_ds array, or NO_LAYER.
+int32_t layers_find(const Layer *layers, const char *name);
+
+// NULL if the rules suffice to edit ROLE_METAL or ROLE_CONTACT, else a keyword that they lack.
 const char *rules_lack(const Rules *rules, Role role);
 
 #endif

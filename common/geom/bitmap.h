@@ -46,6 +46,12 @@ Rect bitmap_bounds(const Bitmap *bitmap);
 // bitmap = bitmap OPERATION other. Both have one size.
 void bitmap_combine(Bitmap *bitmap, BitmapOperation operation, const Bitmap *other);
 
+// Clears the bits beyond `width`, after words have been written directly.
+void bitmap_trim(Bitmap *bitmap);
+
+// A new bitmap of these pixels, at least one; those off `bitmap` are 0.
+Bitmap bitmap_window(const Bitmap *bitmap, Rect pixels);
+
 // Moves the picture; pixels that leave it are lost.
 void bitmap_shift(Bitmap *bitmap, Point by);
 void bitmap_mirror(Bitmap *bitmap, bool left_right, bool up_down);

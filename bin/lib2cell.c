@@ -1,0 +1,104 @@
+#include "base/options.h"
+#include "base/provenance.h"
+#include "captive/classes.h"
+#include "captive/image_stream.h"
+#include "captive/import.h"
+#include "captive/source.h"
+#include "data/rule_presets.h"
+#include "eda/gds_write.h"
+
+enum { BY_NAME, BY_FUNCTION };
+static const char *const CLASSINGS[] = {"name", "function", NULL};
+
+static const char *rules_name, *class_map;
+static const char **lef_paths, **liberty_paths;
+static int classing = BY_NAME;
+
+static const Option OPTIONS[] = {
+    {"rules", "RULES", "a rule file, or one of " RULE_PRESET_NAMES, .path = &rules_name,
+     .required = true},
+    {"lef", "FILE", "the cells' abstracts; without GDSII, the cells", .paths = &lef_paths},
+    {"lib", "FILE", "the cells' Liberty file", .paths = &liberty_paths},
+    {"classes", "WAY", "what a cell's class follows", .choice = &classing, .choices = CLASSINGS},
+    {"class-map", "FILE", "a cell or pattern and its class on each line", .path = &class_map},
+    {0},
+};
+
+static const Tool TOOL = {"lib2cell", "read a cell library", "[GDSII...]",
+                          .writes = "a library and its cells", OPTIONS};
+
+// Returns an stb_ds array. tool_start() wants an operand, which a LEF makes needless, so it is
+// given an empty one.
+static const char **start(int argc, char **argv) {
+    char **arguments = memcpy(NEW(char *, (size_t)argc + 2), argv, (size_t)argc * sizeof *argv);
+    memmove(arguments + 2, arguments + 1, (size_t)(argc - 1) * sizeof *argv);
+    arguments[1] = "";
+    const char **paths = NULL;
+    for (char **operand = tool_start(&TOOL, argc + 1, arguments); *operand; operand++)
+        if (**operand)
+            arrput(paths, *operand);
+    free(arguments);
+    if (!paths && !lef_paths)
+        fail_usage("no cells are named; give a GDSII file, --lef FILE or both");
+    if (classing == BY_FUNCTION && (!liberty_paths || class_map))
+        fail_usage("--classes function needs --lib FILE, and no --class-map");
+    return paths;
+}
+
+static void classify(Library *library, const Liberty *liberty) {
+    if (class_map)
+        classify_by_map(library, class_map);
+    else if (classing == BY_FUNCTION)
+        classify_by_function(library, liberty);
+    else
+        classify_by_name(library, library->rules.patterns);
+}
+
+static void report(const Library *library, const Lef *lef) {
+    int32_t classed = 0, abstracts = 0;
+    foreach (cell, library->cells) {
+        classed += *cell->class_name != '\0';
+        abstracts += lef_macro(lef, cell->name) != NULL;
+    }
+    if (lef->macros && !abstracts)
+        fail("no macro of the LEF is named like a GDSII structure; give files of one library");
+    note("%d cells, %d of them in %d classes%s", LENGTH(library->cells), classed,
+         LENGTH(library->classes), classed ? "" : "; see --classes and --class-map");
+}
+
+int main(int argc, char **argv) {
+    const char **gds_paths = start(argc, argv);
+    Arena arena = {0};
+    Rules rules = rules_load(rules_name, &arena);
+    provenance_add_setting("rules", rules.name);
+    Library library = library_new(rules, arena);
+    Lef lef;
+    Liberty liberty;
+    lef_read(&lef, lef_paths, arrlenu(lef_paths));
+    liberty_read(&liberty, liberty_paths, arrlenu(liberty_paths));
+    Input input = gds_paths ? gds_read_joined(gds_paths, arrlenu(gds_paths)) : (Input){0};
+    Gds gds = gds_paths ? gds_parse(input.name, input.bytes, input.size) : (Gds){0};
+    if (gds_paths)
+        import_gds(&library, &gds, &lef);
+    else
+        import_lef(&library, &lef);
+    if (!library.cells)
+        fail("%s holds no cells", gds_paths ? gds_paths[0] : lef_paths[0]);
+    classify(&library, &liberty);
+    mark_blocks(&library, &gds);
+    report(&library, &lef);
+
+    Writer *writer = writer_open("-");
+    library_write(writer, &library);
+    source_write(writer, SOURCE_GDS, "", input.bytes, input.size);
+    source_write_lef(writer, &lef);
+    if (LENGTH(liberty_paths) == 1)
+        source_write_liberty(writer, &liberty);
+    writer_close(writer);
+    gds_free(&gds);
+    input_free(&input);
+    liberty_free(&liberty);
+    lef_free(&lef);
+    library_free(&library);
+    arrfree(gds_paths);
+}

@@ -1,0 +1,23 @@
+// The places where a router could put a via on each pin of a cell.
+#ifndef FABVEIL_CAPTIVE_ACCESS_H
+#define FABVEIL_CAPTIVE_ACCESS_H
+
+#include "captive/check.h"
+
+// A pin whose every via would stick out of its metal, so that new metal nearby could block it.
+typedef struct {
+    int32_t net;
+    Rect *landings; // stb_ds array: the metal that a via would add, for each place still free
+} ExposedPin;
+
+// A new stb_ds array. It is empty if the rules give no landing size.
+ExposedPin *exposed_pins(const Baseline *baseline);
+void exposed_pins_free(ExposedPin *pins);
+
+// Whether new metal on this net leaves every pin a place.
+bool access_survives(const ExposedPin *pins, const Rules *rules, Rect metal, int32_t net);
+
+// Forgets the places that new metal on this net blocks.
+void access_block(ExposedPin *pins, const Rules *rules, Rect metal, int32_t net);
+
+#endif

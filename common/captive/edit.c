@@ -1,0 +1,62 @@
+#include "captive/edit.h"
+
+#include "geom/cover.h"
+#include "geom/edges.h"
+
+const char *const EDIT_KIND_NAMES[EDIT_KINDS + 1] = {"island", "tab",  "grow", "contact",
+                                                     "move",   "drop", NULL};
+
+static void remove_within(Rect **rects, Rect removed) {
+    for (int32_t i = LENGTH(*rects) - 1; i >= 0; i--)
+        if (rect_holds(removed, (*rects)[i]))
+            arrdel(*rects, i);
+}
+
+Rect *edited_rects(const Rules *rules, const Cell *cell, const Edit *edits, int32_t layer) {
+    Rect *rects = cell_rects(cell, layer);
+    bool metal = layer == rules->layer_of[ROLE_METAL];
+    if (!metal && layer != rules->layer_of[ROLE_CONTACT])
+        return rects;
+    for (int32_t i = 0; i < LENGTH(edits) && !metal; i++)
+        if (edit_has(edits[i].removed))
+            remove_within(&rects, edits[i].removed);
+    for (int32_t i = 0; i < LENGTH(edits); i++) {
+        Rect added = metal ? edits[i].metal : edits[i].contact;
+        if (edit_has(added))
+            arrput(rects, added);
+    }
+    return rects;
+}
+
+static double perimeter(const Rect *rects) {
+    Boundary boundary = {0};
+    boundary_find(&boundary, rects, EVERYWHERE);
+    double length = boundary_length(&boundary);
+    boundary_free(&boundary);
+    return length;
+}
+
+EditCost edits_cost(const Rules *rules, const Cell *cell, const Edit *edits) {
+    EditCost cost = {0};
+    if (LENGTH(edits) == 0)
+        return cost;
+    Rect *before = cell_rects(cell, rules->layer_of[ROLE_METAL]);
+    Rect *after = edited_rects(rules, cell, edits, rules->layer_of[ROLE_METAL]);
+    cost.metal_area = (cover_area(after) - cover_area(before)) / PM_PER_UM / PM_PER_UM;
+    double edges = MAX(0, perimeter(after) - perimeter(before)) / PM_PER_UM;
+    cost.capacitance = cost.metal_area * rules->area_capacitance + edges * rules->edge_capacitance;
+    for (int32_t i = 0; i < LENGTH(edits); i++) {
+        cost.contacts_added += edit_has(edits[i].contact) && !edit_has(edits[i].removed);
+        cost.contacts_removed += edit_has(edits[i].removed) && !edit_has(edits[i].contact);
+    }
+    arrfree(before);
+    arrfree(after);
+    return cost;
+}
+
+Edit *edits_copy(const Edit *edits) {
+    Edit *copy = NULL;
+    for (int32_t i = 0; i < LENGTH(edits); i++)
+        arrput(copy, edits[i]);
+    return copy;
+}

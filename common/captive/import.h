@@ -1,0 +1,25 @@
+// Makes a library's cells from GDSII structures and LEF macros.
+#ifndef FABVEIL_CAPTIVE_IMPORT_H
+#define FABVEIL_CAPTIVE_IMPORT_H
+
+#include "captive/library.h"
+#include "eda/gds.h"
+#include "eda/lef.h"
+
+// A structure that flattens to more elements than this is CELL_TOO_LARGE.
+enum { CELL_ELEMENT_LIMIT = 100000 };
+
+// Fails unless the file's database unit is a whole number of picometres.
+int32_t gds_unit_in_pm(const Gds *gds);
+
+// Adds a cell for each structure, flattened, and sorts the library. Cells have no class yet.
+// A macro of `lef`, which may be empty, adds its pins, and an outline if the structure has none.
+void import_gds(Library *library, const Gds *gds, const Lef *lef);
+
+// Marks as blocks the structures that have no class and place cells that have one.
+void mark_blocks(Library *library, const Gds *gds);
+
+// Adds a cell for each macro, with the shapes of its pins and obstructions, and sorts the library.
+void import_lef(Library *library, const Lef *lef);
+
+#endif

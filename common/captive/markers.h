@@ -1,0 +1,33 @@
+// The design rules of the metal layer, applied to any part of it.
+#ifndef FABVEIL_CAPTIVE_MARKERS_H
+#define FABVEIL_CAPTIVE_MARKERS_H
+
+#include "captive/rules.h"
+#include "captive/verdict.h"
+#include "geom/edges.h"
+
+// A place where a rule is broken. All 0 for none.
+typedef struct {
+    Verdict rule;
+    Rect place;
+} Marker;
+
+// Zeroed at first, and reusable. The lists are stb_ds arrays.
+typedef struct {
+    Marker *markers; // what has been found; the caller empties it
+    Rect *near, *gaps;
+    Boundary boundary;
+} MarkerSearch;
+
+// Adds the width and space markers of all of `metal`, an stb_ds array.
+void metal_markers(MarkerSearch *search, const Rules *rules, const Rect *metal);
+
+// Adds all those in which `added`, which is one of `metal`, has a part, and maybe some near it.
+void metal_markers_near(MarkerSearch *search, const Rules *rules, const Rect *metal, Rect added);
+
+// The first of `found` that is not part of one of `known`, or is worse.
+Marker first_new_marker(const Marker *found, const Marker *known);
+
+void marker_search_free(MarkerSearch *search);
+
+#endif

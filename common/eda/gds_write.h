@@ -1,0 +1,30 @@
+// Writes GDSII, from the parts of a file that was read or anew. Coordinates are database units.
+#ifndef FABVEIL_EDA_GDS_WRITE_H
+#define FABVEIL_EDA_GDS_WRITE_H
+
+#include <stdio.h>
+
+#include "base/input.h"
+#include "eda/gds.h"
+
+// Copies a preamble, a structure or an element.
+void gds_copy(FILE *file, const Gds *gds, GdsSpan span);
+
+// Reads files of one database unit and returns them as one, which the caller frees. A structure
+// that several hold alike is kept once. A single file is returned as it is.
+Input gds_read_joined(const char *const *paths, size_t count);
+
+// A preamble for a library that has none to copy. Its dates are fixed, as are a structure's.
+void gds_begin_library(FILE *file, const char *name, double metres_per_unit);
+void gds_end_library(FILE *file);
+
+void gds_begin_structure(FILE *file, const char *name);
+void gds_end_structure(FILE *file);
+
+// A long outline is spread over several records, each under 32,768 bytes.
+void gds_put_polygon(FILE *file, int32_t layer, int32_t datatype, const Point *corners,
+                     int32_t count);
+void gds_put_rect(FILE *file, int32_t layer, int32_t datatype, Rect rect);
+void gds_put_text(FILE *file, int32_t layer, int32_t datatype, Point at, const char *text);
+
+#endif
