@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -15,15 +16,18 @@
 
 enum { BLOCK_SIZE = 1 << 17 };
 
-// libarchive does not check gzip's checksums, so zlib, which passes other bytes on, goes first.
+// Three stages, each of which passes on what is not its format. libarchive does not check gzip's
+// checksums, so zlib goes first. The other checksums come after a tar archive's end, so their stage
+// stands apart from the one that reads members.
 typedef struct {
     const char *name;
     gzFile file;
-    struct archive *archive;
+    struct archive *decompressor, *archive;
+    bool has_data;
     char block[BLOCK_SIZE];
 } Source;
 
-static la_ssize_t read_block(struct archive *archive, void *context, const void **block) {
+static la_ssize_t read_gunzipped(struct archive *archive, void *context, const void **block) {
     (void)archive;
     Source *source = context;
     *block = source->block;
@@ -38,10 +42,31 @@ static la_ssize_t read_block(struct archive *archive, void *context, const void 
     return size;
 }
 
-static _Noreturn void fail_unpacking(const Source *source) {
-    const char *cause = archive_error_string(source->archive);
+// Passes on a libarchive result that is no error.
+static la_ssize_t checked(const Source *source, struct archive *archive, la_ssize_t result) {
+    if (result >= 0)
+        return result;
+    const char *cause = archive_error_string(archive);
     fail("%s: the compressed data is damaged or cut short (%s); get the file again", source->name,
          cause ? cause : "unreadable");
+}
+
+static la_ssize_t read_decompressed(struct archive *archive, void *context, const void **block) {
+    (void)archive;
+    Source *source = context;
+    size_t size = 0;
+    la_int64_t offset = 0;
+    if (source->has_data)
+        source->has_data = checked(source, source->decompressor,
+                                   archive_read_data_block(source->decompressor, block, &size,
+                                                           &offset)) != ARCHIVE_EOF;
+    return source->has_data ? (la_ssize_t)size : 0;
+}
+
+static void open_stage(Source *source, struct archive *stage, archive_read_callback *read_block) {
+    archive_read_support_format_empty(stage);
+    archive_read_support_format_raw(stage);
+    checked(source, stage, archive_read_open(stage, source, NULL, read_block, NULL));
 }
 
 // Takes over the descriptor, or reports why it could not be opened.
@@ -52,24 +77,29 @@ static Source *source_open(int descriptor, const char *name) {
     if (!source->file)
         fail("%s: %s", name, strerror(errno));
     gzbuffer(source->file, BLOCK_SIZE / 2);
-    struct archive *archive = source->archive = archive_read_new();
-    archive_read_support_filter_bzip2(archive);
-    archive_read_support_filter_xz(archive);
-    archive_read_support_filter_zstd(archive);
-    archive_read_support_format_tar(archive);
-    archive_read_support_format_zip(archive);
-    archive_read_support_format_empty(archive);
-    archive_read_support_format_raw(archive);
-    if (archive_read_open(archive, source, NULL, read_block, NULL) != ARCHIVE_OK)
-        fail_unpacking(source);
+
+    struct archive *stage = source->decompressor = archive_read_new();
+    archive_read_support_filter_bzip2(stage);
+    archive_read_support_filter_xz(stage);
+    archive_read_support_filter_zstd(stage);
+    open_stage(source, stage, read_gunzipped);
+    struct archive_entry *entry = NULL;
+    source->has_data =
+        checked(source, stage, archive_read_next_header(stage, &entry)) == ARCHIVE_OK;
+
+    stage = source->archive = archive_read_new();
+    archive_read_support_format_tar(stage);
+    archive_read_support_format_zip(stage);
+    open_stage(source, stage, read_decompressed);
     return source;
 }
 
 static void source_close(Source *source) {
     const void *block = NULL;
-    while (read_block(NULL, source, &block) > 0) // gzip's checksum comes last
-        ;
+    while (read_decompressed(NULL, source, &block) > 0 || read_gunzipped(NULL, source, &block) > 0)
+        ; // checksums come last
     archive_read_free(source->archive);
+    archive_read_free(source->decompressor);
     gzclose(source->file);
     free(source);
 }
@@ -88,8 +118,8 @@ static const char *next_member(const Source *source) {
     struct archive_entry *entry = NULL;
     int status = 0;
     while ((status = archive_read_next_header(source->archive, &entry)) != ARCHIVE_EOF) {
-        if (status < ARCHIVE_WARN)
-            fail_unpacking(source);
+        if (status != ARCHIVE_WARN)
+            checked(source, source->archive, status);
         const char *path = archive_entry_pathname(entry);
         bool is_macos_metadata = path && strncmp(base_name(path), "._", 2) == 0;
         if (archive_entry_filetype(entry) == AE_IFREG && !is_macos_metadata)
@@ -108,9 +138,7 @@ static void read_member(const Source *source, Input *input) {
             input->bytes = reallocate(input->bytes, capacity);
         }
         size = archive_read_data(source->archive, input->bytes + input->size, BLOCK_SIZE);
-        if (size < 0)
-            fail_unpacking(source);
-        input->size += (size_t)size;
+        input->size += (size_t)checked(source, source->archive, size);
         if (input->size > INPUT_SIZE_LIMIT)
             fail("%s: holds more than the limit of %zu GiB", source->name, INPUT_SIZE_LIMIT >> 30);
     } while (size > 0);
@@ -119,6 +147,8 @@ static void read_member(const Source *source, Input *input) {
 
 static void read_chosen_member(const Source *source, const char *wanted, const char *extension,
                                Input *input) {
+    // In the C locale libarchive drops a zip member's name if it is not ASCII.
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
     int members = 0, matches = 0;
     for (const char *member = NULL; (member = next_member(source));) {
         members++;
@@ -128,6 +158,9 @@ static void read_chosen_member(const Source *source, const char *wanted, const c
         if (is_match || (members == 1 && !wanted))
             read_member(source, input);
     }
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
     if (wanted && !matches)
         fail("%s: the archive has no member '%s'", source->name, wanted);
     if (!wanted && members > 1 && matches != 1)

@@ -133,7 +133,7 @@ static void pack_value(Packing *packing, json_t *value) {
     }
 }
 
-// A record with the memory that it points into.
+// A record with the memory that it points into, which the next one read into it reuses.
 typedef struct {
     Record record;
     msgpack_sbuffer bytes;
@@ -143,24 +143,25 @@ typedef struct {
 static void release(OwnedRecord *owned) {
     msgpack_sbuffer_destroy(&owned->bytes);
     msgpack_unpacked_destroy(&owned->decoded);
-    *owned = (OwnedRecord){0};
 }
 
 // Returns false at the end of the input.
 static bool read_record(JsonScanner *scanner, OwnedRecord *owned) {
-    release(owned);
     json_t *object = scan_object(scanner);
     if (!object)
         return false;
     long line = scanner->object_line;
     msgpack_sbuffer *bytes = &owned->bytes;
+    msgpack_sbuffer_clear(bytes);
     pack_value(&(Packing){{bytes, msgpack_sbuffer_write}, line}, object);
     json_decref(object);
+    msgpack_unpacked decoded = owned->decoded;
     if (extent_scan(&(Extent){0}, (const uint8_t *)bytes->data, bytes->size) != EXTENT_WHOLE ||
-        msgpack_unpack_next(&owned->decoded, bytes->data, bytes->size, NULL) <= 0)
+        msgpack_unpack_next(&decoded, bytes->data, bytes->size, NULL) <= 0)
         fail_at("stdin", line, "this record passes the limit of %d MiB or %d levels of nesting",
                 RECORD_SIZE_LIMIT >> 20, RECORD_DEPTH_LIMIT);
-    owned->record = (Record){owned->decoded.data, bytes->data, bytes->size, "stdin", line};
+    owned->decoded = decoded;
+    owned->record = (Record){decoded.data, bytes->data, bytes->size, "stdin", line};
     return true;
 }
 
@@ -200,13 +201,15 @@ void stream_from_json(Writer *writer) {
     if (!read_record(&scanner, &header))
         fail("stdin: the text is empty; check the program that wrote it");
     check_header(&header.record);
-    while (header.record.size) {
+    for (bool has_stream = true; has_stream;) {
         writer_copy(writer, &header.record);
         int64_t records = copy_body(&scanner, writer, &end);
         // The end record waits for what follows it, so that failed output never looks whole.
-        if (read_record(&scanner, &header))
+        has_stream = read_record(&scanner, &header);
+        if (has_stream)
             check_header(&header.record);
         write_end(writer, &end.record, records);
     }
+    release(&header);
     release(&end);
 }

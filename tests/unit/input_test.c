@@ -9,19 +9,23 @@
 #include "child.h"
 #include "unit.h"
 
-// The files are made by the formats' own tools. a.def spans several of the reader's blocks.
+// The files are made by the formats' own tools. a.def spans several of the reader's blocks, and
+// the padding of small.tar puts its checksum well past its last member.
 static const char MAKE_FILES[] =
     "seq 50000 > a.def && seq 400 > small.def && echo other > b.lef && : > empty &&"
     "for tool in gzip bzip2 xz zstd; do"
     "  $tool -1 < a.def > a.$tool && $tool -1 < small.def > small.$tool &&"
     "  $tool -1 < empty > empty.$tool && cat small.$tool small.$tool > twice.$tool &&"
-    "  tar c small.def | $tool -1 > small.tar.$tool || exit 1;"
+    "  tar cb 512 --mtime=@0 --owner=:0 --group=:0 small.def | $tool -1 > small.tar.$tool || exit "
+    "1;"
     "done &&"
     "cat small.def small.def > twice.def && cp a.def 'odd!name' && cp a.gzip a.def.gz &&"
+    "cp a.def µ.def &&"
     "mkdir old.def && cp b.lef old.def/notes && cp b.lef ._a.def &&"
     "tar cf a.tar ./b.lef ./._a.def ./old.def ./a.def && gzip -1 < a.tar > a.tgz &&"
     "zip -q1 a.zip b.lef a.def && zip -q small.zip small.def && tar cf one.tar b.lef &&"
     "tar cf two.tar a.def small.def && tar cf nested.tar b.lef a.def.gz a.zstd &&"
+    "/usr/bin/python3 -X utf8 -m zipfile -c utf8.zip b.lef µ.def &&"
     "head -c 100000 a.tar > cut.tar && truncate -s 4G huge";
 
 static int make_files(void **state) {
@@ -74,6 +78,7 @@ TEST(a_member_is_chosen_by_its_extension) {
     assert_true(reads_as("a.tar", "a.def"));
     assert_true(reads_as("a.tgz", "a.def"));
     assert_true(reads_as("a.zip", "a.def"));
+    assert_true(reads_as("utf8.zip", "a.def"));
     assert_true(reads_as("one.tar", "b.lef"));
     assert_child_fails(read_path, "two.tar", 1, "has 2 .def files; name one member");
 }
