@@ -45,6 +45,18 @@ static void update_tensor(Update update, Tensor *tensor, float *moments) {
                      moments + size + first, MIN(BLOCK_SIZE, size - first));
 }
 
+static void update_touched_rows(Update update, Tensor *tensor, float *moments) {
+    size_t width = (size_t)tensor->columns;
+#pragma omp parallel for schedule(dynamic, 4096)
+    for (int32_t row = 0; row < tensor->rows; row++)
+        if (tensor->touched[row]) {
+            float *mean = moments + 2 * width * row;
+            update_block(update, tensor_row(tensor, row), tensor->gradient + row * width, mean,
+                         mean + width, width);
+            tensor->touched[row] = false;
+        }
+}
+
 void adam_step(Adam *adam, Model *model, double rate) {
     adam->steps++;
     Update update = {
@@ -56,8 +68,10 @@ void adam_step(Adam *adam, Model *model, double rate) {
     for (int32_t w = 0; w < LENGTH(model->weights); w++) {
         Tensor *tensor = &model->weights[w]->tensor;
         if (w == LENGTH(adam->moments))
-            arrput(adam->moments, NEW(float, 2 * tensor_size(tensor)));
-        if (tensor->gradient)
+            arrput(adam->moments, values_new(2 * tensor_size(tensor)));
+        if (tensor->touched)
+            update_touched_rows(update, tensor, adam->moments[w]);
+        else if (tensor->gradient)
             update_tensor(update, tensor, adam->moments[w]);
     }
 }

@@ -9,10 +9,11 @@ typedef struct {
     float decay;            // each step shrinks the weights by this times the rate
     float longest_gradient; // 0 for no bound
     int32_t steps;
-    float **moments; // for each of the model's weights: its means, then its mean squares
+    float **moments; // for each of the model's weights: its means and its mean squares
 } Adam;
 
-// Moves every weight that has a gradient, and zeroes that gradient.
+// Moves every weight that has a gradient, and zeroes that gradient. Where a tensor keeps track of
+// the rows touched, the others and their moments stay as they are.
 void adam_step(Adam *adam, Model *model, double rate);
 void adam_free(Adam *adam);
 

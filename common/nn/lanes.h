@@ -26,4 +26,24 @@ ALWAYS_INLINE void add_values(float *sum, const float *values, size_t count) {
         sum[i] += values[i];
 }
 
+// largest = the larger of it and `values`, channel by channel.
+ALWAYS_INLINE void raise_values(float *restrict largest, const float *restrict values,
+                                size_t count) {
+    for (size_t i = 0; i < count; i++)
+        largest[i] = values[i] > largest[i] ? values[i] : largest[i];
+}
+
+ALWAYS_INLINE float dot_product(const float *a, const float *b, size_t count) {
+    Lanes sums = {0};
+    float sum = 0;
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        sums += *(const Lanes *)(a + i) * *(const Lanes *)(b + i);
+    for (; i < count; i++)
+        sum += a[i] * b[i];
+    for (i = 0; i < LANES; i++)
+        sum += sums[i];
+    return sum;
+}
+
 #endif

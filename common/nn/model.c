@@ -20,6 +20,14 @@ void model_free(Model *model) {
     free(model);
 }
 
+// The sum of four uniform numbers, which takes a tenth of the time of random_normal().
+static float nearly_normal(Random *random) {
+    uint64_t bits = random_bits(random);
+    int32_t sum =
+        (int16_t)bits + (int16_t)(bits >> 16) + (int16_t)(bits >> 32) + (int16_t)(bits >> 48);
+    return (float)sum * (1.7320508F / (1 << 16));
+}
+
 static Tensor *create_weights(Model *model, const char *name, int32_t rows, int32_t columns,
                               float deviation) {
     Weights *weights = ARENA_NEW(&model->arena, Weights, 1);
@@ -27,10 +35,10 @@ static Tensor *create_weights(Model *model, const char *name, int32_t rows, int3
     arrput(model->weights, weights);
     Tensor *tensor = &weights->tensor;
     *tensor = (Tensor){.rows = rows, .columns = columns, .wants_gradient = true};
-    tensor->value = NEW(float, tensor_size(tensor));
+    tensor->value = values_new(tensor_size(tensor));
     Random random = random_fork_named(model->random, name);
     for (size_t i = 0; deviation > 0 && i < tensor_size(tensor); i++)
-        tensor->value[i] = deviation * (float)random_normal(&random);
+        tensor->value[i] = deviation * nearly_normal(&random);
     return tensor;
 }
 

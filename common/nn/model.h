@@ -33,7 +33,7 @@ typedef struct {
 Model *model_new(const char *architecture, uint64_t seed);
 void model_free(Model *model);
 
-// The weights of this name. A new model creates them, normally distributed with the given
+// The weights of this name. A new model creates them, about normally distributed with the given
 // deviation; a stored model fails unless it has them in this shape.
 Tensor *model_weights(Model *model, const char *name, int32_t rows, int32_t columns,
                       float deviation);

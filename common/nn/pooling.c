@@ -14,12 +14,16 @@ VECTORISED static void take_largest(const Pass *pass, int32_t first, int32_t end
     int32_t channels = pass->input->columns, taps = pass->windows.taps;
     for (int32_t window = first; window < end; window++) {
         const int32_t *rows = pass->windows.rows + (size_t)window * taps;
-        float *restrict largest = tensor_row(pass->output, window);
-        copy_values(largest, tensor_row(pass->input, rows[0]), channels);
-        for (int32_t tap = 1; tap < taps; tap++) {
-            const float *restrict values = tensor_row(pass->input, rows[tap]);
-            for (int32_t c = 0; rows[tap] != rows[tap - 1] && c < channels; c++)
-                largest[c] = values[c] > largest[c] ? values[c] : largest[c];
+        float *largest = tensor_row(pass->output, window);
+        int32_t last = PADDING;
+        for (int32_t tap = 0; tap < taps; tap++) {
+            if (rows[tap] == PADDING || rows[tap] == last)
+                continue;
+            if (last == PADDING)
+                copy_values(largest, tensor_row(pass->input, rows[tap]), channels);
+            else
+                raise_values(largest, tensor_row(pass->input, rows[tap]), channels);
+            last = rows[tap];
         }
     }
 }
@@ -40,10 +44,11 @@ VECTORISED static void route_gradient(const Pass *pass, int32_t first, int32_t e
     for (int32_t window = first; window < end; window++) {
         const int32_t *rows = pass->windows.rows + window * taps;
         for (size_t tap = 0; tap < taps; tap++)
-            take_gradient(pass->input->gradient + rows[tap] * channels,
-                          pass->output->gradient + window * channels,
-                          tensor_row(pass->input, rows[tap]), tensor_row(pass->output, window),
-                          pass->input->columns);
+            if (rows[tap] != PADDING)
+                take_gradient(pass->input->gradient + rows[tap] * channels,
+                              pass->output->gradient + window * channels,
+                              tensor_row(pass->input, rows[tap]), tensor_row(pass->output, window),
+                              pass->input->columns);
     }
 }
 

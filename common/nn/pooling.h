@@ -8,7 +8,8 @@
 // Among equal values the first takes the gradient.
 Images nn_max_pool(Tape *tape, Images input, int32_t size);
 
-// The same over any list of windows without padding: a row of the result for each.
+// The same over any list of windows: a row of the result for each. Padding is passed over, and
+// every window has a row that is not padding.
 Tensor *nn_max_windows(Tape *tape, Tensor *input, Windows windows);
 
 // A row an image: its pixels one after another.

@@ -12,6 +12,7 @@ typedef struct {
     float *value;
     float *gradient; // NULL until something flows into it
     bool wants_gradient;
+    bool *touched; // the rows that have a gradient; NULL unless a layer keeps track
 } Tensor;
 
 static inline size_t tensor_size(const Tensor *tensor) {
@@ -22,11 +23,14 @@ static inline float *tensor_row(const Tensor *tensor, int32_t row) {
     return tensor->value + (size_t)row * (size_t)tensor->columns;
 }
 
+// Zeroed memory, on huge pages if it is large; release it with free().
+float *values_new(size_t count);
+
 // The array that backward passes add to, zeroed at first use; NULL if no gradient is wanted.
 // Call it before going parallel.
 float *tensor_gradient(Tensor *tensor);
 
-// Frees both arrays.
+// Frees its arrays.
 void tensor_clear(Tensor *tensor);
 
 #endif
