@@ -28,7 +28,7 @@ static bool propose(Proposer *proposer, Edit edit) {
 static void propose_islands_of(Proposer *proposer, const Rect *obstacles, Point size) {
     const Rules *rules = proposer->rules;
     Rect area = rect_grown(proposer->editor->baseline.cell->outline, -rules->metal_margin);
-    Rect *sites = free_sites(area, size, obstacles, proposer->step, rules->grid);
+    Rect *sites = free_sites(area, size, obstacles, proposer->step, rules->edit_grid);
     foreach (site, sites)
         propose(proposer, (Edit){EDIT_ISLAND, *site});
     arrfree(sites);
@@ -41,9 +41,9 @@ static void propose_islands(Proposer *proposer) {
     foreach (rect, proposer->editor->metal)
         arrput(obstacles, rect_grown(*rect, rules->metal_space));
     int32_t width = proposer->width;
-    int32_t side = MAX(width, snapped_up((int32_t)ceil(sqrt(rules->metal_area)), rules->grid));
+    int32_t side = MAX(width, snapped_up((int32_t)ceil(sqrt(rules->metal_area)), rules->edit_grid));
     double needed = fmin(ceil(rules->metal_area / width), 20 * width);
-    int32_t length = side > width ? snapped_up((int32_t)needed, rules->grid) : 3 * width;
+    int32_t length = side > width ? snapped_up((int32_t)needed, rules->edit_grid) : 3 * width;
     propose_islands_of(proposer, obstacles, (Point){side, side});
     propose_islands_of(proposer, obstacles, (Point){length, width});
     propose_islands_of(proposer, obstacles, (Point){width, length});
@@ -54,7 +54,7 @@ static void propose_islands(Proposer *proposer) {
 static void propose_depths(Proposer *proposer, EditKind kind, Edge stretch, Side side) {
     static const int THIRDS[] = {1, 2, 3, 6}; // of the narrowest metal's width
     for (size_t i = 0; i < COUNT_OF(THIRDS) && wants(proposer, kind); i++) {
-        int32_t depth = snapped_down(proposer->width * THIRDS[i] / 3, proposer->rules->grid);
+        int32_t depth = snapped_down(proposer->width * THIRDS[i] / 3, proposer->rules->edit_grid);
         if (depth > 0 && !propose(proposer, (Edit){kind, edge_band(stretch, side, 0, depth)}))
             return;
     }
@@ -62,7 +62,7 @@ static void propose_depths(Proposer *proposer, EditKind kind, Edge stretch, Side
 
 static void propose_along(Proposer *proposer, EditKind kind, Edge edge, Side side, int32_t length,
                           int32_t step) {
-    int32_t grid = proposer->rules->grid, last = edge.to - length;
+    int32_t grid = proposer->rules->edit_grid, last = edge.to - length;
     for (int32_t at = snapped_up(edge.from, grid); at <= last;
          at = next_place(at, last, step, grid))
         propose_depths(proposer, kind, (Edge){edge.at, at, at + length}, side);
@@ -119,7 +119,7 @@ static void propose_contacts(Proposer *proposer, bool on_poly) {
     add_landing_obstacles(baseline, on_poly, &obstacles);
     Rect *sites = free_sites(rect_grown(baseline->cell->outline, -rules->contact_margin),
                              (Point){rules->contact_size, rules->contact_size}, obstacles,
-                             proposer->step, rules->grid);
+                             proposer->step, rules->edit_grid);
     foreach (site, sites)
         propose_at(proposer, *site);
     arrfree(sites);
@@ -130,9 +130,9 @@ Edit *editor_candidates(Editor *editor, unsigned kinds) {
     if (editor->baseline.metal_ban)
         return NULL;
     const Rules *rules = editor->baseline.rules;
-    int32_t width = snapped_up(rules->metal_width, rules->grid);
+    int32_t width = snapped_up(rules->metal_width, rules->edit_grid);
     Proposer proposer = {editor, rules, editor->baseline.contact_ban ? kinds & METAL_EDITS : kinds,
-                         width, snapped_up(width / 2, rules->grid)};
+                         width, snapped_up((width + 1) / 2, rules->edit_grid)};
     if (wants(&proposer, EDIT_ISLAND))
         propose_islands(&proposer);
     if (wants(&proposer, EDIT_TAB) || wants(&proposer, EDIT_GROW))

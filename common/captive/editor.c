@@ -12,6 +12,13 @@ EditBudget edit_budget_default(void) {
     return budget;
 }
 
+EditBudget edit_budget_unlimited(void) {
+    EditBudget budget = edit_budget_default();
+    budget.metal_share = 1;
+    budget.contacts_kept = 0;
+    return budget;
+}
+
 static Connection connection_of(const Editor *editor, Rect contact) {
     Connection connection = {terminal_under(&editor->baseline.terminals, contact), -1};
     for (int32_t i = 0; i < LENGTH(editor->metal) && connection.metal < 0; i++)

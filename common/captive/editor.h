@@ -15,6 +15,7 @@ typedef struct {
 
 // Any number of edits, metal up to a fifth of the cell's area, half of the contacts kept.
 EditBudget edit_budget_default(void);
+EditBudget edit_budget_unlimited(void);
 
 typedef struct Editor Editor;
 

@@ -22,6 +22,7 @@ typedef struct {
 static const LengthRule LENGTHS[] = {
     {"pixel", offsetof(Rules, pixel), ROLES},
     {"grid", offsetof(Rules, grid), ROLE_METAL},
+    {"edit-grid", offsetof(Rules, edit_grid), ROLES},
     {"metal-width", offsetof(Rules, metal_width), ROLE_METAL},
     {"metal-space", offsetof(Rules, metal_space), ROLE_METAL},
     {"metal-margin", offsetof(Rules, metal_margin), ROLE_METAL, true},
@@ -68,7 +69,7 @@ static bool read_length(Rules *rules, const WordLines *line) {
     for (const LengthRule *rule = LENGTHS; rule < LENGTHS + COUNT_OF(LENGTHS); rule++)
         if (strcmp(line->words[0], rule->keyword) == 0) {
             // Catches micrometres, which would make every rule a thousand times too lax.
-            double least = rule->offset == offsetof(Rules, grid) ? 0.05 : 1;
+            double least = strstr(rule->keyword, "grid") ? 0.05 : 1;
             double nanometres = number_on(line, rule->may_be_zero ? 0 : least, "nanometres");
             refuse_repeat(line, length_in(rules, rule) != NO_RULE);
             *(int32_t *)((char *)rules + rule->offset) = (int32_t)lround(nanometres * PM_PER_NM);
@@ -151,6 +152,8 @@ static void check_groups(const Rules *rules, const char *source) {
         fail("%s: give all of wide-width, wide-length and wide-space, or none", source);
     if ((rules->landing_length == NO_RULE) != (rules->landing_width == NO_RULE))
         fail("%s: give both landing-length and landing-width, or neither", source);
+    if (rules->edit_grid % rules->grid)
+        fail("%s: edit-grid is no multiple of grid; change it or leave it out", source);
 }
 
 // Comments may be in any encoding, which a stream's texts may not.
@@ -171,6 +174,8 @@ Rules rules_parse(const char *source, const char *text, Arena *arena) {
         *(int32_t *)((char *)&rules + LENGTHS[i].offset) = NO_RULE;
     for (WordLines lines = {source, text, BLANKS, arena}; word_lines_next(&lines);)
         read_line(&rules, &lines);
+    if (rules.edit_grid == NO_RULE)
+        rules.edit_grid = rules.grid;
     check_groups(&rules, source);
     return rules;
 }

@@ -71,9 +71,9 @@ void add_pads(const Editor *editor, Rect contact, int32_t reach, Rect **pads) {
         arrput(*pads, (Rect){0});
         return;
     }
-    int32_t ends = snapped_up(rules->contact_overhang, rules->grid), first = LENGTH(*pads);
+    int32_t ends = snapped_up(rules->contact_overhang, rules->edit_grid), first = LENGTH(*pads);
     int32_t sides =
-        snapped_up(MAX(0, rules->metal_width - rules->contact_size + 1) / 2, rules->grid);
+        snapped_up(MAX(0, rules->metal_width - rules->contact_size + 1) / 2, rules->edit_grid);
     const Rect bare[] = {rect_stretched(contact, sides, MAX(ends, sides)),
                          rect_stretched(contact, MAX(ends, sides), sides)};
     for (size_t i = 0; i < COUNT_OF(bare); i++) {

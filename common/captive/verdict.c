@@ -11,6 +11,7 @@ const char *verdict_text(Verdict verdict) {
         [VERDICT_METAL_SPACE] = "metal too close",
         [VERDICT_WIDE_SPACE] = "wide metal too close",
         [VERDICT_METAL_AREA] = "metal too small",
+        [VERDICT_METAL_REMOVED] = "metal is never removed",
         [VERDICT_NO_SUCH_CONTACT] = "no such contact to remove",
         [VERDICT_CONTACT_SIZE] = "contact of the wrong size",
         [VERDICT_CONTACT_SPACE] = "contacts too close",

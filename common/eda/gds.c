@@ -158,6 +158,7 @@ static GdsStructure read_structure(Parser *parser) {
             fail_damaged(parser, "a structure lacks its ENDSTR");
         else if (parser->type <= GDS_COLROW)
             fail_damaged(parser, "part of an element stands outside any");
+    structure.body_end = parser->span.start;
     structure.span.end = parser->span.end;
     return structure;
 }

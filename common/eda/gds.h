@@ -67,6 +67,7 @@ typedef struct {
 typedef struct {
     const char *name;
     GdsSpan span, name_span;
+    size_t body_end;      // where its ENDSTR starts
     GdsElement *elements; // stb_ds array
     double flat_size;     // the elements and placements that flattening it visits
 } GdsStructure;

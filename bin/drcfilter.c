@@ -1,0 +1,92 @@
+#include "base/options.h"
+#include "captive/filter.h"
+#include "captive/image_stream.h"
+
+enum { BATCH = 32 };
+
+static bool paper;
+static EditBudget budget;
+
+static const Option OPTIONS[] = {
+    {"metal-share", "SHARE", "of a cell's area that voted squares may add",
+     .real = &budget.metal_share, .most = 1},
+    {"contacts-kept", "SHARE", "of its contacts that a connection keeps in the vote",
+     .real = &budget.contacts_kept, .most = 1},
+    {"paper", .help = "apply only the paper's rule, whose output cannot be fabricated",
+     .flag = &paper},
+    {0},
+};
+
+static const Tool TOOL = {
+    "drcfilter", "keep only the edits that can be made and leave the circuit unchanged",
+    .reads = "images from advgen", .writes = "images with legal edits", OPTIONS};
+
+static void tally_write(Writer *writer, const Image *image, const FilterTally *tally) {
+    const char *reasons[VERDICTS];
+    int32_t counts[VERDICTS];
+    size_t count = 0;
+    for (Verdict verdict = 0; verdict < VERDICTS; verdict++)
+        if (tally->dropped[verdict]) {
+            reasons[count] = verdict_text(verdict);
+            counts[count++] = tally->dropped[verdict];
+        }
+    EditCost cost = edits_cost(&image->library->rules, image->cell, image->edits);
+    record_begin(writer, "filtered");
+    put_text(writer, "name", image->name);
+    put_integer(writer, "variant", image->variant);
+    put_integer(writer, "kept", tally->kept);
+    put_texts(writer, "reasons", reasons, count);
+    put_items(writer, "dropped", COLUMN_I32, counts, count);
+    put_integer(writer, "pixels_changed", tally->pixels_changed);
+    put_integer(writer, "pixels_outvoted", tally->pixels_outvoted);
+    put_real(writer, "metal_um2", cost.metal_area);
+    put_real(writer, "capacitance_af", cost.capacitance);
+    put_integer(writer, "contacts_added", cost.contacts_added);
+    put_integer(writer, "contacts_removed", cost.contacts_removed);
+    record_end(writer);
+}
+
+static void tally_add(FilterTally *total, const FilterTally *tally) {
+    total->kept += tally->kept;
+    total->pixels_changed += tally->pixels_changed;
+    total->pixels_outvoted += tally->pixels_outvoted;
+    for (Verdict verdict = 0; verdict < VERDICTS; verdict++)
+        total->dropped[verdict] += tally->dropped[verdict];
+}
+
+static void report(const FilterTally *total, int64_t changed, int64_t images) {
+    note("kept %d %s, in %ld of %ld images", total->kept, paper ? "squares" : "edits",
+         (long)changed, (long)images);
+    if (total->pixels_outvoted)
+        note("dropped %ld of %ld changed pixels: no majority in any window",
+             (long)total->pixels_outvoted, (long)total->pixels_changed);
+    for (Verdict verdict = 0; verdict < VERDICTS; verdict++)
+        if (total->dropped[verdict])
+            note("dropped %d: %s", total->dropped[verdict], verdict_text(verdict));
+}
+
+int main(int argc, char **argv) {
+    budget = edit_budget_default();
+    tool_start(&TOOL, argc, argv);
+    ImageStream stream = {reader_open("-"), writer_open("-")};
+    Image images[BATCH];
+    FilterTally tallies[BATCH], total = {0};
+    int64_t changed = 0;
+    for (int32_t count = 0; (count = images_read(&stream, images, BATCH));) {
+#pragma omp parallel for schedule(dynamic)
+        for (int32_t i = 0; i < count; i++)
+            tallies[i] =
+                paper ? filter_image_as_paper(&images[i]) : filter_image(&images[i], budget);
+        for (int32_t i = 0; i < count; i++) {
+            image_write(stream.writer, &images[i]);
+            tally_write(stream.writer, &images[i], &tallies[i]);
+            tally_add(&total, &tallies[i]);
+            changed += tallies[i].kept > 0;
+            image_free(&images[i]);
+        }
+    }
+    report(&total, changed, stream.images_seen);
+    writer_close(stream.writer);
+    reader_close(stream.reader);
+    image_stream_free(&stream);
+}

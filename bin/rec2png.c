@@ -1,0 +1,112 @@
+#include <errno.h>
+#include <fnmatch.h>
+#include <sys/stat.h>
+
+#include "base/array.h"
+#include "base/options.h"
+#include "base/output.h"
+#include "captive/image_stream.h"
+#include "captive/sheet.h"
+#include "eda/names.h"
+
+static const char *output, *folder;
+static const char **patterns;
+static bool edited_only;
+static Sheet sheet = {.scale = 1};
+
+static const Option OPTIONS[] = {
+    {"output", "FILE", "write the sheet here instead of stdout", .path = &output, .letter = 'o'},
+    {"cell", "PATTERN", "only cells whose names match, as in 'NAND*'", .paths = &patterns},
+    {"edited", .help = "only images that advgen has changed", .flag = &edited_only},
+    {"before", .help = "show the unedited cell beside each image", .flag = &sheet.before},
+    {"scale", "N", "magnify the sheet's images", .integer = &sheet.scale, .least = 1, .most = 16},
+    {"dir", "FOLDER", "no sheet: write each image as it is, to FOLDER/CLASS/NAME.png",
+     .path = &folder},
+    {0},
+};
+
+static const Tool TOOL = {"rec2png", "draw images on a contact sheet, with their edits in colour",
+                          .reads = "images", .writes = "a PNG file", OPTIONS};
+
+static bool is_wanted(const Image *image) {
+    bool matches = !patterns;
+    foreach (pattern, patterns)
+        matches |= fnmatch(*pattern, image->name, 0) == 0;
+    return matches && (!edited_only || image->edits || image->stage == IMAGE_PERTURBED ||
+                       image->stage == IMAGE_PAPER_RULE);
+}
+
+// A name from the stream as one part of a path, which cannot lead out of the folder.
+static const char *path_part(const char *name, Arena *arena) {
+    char *part = arena_text(arena, name, strlen(name));
+    for (char *c = part; *c; c++)
+        if (*c == '/' || (unsigned char)*c < ' ' || (c == part && *c == '.'))
+            *c = '_';
+    return part;
+}
+
+static const char *made_folder(const char *path) {
+    if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        fail("cannot make the folder %s: %s", path, strerror(errno));
+    return path;
+}
+
+static const char *unused_path(const char *stem, Names *used, Arena *arena) {
+    const char *path = arena_format(arena, "%s.png", stem);
+    int32_t repeats = names_find(used, word_of(path));
+    names_set(used, path, repeats == NOT_FOUND ? 1 : repeats + 1);
+    return repeats == NOT_FOUND ? path : arena_format(arena, "%s~%d.png", stem, repeats + 1);
+}
+
+static void write_planes(const Image *image, Names *used, Arena *arena) {
+    const char *stem = made_folder(
+        arena_format(arena, "%s/%s", made_folder(folder), path_part(image->class_name, arena)));
+    const char *name = variant_name(path_part(image->name, arena), image->variant, arena);
+    stem = arena_format(arena, "%s/%s", stem, *name ? name : "_");
+    stem = image->copy ? arena_format(arena, "%s.%d", stem, image->copy) : stem;
+    const char *layers = path_part(image->layers, arena);
+    for (int32_t plane = 0; plane < image->plane_count; plane++) {
+        int length = (int)strcspn(layers, ",");
+        const char *own =
+            image->plane_count > 1 ? arena_format(arena, "%s.%.*s", stem, length, layers) : stem;
+        layers += length + 1;
+        bitmap_write_png(output_open(unused_path(own, used, arena)), &image->planes[plane]);
+        output_commit();
+    }
+}
+
+static void write_sheet(void) {
+    Picture picture = sheet_draw(&sheet);
+    picture_write_png(output_open(output ? output : "-"), &picture);
+    output_commit();
+    picture_free(&picture);
+}
+
+int main(int argc, char **argv) {
+    tool_start(&TOOL, argc, argv);
+    if (folder && (output || sheet.before || sheet.scale != 1))
+        fail_usage("--dir writes no sheet; leave out --output, --before and --scale");
+    if (!folder && (!output || strcmp(output, "-") == 0))
+        output_refuse_terminal();
+    ImageStream stream = {reader_open("-")};
+    Names used = {0};
+    int64_t drawn = 0;
+    for (Image image; images_read(&stream, &image, 1); image_free(&image)) {
+        if (!is_wanted(&image))
+            continue;
+        drawn++;
+        if (folder)
+            write_planes(&image, &used, &stream.arena);
+        else
+            sheet_add(&sheet, &image);
+    }
+    if (!drawn)
+        fail("none of the %ld images is chosen; check --cell and --edited",
+             (long)stream.images_seen);
+    if (!folder)
+        write_sheet();
+    sheet_free(&sheet);
+    names_free(&used);
+    reader_close(stream.reader);
+    image_stream_free(&stream);
+}

@@ -1,0 +1,33 @@
+#include "captive/export.h"
+
+static const char WARNING[] =
+    "/* Written by fabveil for an edited cell library. Timing and power were not characterised\n"
+    "   again: every figure is that of the unedited cell. */\n";
+
+static void put_variants(FILE *file, const Export *export, const SourcePiece *piece) {
+    const char *bracket = strchr(piece->bytes, '(');
+    const char *name = bracket ? strstr(bracket, piece->cell) : NULL;
+    foreach (version, export_versions(export, piece->cell))
+        if (version->variant && name)
+            fprintf(file, "\n\n  %.*s%s%s", (int)(name - piece->bytes), piece->bytes, version->name,
+                    name + strlen(piece->cell));
+}
+
+void export_liberty(FILE *file, const Export *export) {
+    const SourcePiece *pieces = export->sources->pieces[SOURCE_LIBERTY];
+    fputs(WARNING, file);
+    foreach (piece, pieces) {
+        const char *text = piece->bytes, *end = text + arrlen(piece->bytes);
+        text += strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+        // Variants of the cells in included files go before the library's closing brace.
+        const char *brace = piece == &arrlast(pieces) ? strrchr(text, '}') : NULL;
+        fwrite(text, 1, (size_t)((brace ? brace : end) - text), file);
+        if (!brace) {
+            put_variants(file, export, piece);
+            continue;
+        }
+        foreach (included, export->sources->pieces[SOURCE_INCLUDED])
+            put_variants(file, export, included);
+        fputs(brace, file);
+    }
+}
