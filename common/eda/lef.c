@@ -28,16 +28,23 @@ int32_t lef_take_layer(LefParser *parser) {
     return LENGTH(lef->layers) - 1;
 }
 
+// Old files leave out the name after END.
+static bool starts_definition(const Lexer *lexer) {
+    return lexer_at(lexer, "NONDEFAULTRULE") || lexer_at(lexer, "MACRO");
+}
+
 bool lef_accept_end(Lexer *lexer, const char *name) {
     if (!lexer_accept(lexer, "END"))
         return false;
+    if (starts_definition(lexer) && !words_equal(lexer->token, word_of(name)))
+        return true;
     Word found = lexer_name(lexer);
     if (found.length != strlen(name) || strncasecmp(found.text, name, found.length) != 0)
         LEXER_FAIL(lexer, "found 'END %.*s' where 'END %s' should be", SHOWN(found), name);
     return true;
 }
 
-// A pin, layer or via inside the block may have the block's own name.
+// A macro's pin may have the macro's own name.
 static void skip_named_block(Lexer *lexer) {
     Word name = lexer_name(lexer);
     const char *start = lexer->previous;
@@ -49,6 +56,8 @@ static void skip_named_block(Lexer *lexer) {
         lexer_take(lexer);
         if (step && words_equal(lexer->token, name) && lexer_take(lexer).length)
             depth += step;
+        else if (step < 0 && starts_definition(lexer))
+            depth = 0;
     }
 }
 
@@ -64,8 +73,7 @@ static bool at_any(const Lexer *lexer, const char *const *keywords) {
 }
 
 static void skip_other_statement(Lexer *lexer) {
-    static const char *const BLOCKS[] = {"UNITS",      "PROPERTYDEFINITIONS", "SPACING", "IRDROP",
-                                         "NOISETABLE", "CORRECTIONTABLE",     NULL};
+    static const char *const BLOCKS[] = {"PROPERTYDEFINITIONS", "SPACING", "IRDROP", "NOISETABLE", "CORRECTIONTABLE", NULL};
     static const char *const NAMED_BLOCKS[] = {"SITE", "VIARULE", "ARRAY", NULL};
     static const char *const DEF_STATEMENTS[] = {"DESIGN", "DIEAREA", "COMPONENTS", "NETS", NULL};
     if (at_any(lexer, BLOCKS))
@@ -82,12 +90,24 @@ static void skip_other_statement(Lexer *lexer) {
         lexer_skip_statement(lexer);
 }
 
+static void read_units(Lef *lef, Lexer *lexer) {
+    while (!lef_accept_end(lexer, "UNITS")) {
+        if (lexer_accept(lexer, "DATABASE") && lexer_accept(lexer, "MICRONS")) {
+            int32_t units = lexer_count(lexer, 1, COORDINATE_LIMIT);
+            lef->database_units = MAX(lef->database_units, units);
+        }
+        lexer_skip_statement(lexer);
+    }
+}
+
 static void read_top_level(Lef *lef, const Input *file, Deferred **stages) {
     Lexer lexer = lexer_open(file, false, LEF_UNITS);
     LefParser parser = {lef, &lexer};
     while (!lexer_at_end(&lexer)) {
         if (lexer_accept(&lexer, "LAYER"))
             lef_read_layer(&parser);
+        else if (lexer_accept(&lexer, "UNITS"))
+            read_units(lef, &lexer);
         else if (lexer_accept(&lexer, "VIA"))
             defer(&lexer, &stages[STAGE_VIAS], lef_read_via);
         else if (lexer_accept(&lexer, "NONDEFAULTRULE"))

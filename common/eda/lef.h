@@ -54,6 +54,7 @@ typedef struct {
 // Lists are stb_ds arrays. Of two entries with one name the first is kept.
 typedef struct {
     Input *files;
+    int32_t database_units; // for each micron; 0 if no file says
     LefLayer *layers;
     int32_t *routing; // the layer of each level
     LefVia *vias;

@@ -1,0 +1,86 @@
+// DEF: a placed and routed design, with every name resolved against the LEF.
+#ifndef FABVEIL_EDA_DEF_H
+#define FABVEIL_EDA_DEF_H
+
+#include "eda/lef.h"
+
+// A via as it is used: from the LEF or the DEF, and turned.
+typedef struct {
+    LefShape *shapes;
+    int32_t bottom, top;          // routing levels; NOT_FOUND if it has no metal
+    int32_t turned[ORIENTATIONS]; // one more than the index of each turned copy made so far
+} DefViaKind;
+
+typedef struct {
+    const char *name;
+    int32_t macro;
+    int32_t first_pin; // of its macro's pins in `pin_nets`
+    Point corner;
+    Orientation orientation;
+    bool is_placed;
+} DefComponent;
+
+// All PINS entries of one name, those named NAME.extraN too.
+typedef struct {
+    const char *name;
+    int32_t net;
+    PinDirection direction;
+    LefShape *shapes; // as placed
+    Point at;
+    bool is_placed;
+} DefPort;
+
+// The entries of NETS and SPECIALNETS with one name.
+typedef struct {
+    const char *name;
+    PinUse use; // as declared for the net, one of its ports or one of its cells' pins
+    bool is_special;
+} DefNet;
+
+// Horizontal or vertical, and not of zero length.
+typedef struct {
+    int32_t net, level;
+    Point from, to;
+    int32_t width;
+    int32_t reach[2]; // of the metal beyond `from` and beyond `to`
+} DefWire;
+
+typedef struct {
+    int32_t net, kind;
+    Point at;
+} DefVia;
+
+// Other metal: a RECT, or a part of a polygon or of a slanted wire.
+typedef struct {
+    int32_t net, level;
+    Rect rect;
+} DefPatch;
+
+// Lists are stb_ds arrays, in the file's order.
+typedef struct {
+    const char *name;
+    int32_t file_units; // for each micron
+    int32_t units;      // of the lengths here: a multiple of 2000 and of the file's
+    Rect die;
+    bool has_die;
+    DefViaKind *via_kinds;
+    DefComponent *components;
+    int32_t *pin_nets; // NOT_FOUND where a pin is on no net
+    DefPort *ports;
+    DefNet *nets;
+    DefWire *wires;
+    DefVia *vias;
+    DefPatch *patches;
+    Arena arena;
+} Def;
+
+void def_read(Def *def, const Input *input, const Lef *lef);
+void def_free(Def *def);
+
+// Takes a shape of the component's macro, in the Def's units and with its origin added, to its place.
+Placement def_placement(const Def *def, const Lef *lef, const DefComponent *component);
+
+// A shape of a macro in the Def's units, with the macro's origin added.
+Rect def_macro_rect(const Def *def, const LefMacro *macro, Rect rect);
+
+#endif

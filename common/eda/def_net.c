@@ -1,0 +1,192 @@
+// DEF's NETS and SPECIALNETS, but for their paths.
+#include <fnmatch.h>
+
+#include "eda/def_parser.h"
+#include "eda/lef_parser.h"
+
+// Returns the net that the pin was on before. Supply pins only tell what kind of net this is.
+static int32_t connect_pin(DefParser *parser, int32_t net, const DefComponent *component,
+                           int32_t pin) {
+    PinUse use = parser->lef->macros[component->macro].pins[pin].use;
+    if (use >= USE_POWER) {
+        if (parser->def->nets[net].use < USE_POWER)
+            def_declare_use(parser, net, use);
+        return NOT_FOUND;
+    }
+    int32_t *slot = &parser->def->pin_nets[component->first_pin + pin], before = *slot;
+    if (before == NOT_FOUND)
+        *slot = net;
+    return before;
+}
+
+static void connect_matching(DefParser *parser, int32_t net, Word instances, Word pin_name) {
+    const char *pattern = def_keep(parser, instances);
+    expansion_count(parser->lexer, &parser->shapes_made, arrlen(parser->def->components) / 8);
+    foreach (component, parser->def->components) {
+        int32_t pin = names_find(&parser->lef->macros[component->macro].pin_names, pin_name);
+        if (pin != NOT_FOUND && fnmatch(pattern, component->name, 0) == 0)
+            connect_pin(parser, net, component, pin);
+    }
+}
+
+static void connect_component(DefParser *parser, int32_t net, const DefComponent *component,
+                              Word pin_name) {
+    const LefMacro *macro = &parser->lef->macros[component->macro];
+    int32_t pin = names_find(&macro->pin_names, pin_name);
+    if (pin == NOT_FOUND && parser->def->nets[net].is_special) // a well or bulk pin
+        return;
+    if (pin == NOT_FOUND)
+        LEXER_FAIL(parser->lexer, "cell '%s' has no pin '%.*s'; give the LEF that was used to route",
+                   macro->name, SHOWN(pin_name));
+    int32_t before = connect_pin(parser, net, component, pin);
+    if (before != NOT_FOUND && before != net)
+        LEXER_FAIL(parser->lexer, "pin '%.*s' of '%s' is on net '%s' already; list it only once",
+                   SHOWN(pin_name), component->name, parser->def->nets[before].name);
+}
+
+static void connect(DefParser *parser, int32_t net, Word instance, Word pin) {
+    bool is_port = instance.length == 3 && strncasecmp(instance.text, "PIN", 3) == 0;
+    int32_t port = is_port ? names_find(&parser->port_names, pin) : NOT_FOUND;
+    int32_t component = names_find(&parser->component_names, instance);
+    if (port != NOT_FOUND)
+        parser->def->ports[port].net = net;
+    else if (component != NOT_FOUND)
+        connect_component(parser, net, &parser->def->components[component], pin);
+    else if (is_port)
+        LEXER_FAIL(parser->lexer, "no PINS section above has pin '%.*s'", SHOWN(pin));
+    else if (memchr(instance.text, '*', instance.length))
+        connect_matching(parser, net, instance, pin);
+    else if (!words_equal(instance, word_of("VPIN")))
+        LEXER_FAIL(parser->lexer, "no COMPONENTS section above has '%.*s'", SHOWN(instance));
+}
+
+static void read_connections(DefParser *parser, int32_t net) {
+    Lexer *lexer = parser->lexer;
+    while (lexer_accept_mark(lexer, '(')) {
+        Word instance = lexer_name(lexer), pin = lexer_name(lexer);
+        if (lexer_accept_mark(lexer, '+') && !lexer_accept(lexer, "SYNTHESIZED"))
+            lexer_seek(lexer, pin.text + pin.length);
+        if (pin.text[pin.length - 1] == ')' && *lexer->token.text != ')')
+            pin.length--;
+        else
+            lexer_expect_mark(lexer, ')');
+        connect(parser, net, instance, pin);
+    }
+}
+
+static bool accept_wiring(Lexer *lexer) {
+    return lexer_accept(lexer, "ROUTED") || lexer_accept(lexer, "FIXED") ||
+           lexer_accept(lexer, "COVER") || lexer_accept(lexer, "NOSHIELD");
+}
+
+static void read_subnet(DefParser *parser, int32_t net) {
+    Lexer *lexer = parser->lexer;
+    lexer_name(lexer);
+    read_connections(parser, net);
+    int32_t first = LENGTH(parser->def->wires), rule = NOT_FOUND;
+    while (!def_at_clause_end(lexer)) {
+        if (lexer_accept(lexer, "NONDEFAULTRULE"))
+            rule = def_take_rule(parser);
+        else if (accept_wiring(lexer))
+            def_read_paths(parser, net, false);
+        else
+            lexer_fail(lexer, "a subnet's wiring");
+    }
+    if (rule != NOT_FOUND)
+        def_finish_wires(parser, first, rule);
+}
+
+// Skipping a misspelt ROUTED would lose wires without a sign.
+static void skip_net_clause(Lexer *lexer) {
+    Lexer ahead = *lexer;
+    lexer_name(&ahead);
+    if (!def_at_clause_end(&ahead) && lexer_take(&ahead).length && *ahead.token.text == '(' &&
+        !lexer_at(lexer, "VPIN"))
+        lexer_fail(lexer, "ROUTED, FIXED or COVER");
+    lexer_take(lexer);
+    def_skip_clause(lexer);
+}
+
+// "- MUSTJOIN ( component pin ) ;" is no net.
+static bool accept_must_join(Lexer *lexer) {
+    Lexer ahead = *lexer;
+    if (!lexer_accept(&ahead, "MUSTJOIN") || !lexer_accept_mark(&ahead, '('))
+        return false;
+    for (int i = 0; i < 3; i++)
+        lexer_take(&ahead);
+    if (!lexer_accept(&ahead, ";"))
+        return false;
+    *lexer = ahead;
+    return true;
+}
+
+void def_read_net(DefParser *parser) {
+    Lexer *lexer = parser->lexer;
+    if (accept_must_join(lexer))
+        return;
+    int32_t net = def_take_net(parser), first = LENGTH(parser->def->wires), rule = NOT_FOUND;
+    read_connections(parser, net);
+    while (def_next_clause(lexer)) {
+        if (accept_wiring(lexer))
+            def_read_paths(parser, net, false);
+        else if (lexer_accept(lexer, "USE"))
+            def_declare_use(parser, net, lef_take_use(lexer));
+        else if (lexer_accept(lexer, "NONDEFAULTRULE"))
+            rule = def_take_rule(parser);
+        else if (lexer_accept(lexer, "SUBNET"))
+            read_subnet(parser, net);
+        else
+            skip_net_clause(lexer);
+    }
+    def_finish_wires(parser, first, rule);
+}
+
+static void read_special_vias(DefParser *parser, int32_t net) {
+    Lexer *lexer = parser->lexer;
+    int32_t kind = def_take_via(parser);
+    def_skip_mask(lexer);
+    Orientation orientation = ORIENT_N;
+    lexer_accept_orientation(lexer, &orientation);
+    DefVia via = {net, def_turned_via(parser, kind, orientation)};
+    do {
+        via.at = def_take_point(lexer, via.at, NULL);
+        arrput(parser->def->vias, via);
+    } while (*lexer->token.text == '(');
+}
+
+static void read_special_shape(DefParser *parser, int32_t net, bool is_rect) {
+    int32_t layer = def_take_layer(parser);
+    def_skip_mask(parser->lexer);
+    if (is_rect)
+        arrput(parser->scratch, ((LefShape){def_take_rect(parser->lexer), layer}));
+    else
+        def_take_polygon(parser, layer, &parser->scratch);
+    def_add_patches(parser, net);
+}
+
+static void read_special_clause(DefParser *parser, int32_t net) {
+    Lexer *lexer = parser->lexer;
+    if (accept_wiring(lexer) || (lexer_accept(lexer, "SHIELD") && lexer_name(lexer).length)) {
+        if (!def_at_clause_end(lexer))
+            def_read_paths(parser, net, true);
+    } else if (lexer_accept(lexer, "RECT")) {
+        read_special_shape(parser, net, true);
+    } else if (lexer_accept(lexer, "POLYGON")) {
+        read_special_shape(parser, net, false);
+    } else if (lexer_accept(lexer, "VIA")) {
+        read_special_vias(parser, net);
+    } else if (lexer_accept(lexer, "USE")) {
+        def_declare_use(parser, net, lef_take_use(lexer));
+    } else {
+        skip_net_clause(lexer);
+    }
+}
+
+void def_read_special_net(DefParser *parser) {
+    int32_t net = def_take_net(parser), first = LENGTH(parser->def->wires);
+    parser->def->nets[net].is_special = true;
+    read_connections(parser, net);
+    while (def_next_clause(parser->lexer))
+        read_special_clause(parser, net);
+    def_finish_wires(parser, first, NOT_FOUND);
+}

@@ -1,0 +1,61 @@
+// What the parts of the DEF reader share.
+#ifndef FABVEIL_EDA_DEF_PARSER_H
+#define FABVEIL_EDA_DEF_PARSER_H
+
+#include "eda/def.h"
+
+typedef struct {
+    Def *def;
+    const Lef *lef;
+    Lexer *lexer;
+    Names via_names, rule_names, component_names, port_names, net_names;
+    LefRule *rules; // with widths in the Def's units
+    LefShape *scratch;
+    int64_t shapes_made;
+    bool units_are_fixed; // a length has been read
+} DefParser;
+
+const char *def_keep(DefParser *parser, Word name);
+
+// Takes the plus that starts a statement's next clause, or else the semicolon that ends it.
+bool def_next_clause(Lexer *lexer);
+bool def_at_clause_end(const Lexer *lexer);
+void def_skip_clause(Lexer *lexer);
+
+// Takes "MASK n" or "+ MASK n" if that comes next.
+void def_skip_mask(Lexer *lexer);
+
+// "( x y )", where * repeats `last`. A third number is put in `*reach`, unless that is NULL.
+Point def_take_point(Lexer *lexer, Point last, int32_t *reach);
+Rect def_take_rect(Lexer *lexer);
+void def_take_polygon(DefParser *parser, int32_t layer, LefShape **shapes);
+
+// These take a name and fail if it is not defined.
+int32_t def_take_layer(DefParser *parser);
+int32_t def_take_via(DefParser *parser);
+int32_t def_take_rule(DefParser *parser);
+
+// Takes a name, and makes the net if it is new.
+int32_t def_take_net(DefParser *parser);
+void def_declare_use(DefParser *parser, int32_t net, PinUse use);
+
+int32_t def_turned_via(DefParser *parser, int32_t kind, Orientation orientation);
+
+// Each reads one entry of its section, after the dash.
+void def_read_via(DefParser *parser);
+void def_read_rule(DefParser *parser);
+void def_read_component(DefParser *parser);
+void def_read_port(DefParser *parser);
+void def_read_net(DefParser *parser);
+void def_read_special_net(DefParser *parser);
+
+// Reads the paths after ROUTED or its like. The wires are not complete before def_finish_wires().
+void def_read_paths(DefParser *parser, int32_t net, bool is_special);
+
+// Gives the wires from `first` on that still lack a width that of `rule`, which may be NOT_FOUND.
+void def_finish_wires(DefParser *parser, int32_t first, int32_t rule);
+
+// Moves the scratch shapes that lie on routing layers to the net's patches.
+void def_add_patches(DefParser *parser, int32_t net);
+
+#endif

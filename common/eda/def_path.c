@@ -1,0 +1,190 @@
+// The paths of DEF's regular and special wiring.
+#include "eda/def_parser.h"
+
+// A net's NONDEFAULTRULE may follow its paths, so widths and reaches are settled afterwards.
+enum { WIDTH_OF_NET = -1, WIDTH_OF_LAYER = -2, REACH_UNSTATED = -1 };
+
+typedef struct {
+    int32_t net;
+    bool is_special;
+    int32_t level; // NOT_FOUND on a layer that routes nothing
+    int32_t width;
+    Point at;
+    int32_t reach;
+    bool follows_wire; // the last wire ends here, on this layer
+} Pen;
+
+static int32_t rule_width(const DefParser *parser, int32_t rule, int32_t level) {
+    int32_t width = rule == NOT_FOUND || level == NOT_FOUND ? 0 : parser->rules[rule].widths[level];
+    return width ? width : WIDTH_OF_LAYER;
+}
+
+static void read_regular_options(DefParser *parser, Pen *pen) {
+    Lexer *lexer = parser->lexer;
+    pen->width = WIDTH_OF_NET;
+    while (*lexer->token.text != '(') {
+        if (lexer_accept(lexer, "TAPER"))
+            pen->width = WIDTH_OF_LAYER;
+        else if (lexer_accept(lexer, "TAPERRULE"))
+            pen->width = rule_width(parser, def_take_rule(parser), pen->level);
+        else if (lexer_accept(lexer, "STYLE") || lexer_accept(lexer, "MASK"))
+            lexer_name(lexer);
+        else
+            lexer_fail(lexer, "a point in brackets");
+    }
+}
+
+static void read_special_options(Lexer *lexer, Pen *pen) {
+    pen->width = lexer_size(lexer);
+    while (lexer_accept_mark(lexer, '+')) { // SHAPE, STYLE or MASK
+        lexer_name(lexer);
+        lexer_name(lexer);
+    }
+    def_skip_mask(lexer);
+}
+
+// Special wires end flush, but fill their corners.
+static void settle_special_reach(DefWire *wire, DefWire *previous) {
+    bool is_corner = previous && (previous->from.x == previous->to.x) != (wire->from.x == wire->to.x);
+    if (is_corner && wire->reach[0] == REACH_UNSTATED)
+        wire->reach[0] = previous->reach[1] = wire->width / 2;
+    for (int end = 0; end < 2; end++)
+        wire->reach[end] = MAX(wire->reach[end], 0);
+}
+
+static void draw_to_point(DefParser *parser, Pen *pen) {
+    DefWire wire = {pen->net, pen->level, pen->at, pen->at, pen->width, {pen->reach, REACH_UNSTATED}};
+    pen->at = wire.to = def_take_point(parser->lexer, pen->at, &wire.reach[1]);
+    pen->reach = wire.reach[1];
+    bool stays = wire.from.x == wire.to.x && wire.from.y == wire.to.y;
+    bool is_dot = stays && !pen->is_special && pen->reach == REACH_UNSTATED && !pen->follows_wire;
+    if (pen->level == NOT_FOUND || pen->width == 0 || (stays && !is_dot))
+        return;
+    if (pen->is_special)
+        settle_special_reach(&wire, pen->follows_wire ? &arrlast(parser->def->wires) : NULL);
+    arrput(parser->def->wires, wire);
+    pen->follows_wire = true;
+}
+
+static void draw_rect(DefParser *parser, const Pen *pen) {
+    Lexer *lexer = parser->lexer;
+    lexer_expect_mark(lexer, '(');
+    Point from = lexer_pair(lexer), to = lexer_pair(lexer);
+    lexer_expect_mark(lexer, ')');
+    DefPatch patch = {pen->net, pen->level, rect_moved(rect_between(from, to), pen->at)};
+    if (pen->level != NOT_FOUND)
+        arrput(parser->def->patches, patch);
+}
+
+static void lift_pen(Pen *pen) {
+    pen->reach = REACH_UNSTATED;
+    pen->follows_wire = false;
+}
+
+static void draw_via(DefParser *parser, Pen *pen) {
+    Lexer *lexer = parser->lexer;
+    int32_t kind = def_take_via(parser);
+    Orientation orientation = ORIENT_N;
+    if (lexer_accept_orientation(lexer, &orientation))
+        kind = def_turned_via(parser, kind, orientation);
+    Repeat repeat = repeat_read(lexer);
+    expansion_count(lexer, &parser->shapes_made, repeat.columns * repeat.rows - 1);
+    for (int32_t copy = 0; copy < repeat.columns * repeat.rows; copy++) {
+        Point offset = repeat_offset(repeat, copy);
+        DefVia via = {pen->net, kind, {pen->at.x + offset.x, pen->at.y + offset.y}};
+        arrput(parser->def->vias, via);
+    }
+    const DefViaKind *via = &parser->def->via_kinds[kind];
+    if (via->top != NOT_FOUND)
+        pen->level = pen->level == via->bottom ? via->top : via->bottom;
+    if (!pen->is_special)
+        pen->width = WIDTH_OF_NET; // a taper ends with its layer
+    lift_pen(pen);
+}
+
+static bool at_path_end(const Lexer *lexer) {
+    return def_at_clause_end(lexer) || lexer_at(lexer, "NEW") || lexer_at(lexer, "ROUTED") ||
+           lexer_at(lexer, "FIXED") || lexer_at(lexer, "COVER") || lexer_at(lexer, "NOSHIELD");
+}
+
+static void read_steps(DefParser *parser, Pen *pen) {
+    Lexer *lexer = parser->lexer;
+    for (;;) {
+        if (*lexer->token.text == '(') {
+            draw_to_point(parser, pen);
+        } else if (at_path_end(lexer)) {
+            return;
+        } else if (lexer_accept(lexer, "MASK")) {
+            lexer_name(lexer);
+        } else if (lexer_accept(lexer, "RECT")) {
+            draw_rect(parser, pen);
+        } else if (lexer_accept(lexer, "VIRTUAL")) {
+            pen->at = def_take_point(lexer, pen->at, NULL);
+            lift_pen(pen);
+        } else if (lexer_at_end(lexer) || lexer_at(lexer, "-") || lexer_at(lexer, "END")) {
+            lexer_fail(lexer, "';'");
+        } else {
+            draw_via(parser, pen);
+        }
+    }
+}
+
+static int32_t routing_level(const DefParser *parser, int32_t layer) {
+    const LefLayer *found = &parser->lef->layers[layer];
+    return found->type == LEF_ROUTING ? found->level : NOT_FOUND;
+}
+
+void def_read_paths(DefParser *parser, int32_t net, bool is_special) {
+    Lexer *lexer = parser->lexer;
+    Pen pen = {net, is_special};
+    do {
+        pen.level = routing_level(parser, def_take_layer(parser));
+        if (is_special)
+            read_special_options(lexer, &pen);
+        else
+            read_regular_options(parser, &pen);
+        lift_pen(&pen);
+        pen.at = def_take_point(lexer, pen.at, &pen.reach);
+        read_steps(parser, &pen);
+    } while (lexer_accept(lexer, "NEW"));
+}
+
+void def_add_patches(DefParser *parser, int32_t net) {
+    foreach (shape, parser->scratch) {
+        DefPatch patch = {net, routing_level(parser, shape->layer), shape->rect};
+        if (patch.level != NOT_FOUND)
+            arrput(parser->def->patches, patch);
+    }
+    CLEAR(parser->scratch);
+}
+
+static void settle_wire(const DefParser *parser, DefWire *wire, int32_t rule) {
+    const LefLayer *layer = &parser->lef->layers[parser->lef->routing[wire->level]];
+    if (wire->width == WIDTH_OF_NET)
+        wire->width = rule_width(parser, rule, wire->level);
+    if (wire->width == WIDTH_OF_LAYER) {
+        bool is_wrong_way = layer->horizontal ? wire->from.y != wire->to.y : wire->from.x != wire->to.x;
+        int32_t width = MAX(layer->width, is_wrong_way ? layer->wrong_way_width : 0);
+        wire->width = MAX(lef_length_in(width, parser->def->units), 1);
+    }
+    for (int end = 0; end < 2; end++)
+        if (wire->reach[end] == REACH_UNSTATED)
+            wire->reach[end] = wire->width / 2;
+}
+
+void def_finish_wires(DefParser *parser, int32_t first, int32_t rule) {
+    Def *def = parser->def;
+    int32_t kept = first;
+    foreach (wire, def->wires, SPAN_SINCE(def->wires, first)) {
+        settle_wire(parser, wire, rule);
+        if ((wire->from.x == wire->to.x) != (wire->from.y == wire->to.y)) {
+            def->wires[kept++] = *wire;
+            continue;
+        }
+        shapes_add_stroke(&parser->scratch, parser->lef->routing[wire->level], wire->from, wire->to,
+                          wire->width);
+        expansion_count(parser->lexer, &parser->shapes_made, arrlen(parser->scratch));
+        def_add_patches(parser, wire->net);
+    }
+    arrsetlen(def->wires, (size_t)kept);
+}

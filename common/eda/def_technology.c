@@ -1,0 +1,116 @@
+// DEF's VIAS and NONDEFAULTRULES, and the LEF's as the design comes to use them.
+#include "eda/def_parser.h"
+
+static int32_t add_via_kind(DefParser *parser, LefShape *shapes) {
+    DefViaKind kind = {shapes, NOT_FOUND, NOT_FOUND};
+    foreach (shape, shapes) {
+        const LefLayer *layer = &parser->lef->layers[shape->layer];
+        if (layer->type != LEF_ROUTING)
+            continue;
+        kind.bottom = kind.top == NOT_FOUND ? layer->level : MIN(kind.bottom, layer->level);
+        kind.top = MAX(kind.top, layer->level);
+    }
+    expansion_count(parser->lexer, &parser->shapes_made, arrlen(shapes));
+    arrput(parser->def->via_kinds, kind);
+    return LENGTH(parser->def->via_kinds) - 1;
+}
+
+static void read_via_clause(DefParser *parser, ViaRecipe *recipe, LefShape **shapes) {
+    Lexer *lexer = parser->lexer;
+    bool is_rect = lexer_accept(lexer, "RECT");
+    if (is_rect || lexer_accept(lexer, "POLYGON")) {
+        int32_t layer = def_take_layer(parser);
+        def_skip_mask(lexer);
+        if (is_rect)
+            arrput(*shapes, ((LefShape){def_take_rect(lexer), layer}));
+        else
+            def_take_polygon(parser, layer, shapes);
+    } else if (lexer_accept(lexer, "LAYERS")) {
+        for (size_t i = 0; i < COUNT_OF(recipe->layers); i++)
+            recipe->layers[i] = def_take_layer(parser);
+        recipe->has_layers = true;
+    } else if (!via_recipe_accept(lexer, recipe)) {
+        def_skip_clause(lexer);
+    }
+}
+
+void def_read_via(DefParser *parser) {
+    const char *name = def_keep(parser, lexer_name(parser->lexer));
+    ViaRecipe recipe = {0};
+    LefShape *shapes = NULL;
+    while (def_next_clause(parser->lexer))
+        read_via_clause(parser, &recipe, &shapes);
+    if (recipe.has_layers)
+        shapes_add_via(&shapes, parser->lexer, recipe);
+    names_set(&parser->via_names, name, add_via_kind(parser, shapes));
+}
+
+int32_t def_take_via(DefParser *parser) {
+    Word name = lexer_name(parser->lexer);
+    int32_t kind = names_find(&parser->via_names, name);
+    if (kind != NOT_FOUND)
+        return kind;
+    int32_t found = names_find(&parser->lef->via_names, name);
+    if (found == NOT_FOUND)
+        LEXER_FAIL(parser->lexer,
+                   "via '%.*s' is in no LEF file and no VIAS section above; add its technology LEF",
+                   SHOWN(name));
+    const LefVia *via = &parser->lef->vias[found];
+    LefShape *shapes = NULL;
+    foreach (shape, via->shapes)
+        arrput(shapes, ((LefShape){lef_rect_in(shape->rect, parser->def->units), shape->layer}));
+    kind = add_via_kind(parser, shapes);
+    names_set(&parser->via_names, via->name, kind);
+    return kind;
+}
+
+int32_t def_turned_via(DefParser *parser, int32_t kind, Orientation orientation) {
+    if (orientation == ORIENT_N)
+        return kind;
+    if (!parser->def->via_kinds[kind].turned[orientation]) {
+        LefShape *shapes = NULL;
+        foreach (shape, parser->def->via_kinds[kind].shapes)
+            arrput(shapes, ((LefShape){rect_oriented(shape->rect, orientation), shape->layer}));
+        int32_t turned = add_via_kind(parser, shapes);
+        parser->def->via_kinds[kind].turned[orientation] = turned + 1;
+    }
+    return parser->def->via_kinds[kind].turned[orientation] - 1;
+}
+
+static int32_t add_rule(DefParser *parser, const LefRule *rule) {
+    names_set(&parser->rule_names, rule->name, LENGTH(parser->rules));
+    arrput(parser->rules, *rule);
+    return LENGTH(parser->rules) - 1;
+}
+
+void def_read_rule(DefParser *parser) {
+    Lexer *lexer = parser->lexer;
+    LefRule rule = {def_keep(parser, lexer_name(lexer))};
+    while (def_next_clause(lexer)) {
+        if (lexer_accept(lexer, "LAYER")) {
+            const LefLayer *layer = &parser->lef->layers[def_take_layer(parser)];
+            if (lexer_accept(lexer, "WIDTH") && layer->type == LEF_ROUTING)
+                rule.widths[layer->level] = lexer_size(lexer);
+        }
+        def_skip_clause(lexer);
+    }
+    add_rule(parser, &rule);
+}
+
+int32_t def_take_rule(DefParser *parser) {
+    bool is_default = lexer_at(parser->lexer, "DEFAULT");
+    Word name = lexer_name(parser->lexer);
+    int32_t index = names_find(&parser->rule_names, name);
+    if (index != NOT_FOUND || is_default)
+        return index;
+    int32_t found = names_find(&parser->lef->rule_names, name);
+    if (found == NOT_FOUND)
+        LEXER_FAIL(parser->lexer,
+                   "rule '%.*s' is in no LEF file and no NONDEFAULTRULES section above; add the "
+                   "LEF that defines it",
+                   SHOWN(name));
+    LefRule rule = parser->lef->rules[found];
+    for (size_t level = 0; level < COUNT_OF(rule.widths); level++)
+        rule.widths[level] = lef_length_in(rule.widths[level], parser->def->units);
+    return add_rule(parser, &rule);
+}

@@ -1,0 +1,33 @@
+// Which rectangles are joined by touching.
+#ifndef FABVEIL_GEOM_TOUCHING_H
+#define FABVEIL_GEOM_TOUCHING_H
+
+#include "geom/rect.h"
+
+// Disjoint sets of the numbers from 0, as an array of parents: each starts as its own.
+static inline int32_t set_of(int32_t *parents, int32_t member) {
+    while (parents[member] != member)
+    {
+        parents[member] = parents[parents[member]];
+        member = parents[member];
+    }
+    return member;
+}
+
+// The lowest member stands for a set.
+static inline void sets_join(int32_t *parents, int32_t a, int32_t b) {
+    a = set_of(parents, a);
+    b = set_of(parents, b);
+    parents[MAX(a, b)] = MIN(a, b);
+}
+
+typedef struct {
+    Rect rect;
+    int32_t layer, owner;
+} OwnedRect;
+
+// Joins the sets of every two owners whose rectangles touch on one layer. Reorders `rects`. Takes
+// about n log n steps, even where most of them cross each other.
+void join_touching(OwnedRect *rects, int32_t count, int32_t *parents);
+
+#endif
