@@ -59,8 +59,8 @@ static bool accept_section(DefParser *parser) {
             if (lexer_accept_mark(lexer, '-'))
                 SECTIONS[i].read_entry(parser);
             else if (!lexer_accept(lexer, ";"))
-                lexer_fail(lexer, arena_format(&parser->def->arena, "'-' or 'END %s'",
-                                               SECTIONS[i].name));
+                lexer_fail(lexer,
+                           arena_format(&parser->def->arena, "'-' or 'END %s'", SECTIONS[i].name));
         }
         lexer_expect(lexer, SECTIONS[i].name);
         return true;

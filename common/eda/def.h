@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     const char *name;
     PinUse use; // as declared for the net, one of its ports or one of its cells' pins
-    bool is_special;
+    bool is_regular, is_special; // listed in NETS, in SPECIALNETS
 } DefNet;
 
 // Horizontal or vertical, and not of zero length.
@@ -77,7 +77,8 @@ typedef struct {
 void def_read(Def *def, const Input *input, const Lef *lef);
 void def_free(Def *def);
 
-// Takes a shape of the component's macro, in the Def's units and with its origin added, to its place.
+// Takes a shape of the component's macro, in the Def's units and with its origin added, to its
+// place.
 Placement def_placement(const Def *def, const Lef *lef, const DefComponent *component);
 
 // A shape of a macro in the Def's units, with the macro's origin added.

@@ -36,8 +36,9 @@ static void connect_component(DefParser *parser, int32_t net, const DefComponent
     if (pin == NOT_FOUND && parser->def->nets[net].is_special) // a well or bulk pin
         return;
     if (pin == NOT_FOUND)
-        LEXER_FAIL(parser->lexer, "cell '%s' has no pin '%.*s'; give the LEF that was used to route",
-                   macro->name, SHOWN(pin_name));
+        LEXER_FAIL(parser->lexer,
+                   "cell '%s' has no pin '%.*s'; give the LEF that was used to route", macro->name,
+                   SHOWN(pin_name));
     int32_t before = connect_pin(parser, net, component, pin);
     if (before != NOT_FOUND && before != net)
         LEXER_FAIL(parser->lexer, "pin '%.*s' of '%s' is on net '%s' already; list it only once",
@@ -125,6 +126,7 @@ void def_read_net(DefParser *parser) {
     if (accept_must_join(lexer))
         return;
     int32_t net = def_take_net(parser), first = LENGTH(parser->def->wires), rule = NOT_FOUND;
+    parser->def->nets[net].is_regular = true;
     read_connections(parser, net);
     while (def_next_clause(lexer)) {
         if (accept_wiring(lexer))

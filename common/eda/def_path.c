@@ -45,7 +45,8 @@ static void read_special_options(Lexer *lexer, Pen *pen) {
 
 // Special wires end flush, but fill their corners.
 static void settle_special_reach(DefWire *wire, DefWire *previous) {
-    bool is_corner = previous && (previous->from.x == previous->to.x) != (wire->from.x == wire->to.x);
+    bool is_corner =
+        previous && (previous->from.x == previous->to.x) != (wire->from.x == wire->to.x);
     if (is_corner && wire->reach[0] == REACH_UNSTATED)
         wire->reach[0] = previous->reach[1] = wire->width / 2;
     for (int end = 0; end < 2; end++)
@@ -53,7 +54,8 @@ static void settle_special_reach(DefWire *wire, DefWire *previous) {
 }
 
 static void draw_to_point(DefParser *parser, Pen *pen) {
-    DefWire wire = {pen->net, pen->level, pen->at, pen->at, pen->width, {pen->reach, REACH_UNSTATED}};
+    DefWire wire = {pen->net, pen->level, pen->at,
+                    pen->at,  pen->width, {pen->reach, REACH_UNSTATED}};
     pen->at = wire.to = def_take_point(parser->lexer, pen->at, &wire.reach[1]);
     pen->reach = wire.reach[1];
     bool stays = wire.from.x == wire.to.x && wire.from.y == wire.to.y;
@@ -163,7 +165,8 @@ static void settle_wire(const DefParser *parser, DefWire *wire, int32_t rule) {
     if (wire->width == WIDTH_OF_NET)
         wire->width = rule_width(parser, rule, wire->level);
     if (wire->width == WIDTH_OF_LAYER) {
-        bool is_wrong_way = layer->horizontal ? wire->from.y != wire->to.y : wire->from.x != wire->to.x;
+        bool is_wrong_way =
+            layer->horizontal ? wire->from.y != wire->to.y : wire->from.x != wire->to.x;
         int32_t width = MAX(layer->width, is_wrong_way ? layer->wrong_way_width : 0);
         wire->width = MAX(lef_length_in(width, parser->def->units), 1);
     }

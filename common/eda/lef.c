@@ -73,7 +73,8 @@ static bool at_any(const Lexer *lexer, const char *const *keywords) {
 }
 
 static void skip_other_statement(Lexer *lexer) {
-    static const char *const BLOCKS[] = {"PROPERTYDEFINITIONS", "SPACING", "IRDROP", "NOISETABLE", "CORRECTIONTABLE", NULL};
+    static const char *const BLOCKS[] = {"PROPERTYDEFINITIONS", "SPACING",         "IRDROP",
+                                         "NOISETABLE",          "CORRECTIONTABLE", NULL};
     static const char *const NAMED_BLOCKS[] = {"SITE", "VIARULE", "ARRAY", NULL};
     static const char *const DEF_STATEMENTS[] = {"DESIGN", "DIEAREA", "COMPONENTS", "NETS", NULL};
     if (at_any(lexer, BLOCKS))

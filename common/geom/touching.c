@@ -18,6 +18,13 @@ typedef struct {
     Node *nodes;
 } Tree;
 
+int32_t *sets_new(int32_t count) {
+    int32_t *parents = NEW(int32_t, (size_t)count);
+    for (int32_t i = 0; i < count; i++)
+        parents[i] = i;
+    return parents;
+}
+
 static void join_pairs(const Tree *tree, Span these, Span those) {
     for (int32_t i = these.first; i < these.first + these.count; i++) {
         OwnedRect a = tree->rects[i];

@@ -4,10 +4,11 @@
 
 #include "geom/rect.h"
 
-// Disjoint sets of the numbers from 0, as an array of parents: each starts as its own.
+// Disjoint sets of the numbers below `count`, as an array of parents. Release it with free().
+int32_t *sets_new(int32_t count);
+
 static inline int32_t set_of(int32_t *parents, int32_t member) {
-    while (parents[member] != member)
-    {
+    while (parents[member] != member) {
         parents[member] = parents[parents[member]];
         member = parents[member];
     }

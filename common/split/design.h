@@ -6,23 +6,36 @@
 #define FABVEIL_SPLIT_DESIGN_H
 
 #include "base/array.h"
-#include "geom/rect.h"
+#include "geom/orientation.h"
 
 enum { NONE = -1 };
+
+// Of any coordinate or length, so that a Manhattan distance fits in an int32_t.
+enum { DESIGN_COORDINATE_LIMIT = 500000000, DESIGN_LAYER_LIMIT = 64 };
 
 // A routing layer. All of the technology's are listed, lowest first.
 typedef struct {
     const char *name;
     int32_t pitch, width; // both > 0
     bool horizontal;
+    const char *cut_name; // of the cut layer above; "" if there is none
+    int32_t cut_width;    // > 0
 } Layer;
+
+// A rectangle of metal, or of the cut layer above `layer`.
+typedef struct {
+    Rect rect;
+    uint8_t layer;
+    bool is_cut;
+} Patch;
 
 // A kind of cell.
 typedef struct {
     const char *name;
     int32_t width, height;
     int32_t first_terminal, terminal_count;
-    bool sequential; // holds state; false if unknown
+    bool sequential;                   // holds state; false if unknown
+    const char *state, *inverse_state; // as its functions call them; "" if unknown
 } Master;
 
 // A signal pin of a master. Figures are NaN where no Liberty file gives them.
@@ -31,17 +44,20 @@ typedef struct {
     const char *function; // of an output, in Liberty's syntax; "" if unknown
     bool is_output;
     bool is_clock;
-    float capacitance; // of an input, in fF
-    float max_load;    // of an output, in fF
-    float delay;       // of an output with no load, by its slowest arc, in ps
-    float resistance;  // what that arc adds, in ps for each fF of load
+    float capacitance;       // of an input, in fF
+    float max_load;          // of an output, in fF
+    float delay;             // of an output with no load, by its slowest arc, in ps
+    float resistance;        // what that arc adds, in ps for each fF of load
+    const char *three_state; // when an output is off; "" if never or unknown
+    bool is_inout;
+    Span shapes; // patches, from the lower left corner of the unturned master
 } Terminal;
 
 typedef struct {
     const char *name;
     int32_t master;
     Rect box;
-    uint8_t orientation;
+    uint8_t orientation; // an Orientation
 } Cell;
 
 // A cell's signal pin that is wired, or a port.
@@ -52,6 +68,8 @@ typedef struct {
     int32_t fragment;
     Rect box; // round its shapes
     bool drives;
+    bool is_inout; // and then it does not count as driving
+    Span shapes;   // a port's patches
 } Pin;
 
 typedef enum {
@@ -66,6 +84,7 @@ typedef enum {
 typedef struct {
     uint8_t kind; // a FragmentKind
     Span pins, wires, vias, virtual_pins;
+    Span patches; // metal that is neither wire nor via
 } Fragment;
 
 // A straight piece of kept wire. `line` is its centre line, so it has no width or no height.
@@ -73,25 +92,47 @@ typedef struct {
     Rect line;
     int32_t width;
     uint8_t layer;
+    int32_t reach_low, reach_high; // of the metal beyond the line's two ends
 } Wire;
+
+typedef struct {
+    Span shapes; // patches round the via's point
+} ViaKind;
 
 // A kept via, from `layer` to the next one up.
 typedef struct {
     Point at;
     uint8_t layer;
+    int32_t kind;
 } Via;
 
-// Where a via leaves the split layer upward, or the centre of a port that lies above the split.
+// Where a via leaves the split layer upward, or the centre of what a pin has above the split.
 typedef struct {
     Point at;
-    Rect pad; // the via's shape on the split layer; just the point for a port
+    Rect pad; // the via's shape on the split layer; just the point where there is no via
     int32_t fragment;
     bool is_port;
 } VirtualPin;
 
+// What is kept of a power or ground net.
 typedef struct {
     const char *name;
-    int32_t units; // of all lengths, for each micron
+    const char *port_name; // "" if it has no port
+    bool is_ground;
+    Span port_shapes, patches;
+    Span vias; // in `supply_vias`
+} Supply;
+
+// A cell's input that is wired to a supply. It is no Pin.
+typedef struct {
+    int32_t cell, terminal, supply;
+} Tie;
+
+typedef struct {
+    const char *name;
+    const char *fingerprint; // of the placement, in hex: the same for any names, order and split
+    int32_t units;           // of all lengths, for each micron
+    int32_t file_units;      // the DEF's own, which divide `units`
     Rect die;
     int32_t split; // the highest layer kept, as an index into `layers`
     Layer *layers;
@@ -103,6 +144,11 @@ typedef struct {
     Wire *wires;
     Via *vias;
     VirtualPin *virtual_pins;
+    ViaKind *via_kinds;
+    Patch *patches;
+    Supply *supplies;
+    Via *supply_vias;
+    Tie *ties;
     Arena arena; // holds the names
 } Design;
 
@@ -116,10 +162,29 @@ typedef struct {
     int32_t piece; // virtual pins that the withheld layers join directly share a number
 } VirtualPinKey;
 
+// Why a net is not scored. The first reason that applies counts.
+typedef enum {
+    NET_INOUT,        // has a pin that both drives and listens
+    NET_MANY_DRIVERS, // such as a tri-state bus
+    NET_UNDRIVEN,
+    NET_UNROUTED, // has pins to join and no wiring
+    NET_OPEN,     // its wiring does not join all its pins
+    NET_FAULTS
+} NetFault;
+
+// "inout", "many_drivers", "undriven", "unrouted" or "open"
+const char *net_fault_name(NetFault fault);
+
 typedef struct {
-    FragmentKey *fragments;      // one for each of the design's; NULL if there is no key
-    VirtualPinKey *virtual_pins; // likewise
+    FragmentKey *fragments;       // one for each of the design's; NULL if there is no key
+    VirtualPinKey *virtual_pins;  // likewise
+    int32_t unscored[NET_FAULTS]; // how many nets
 } AnswerKey;
+
+Rect wire_metal(const Wire *wire);
+
+// Takes the shapes of a cell's terminals to their place.
+Placement cell_placement(const Design *design, const Cell *cell);
 
 void design_free(Design *design);
 void answer_key_free(AnswerKey *key);

@@ -1,0 +1,74 @@
+#include "base/options.h"
+#include "split/design_stream.h"
+#include "split/extract.h"
+
+static const char **lef_paths, **liberty_paths;
+static const char *split_layer;
+static bool blind;
+
+static const Option OPTIONS[] = {
+    {"lef", "FILE", "technology or cell LEF", .paths = &lef_paths, .required = true},
+    {"lib", "FILE", "Liberty library, for cells' functions, loads and delays",
+     .paths = &liberty_paths},
+    {"split", "LAYER",
+     "highest routing layer that the foundry gets: its name, or its number from 1",
+     .text = &split_layer, .required = true},
+    {"blind", NULL, "leave out the answer key", .flag = &blind},
+    {0}};
+
+static const Tool TOOL = {.name = "layout2frag",
+                          .summary = "split routed layouts into what a foundry would see",
+                          .operands = "DEF...",
+                          .writes = "designs, each with its answer key",
+                          .options = OPTIONS};
+
+// Returns the file's name for messages.
+static const char *read_layout(const char *path, const Lef *lef, Def *def) {
+    Input input = input_read(path, ".def");
+    const char *name = input.name;
+    def_read(def, &input, lef);
+    input_free(&input);
+    return name;
+}
+
+static void write_design(Writer *writer, const Technology *technology, Def *def, const char *file) {
+    Design design;
+    AnswerKey key;
+    design_extract(technology, def, file, &design, &key);
+    def_free(def);
+    design_write(writer, &design);
+    if (key.fragments && !blind)
+        answer_key_write(writer, &key);
+    writer_flush(writer);
+    design_free(&design);
+    answer_key_free(&key);
+}
+
+int main(int argc, char **argv) {
+    char **paths = tool_start(&TOOL, argc, argv);
+    Writer *writer = writer_open("-");
+    Technology technology;
+    Def def;
+    const char *file = NULL;
+    // The Liberty files take about as long to read as the rest.
+#pragma omp parallel sections
+    {
+#pragma omp section
+        liberty_read(&technology.liberty, liberty_paths, arrlenu(liberty_paths));
+#pragma omp section
+        {
+            lef_read(&technology.lef, lef_paths, arrlenu(lef_paths));
+            technology.split = split_layer_named(&technology.lef, split_layer);
+            file = read_layout(*paths, &technology.lef, &def);
+        }
+    }
+    write_design(writer, &technology, &def, file);
+    while (*++paths) {
+        file = read_layout(*paths, &technology.lef, &def);
+        write_design(writer, &technology, &def, file);
+    }
+    writer_close(writer);
+    lef_free(&technology.lef);
+    liberty_free(&technology.liberty);
+    return 0;
+}

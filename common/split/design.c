@@ -1,0 +1,48 @@
+#include "split/design.h"
+
+const char *net_fault_name(NetFault fault) {
+    static const char *const NAMES[NET_FAULTS] = {"inout", "many_drivers", "undriven", "unrouted",
+                                                  "open"};
+    return NAMES[fault];
+}
+
+Rect wire_metal(const Wire *wire) {
+    Rect line = wire->line;
+    int32_t half = wire->width / 2;
+    if (line.y0 == line.y1)
+        return (Rect){line.x0 - wire->reach_low, line.y0 - half, line.x1 + wire->reach_high,
+                      line.y1 + half};
+    return (Rect){line.x0 - half, line.y0 - wire->reach_low, line.x1 + half,
+                  line.y1 + wire->reach_high};
+}
+
+Placement cell_placement(const Design *design, const Cell *cell) {
+    const Master *master = &design->masters[cell->master];
+    return placement_at_corner((Rect){0, 0, master->width, master->height}, cell->orientation,
+                               (Point){cell->box.x0, cell->box.y0});
+}
+
+void design_free(Design *design) {
+    arrfree(design->layers);
+    arrfree(design->masters);
+    arrfree(design->terminals);
+    arrfree(design->cells);
+    arrfree(design->pins);
+    arrfree(design->fragments);
+    arrfree(design->wires);
+    arrfree(design->vias);
+    arrfree(design->virtual_pins);
+    arrfree(design->via_kinds);
+    arrfree(design->patches);
+    arrfree(design->supplies);
+    arrfree(design->supply_vias);
+    arrfree(design->ties);
+    arena_free(&design->arena);
+    *design = (Design){0};
+}
+
+void answer_key_free(AnswerKey *key) {
+    arrfree(key->fragments);
+    arrfree(key->virtual_pins);
+    *key = (AnswerKey){0};
+}

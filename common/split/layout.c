@@ -1,0 +1,275 @@
+// A Layout's nets and supplies.
+#include "split/canonical.h"
+#include "split/layout_builder.h"
+
+// A DEF's items, net by net.
+typedef struct {
+    Span *spans;    // of `items`, for each net
+    int32_t *items; // indices into the DEF's list
+} Groups;
+
+typedef struct {
+    int32_t net, cell, terminal;
+} CellPin;
+
+typedef struct {
+    const LayoutBuilder *builder;
+    CellPin *cell_pins;
+    Groups pins, ports, wires, vias, patches;
+} Nets;
+
+static Groups group_by_net(const void *list, size_t size, size_t net_offset, int32_t net_count) {
+    const char *items = list;
+    int32_t count = LENGTH(items), net = 0;
+    Groups groups = {NEW(Span, (size_t)net_count), NEW(int32_t, (size_t)count)};
+    for (int32_t i = 0; i < count; i++) {
+        memcpy(&net, items + (size_t)i * size + net_offset, sizeof net);
+        groups.spans[net].count++;
+    }
+    for (int32_t i = 0, first = 0; i < net_count; i++) {
+        int32_t members = groups.spans[i].count;
+        groups.spans[i] = (Span){first, 0};
+        first += members;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        memcpy(&net, items + (size_t)i * size + net_offset, sizeof net);
+        groups.items[groups.spans[net].first + groups.spans[net].count++] = i;
+    }
+    return groups;
+}
+
+#define GROUP(list, Item, net_count) \
+    group_by_net(list, sizeof(Item), offsetof(Item, net), net_count)
+
+// Whether a pin above the split is wired is withheld, so one that may lie there and is not wired
+// gets a net of its own, numbered from `*net_count` on.
+static CellPin *list_cell_pins(const LayoutBuilder *builder, int32_t *net_count) {
+    const Design *design = builder->design;
+    CellPin *pins = NULL;
+    for (int32_t cell = 0; cell < LENGTH(design->cells); cell++) {
+        const Master *master = &design->masters[design->cells[cell].master];
+        const DefComponent *component = &builder->def->components[builder->components[cell]];
+        for (int32_t i = 0; i < master->terminal_count; i++) {
+            int32_t terminal = master->first_terminal + i;
+            int32_t net =
+                builder->def->pin_nets[component->first_pin + builder->terminal_pins[terminal]];
+            if (net == NOT_FOUND &&
+                patches_top(design->patches, design->terminals[terminal].shapes) > 0)
+                net = (*net_count)++;
+            if (net != NOT_FOUND)
+                arrput(pins, ((CellPin){net, cell, terminal}));
+        }
+    }
+    return pins;
+}
+
+static Span add_wires(const Nets *nets, int32_t net) {
+    Design *design = nets->builder->design;
+    int32_t first = LENGTH(design->wires);
+    foreach (index, nets->wires.items, nets->wires.spans[net]) {
+        const DefWire *wire = &nets->builder->def->wires[*index];
+        bool falls = wire->from.x > wire->to.x || wire->from.y > wire->to.y;
+        arrput(design->wires,
+               ((Wire){rect_between(wire->from, wire->to), wire->width, (uint8_t)wire->level,
+                       wire->reach[falls], wire->reach[!falls]}));
+    }
+    return SPAN_SINCE(design->wires, first);
+}
+
+// A via that joins no two layers is only a patch of metal.
+static Span add_vias(const Nets *nets, int32_t net, Via **vias) {
+    const LayoutBuilder *builder = nets->builder;
+    int32_t first = LENGTH(*vias);
+    foreach (index, nets->vias.items, nets->vias.spans[net]) {
+        const DefVia *via = &builder->def->vias[*index];
+        const DefViaKind *kind = &builder->def->via_kinds[via->kind];
+        if (builder->via_kinds[via->kind] != NONE)
+            arrput(*vias, ((Via){via->at, (uint8_t)kind->bottom, builder->via_kinds[via->kind]}));
+        else
+            foreach (shape, kind->shapes)
+                layout_add_shape(builder,
+                                 (LefShape){rect_moved(shape->rect, via->at), shape->layer}, false);
+    }
+    return SPAN_SINCE(*vias, first);
+}
+
+static void add_patches(const Nets *nets, int32_t net) {
+    foreach (index, nets->patches.items, nets->patches.spans[net]) {
+        const DefPatch *patch = &nets->builder->def->patches[*index];
+        arrput(nets->builder->design->patches, ((Patch){patch->rect, (uint8_t)patch->level}));
+    }
+}
+
+// A port that has a place but no shape is a point on the lowest of the net's wires that passes.
+static void add_bare_port(Design *design, Point at, const Fragment *net) {
+    Patch point = {rect_between(at, at), UINT8_MAX};
+    foreach (wire, design->wires, net->wires)
+        if (rects_touch(wire_metal(wire), point.rect))
+            point.layer = MIN(point.layer, wire->layer);
+    foreach (via, design->vias, net->vias)
+        if (via->at.x == at.x && via->at.y == at.y)
+            point.layer = MIN(point.layer, via->layer);
+    point.layer = point.layer == UINT8_MAX ? 0 : point.layer;
+    arrput(design->patches, point);
+}
+
+static void add_port(const LayoutBuilder *builder, const DefPort *port, const Fragment *net,
+                     bool is_driven) {
+    Design *design = builder->design;
+    int32_t first = LENGTH(design->patches);
+    foreach (shape, port->shapes)
+        layout_add_shape(builder, *shape, false);
+    if (port->is_placed && LENGTH(design->patches) == first)
+        add_bare_port(design, port->at, net);
+    Span shapes = settle_patches(design->patches, first);
+    bool drives =
+        port->direction == PIN_INPUT || (port->direction == PIN_UNSPECIFIED && !is_driven);
+    arrput(design->pins, ((Pin){port->name, NONE, NONE, LENGTH(design->fragments),
+                                patches_hull(design->patches, shapes), drives,
+                                port->direction == PIN_INOUT, shapes}));
+}
+
+static Span add_pins(const Nets *nets, int32_t net, const Fragment *wiring) {
+    Design *design = nets->builder->design;
+    int32_t first = LENGTH(design->pins);
+    bool is_driven = false;
+    foreach (index, nets->pins.items, nets->pins.spans[net]) {
+        CellPin pin = nets->cell_pins[*index];
+        const Terminal *terminal = &design->terminals[pin.terminal];
+        Rect box = rect_placed(patches_hull(design->patches, terminal->shapes),
+                               cell_placement(design, &design->cells[pin.cell]));
+        arrput(design->pins, ((Pin){"", pin.cell, pin.terminal, LENGTH(design->fragments), box,
+                                    terminal->is_output, terminal->is_inout}));
+        is_driven |= terminal->is_output;
+    }
+    foreach (index, nets->ports.items, nets->ports.spans[net])
+        is_driven |= nets->builder->def->ports[*index].direction == PIN_INPUT;
+    foreach (index, nets->ports.items, nets->ports.spans[net])
+        add_port(nets->builder, &nets->builder->def->ports[*index], wiring, is_driven);
+    return SPAN_SINCE(design->pins, first);
+}
+
+static void add_signal(const Nets *nets, int32_t net) {
+    Design *design = nets->builder->design;
+    int32_t first_patch = LENGTH(design->patches);
+    Fragment whole = {.wires = add_wires(nets, net), .vias = add_vias(nets, net, &design->vias)};
+    add_patches(nets, net);
+    whole.patches = SPAN_SINCE(design->patches, first_patch);
+    whole.pins = add_pins(nets, net, &whole);
+    arrput(design->fragments, whole);
+}
+
+static void add_supply_ports(const Nets *nets, int32_t net, Supply *supply) {
+    Design *design = nets->builder->design;
+    int32_t first = LENGTH(design->patches);
+    foreach (index, nets->ports.items, nets->ports.spans[net]) {
+        const DefPort *port = &nets->builder->def->ports[*index];
+        if (!*supply->port_name || strcmp(port->name, supply->port_name) < 0)
+            supply->port_name = port->name;
+        foreach (shape, port->shapes)
+            layout_add_shape(nets->builder, *shape, false);
+    }
+    supply->port_shapes = settle_patches(design->patches, first);
+}
+
+static void add_supply(const Nets *nets, int32_t net, PinUse use) {
+    Design *design = nets->builder->design;
+    Supply supply = {nets->builder->def->nets[net].name, "", use == USE_GROUND};
+    add_supply_ports(nets, net, &supply);
+    int32_t first_patch = LENGTH(design->patches);
+    supply.vias = add_vias(nets, net, &design->supply_vias);
+    add_patches(nets, net);
+    Span wires = add_wires(nets, net);
+    wires = settle_wires(design->wires, wires.first);
+    foreach (wire, design->wires, wires)
+        arrput(design->patches, ((Patch){wire_metal(wire), wire->layer}));
+    arrsetlen(design->wires, (size_t)wires.first);
+    supply.patches = SPAN_SINCE(design->patches, first_patch);
+    foreach (index, nets->pins.items, nets->pins.spans[net]) {
+        CellPin pin = nets->cell_pins[*index];
+        if (!design->terminals[pin.terminal].is_output)
+            arrput(design->ties, ((Tie){pin.cell, pin.terminal, LENGTH(design->supplies)}));
+    }
+    arrput(design->supplies, supply);
+}
+
+static bool *nets_of_unplaced_cells(const Def *def, const Lef *lef, int32_t net_count) {
+    bool *lacks_pins = NEW(bool, (size_t)net_count);
+    foreach (component, def->components) {
+        Span pins = {component->first_pin, LENGTH(lef->macros[component->macro].pins)};
+        foreach (net, def->pin_nets, pins)
+            if (!component->is_placed && *net != NOT_FOUND)
+                lacks_pins[*net] = true;
+    }
+    return lacks_pins;
+}
+
+static void nets_free(Nets *nets) {
+    Groups all[] = {nets->pins, nets->ports, nets->wires, nets->vias, nets->patches};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        free(all[i].spans);
+        free(all[i].items);
+    }
+    arrfree(nets->cell_pins);
+}
+
+static void add_nets(const LayoutBuilder *builder, Layout *layout) {
+    const Def *def = builder->def;
+    int32_t count = LENGTH(def->nets);
+    CellPin *cell_pins = list_cell_pins(builder, &count);
+    Nets nets = {builder,
+                 cell_pins,
+                 GROUP(cell_pins, CellPin, count),
+                 GROUP(def->ports, DefPort, count),
+                 GROUP(def->wires, DefWire, count),
+                 GROUP(def->vias, DefVia, count),
+                 GROUP(def->patches, DefPatch, count)};
+    PinUse *uses = layout_find_supplies(builder);
+    bool *lacks_pins = nets_of_unplaced_cells(def, builder->lef, count);
+    for (int32_t net = 0; net < count; net++) {
+        if (net < LENGTH(def->nets) && uses[net] >= USE_POWER) {
+            add_supply(&nets, net, uses[net]);
+        } else {
+            add_signal(&nets, net);
+            arrput(layout->lacks_pins, lacks_pins[net]);
+        }
+    }
+    free(lacks_pins);
+    free(uses);
+    nets_free(&nets);
+}
+
+// Without a DIEAREA, the hull of the cells and ports.
+static Rect die_of(const Def *def, const Design *design) {
+    Rect die = def->has_die || !design->cells ? def->die : design->cells[0].box;
+    if (!def->has_die) {
+        foreach (cell, design->cells)
+            die = rect_hull(die, cell->box);
+        foreach (pin, design->pins)
+            if (pin->shapes.count)
+                die = rect_hull(die, pin->box);
+    }
+    return (Rect){die.x0, die.y0, MAX(die.x1, die.x0 + 1), MAX(die.y1, die.y0 + 1)};
+}
+
+void layout_build(Layout *layout, const Def *def, const Lef *lef, const Liberty *liberty) {
+    *layout = (Layout){.design = {.name = def->name,
+                                  .units = def->units,
+                                  .file_units = def->file_units,
+                                  .split = LENGTH(lef->routing) - 1}};
+    LayoutBuilder builder = {def, lef, liberty, &layout->design};
+    layout_add_layers(&builder);
+    layout_add_via_kinds(&builder);
+    layout_add_cells(&builder);
+    add_nets(&builder, layout);
+    layout->design.die = die_of(def, &layout->design);
+    layout->unplaced_cells = LENGTH(def->components) - LENGTH(layout->design.cells);
+    arrfree(builder.components);
+    arrfree(builder.terminal_pins);
+    free(builder.via_kinds);
+}
+
+void layout_free(Layout *layout) {
+    design_free(&layout->design);
+    arrfree(layout->lacks_pins);
+}

@@ -1,0 +1,9 @@
+#include "split/resplit.h"
+
+#include "split/cut.h"
+
+void design_split_lower(const Design *design, Design *lower, AnswerKey *key) {
+    if (design->split == 0)
+        fail("design '%s' is split at its first layer, so it cannot be split lower", design->name);
+    design_cut(design, NULL, design->split - 1, lower, key);
+}
