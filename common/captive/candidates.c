@@ -117,9 +117,7 @@ static void propose_contacts(Proposer *proposer, bool on_poly) {
     const Baseline *baseline = &proposer->editor->baseline;
     Rect *obstacles = NULL;
     add_landing_obstacles(baseline, on_poly, &obstacles);
-    Rect *sites = free_sites(rect_grown(baseline->cell->outline, -rules->contact_margin),
-                             (Point){rules->contact_size, rules->contact_size}, obstacles,
-                             proposer->step, rules->edit_grid);
+    Rect *sites = contact_sites(rules, baseline->cell, obstacles, proposer->step);
     foreach (site, sites)
         propose_at(proposer, *site);
     arrfree(sites);

@@ -39,7 +39,8 @@ typedef struct {
     ClassPattern *patterns;  // stb_ds array; the first match decides
     int32_t layer_of[ROLES]; // an index into `layers`, or NO_LAYER
     int32_t pixel, grid;
-    int32_t edit_grid; // on which edits are proposed; the grid unless the file gives a coarser one
+    int32_t
+        edit_grid; // on which new metal is proposed; the grid unless the file gives a coarser one
 
     int32_t metal_width, metal_space, metal_margin;
     int32_t wide_width, wide_length, wide_space;

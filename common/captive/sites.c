@@ -48,6 +48,17 @@ void add_landing_obstacles(const Baseline *baseline, bool on_poly, Rect **obstac
     arrfree(bare);
 }
 
+Rect *contact_sites(const Rules *rules, const Cell *cell, const Rect *obstacles, int32_t step) {
+    return free_sites(rect_grown(cell->outline, -rules->contact_margin),
+                      (Point){rules->contact_size, rules->contact_size}, obstacles, step,
+                      rules->grid);
+}
+
+static Rect snapped_out(Rect rect, int32_t grid) {
+    return (Rect){snapped_down(rect.x0, grid), snapped_down(rect.y0, grid),
+                  snapped_up(rect.x1, grid), snapped_up(rect.y1, grid)};
+}
+
 // The pad, drawn out along one axis until it meets `metal`; as it is if it cannot or need not be.
 static Rect drawn_out(Rect pad, Rect metal) {
     if (metal.y0 < pad.y1 && pad.y0 < metal.y1)
@@ -71,11 +82,10 @@ void add_pads(const Editor *editor, Rect contact, int32_t reach, Rect **pads) {
         arrput(*pads, (Rect){0});
         return;
     }
-    int32_t ends = snapped_up(rules->contact_overhang, rules->edit_grid), first = LENGTH(*pads);
-    int32_t sides =
-        snapped_up(MAX(0, rules->metal_width - rules->contact_size + 1) / 2, rules->edit_grid);
-    const Rect bare[] = {rect_stretched(contact, sides, MAX(ends, sides)),
-                         rect_stretched(contact, MAX(ends, sides), sides)};
+    int32_t sides = MAX(0, rules->metal_width - rules->contact_size + 1) / 2;
+    int32_t ends = MAX(rules->contact_overhang, sides), first = LENGTH(*pads);
+    const Rect bare[] = {snapped_out(rect_stretched(contact, sides, ends), rules->edit_grid),
+                         snapped_out(rect_stretched(contact, ends, sides), rules->edit_grid)};
     for (size_t i = 0; i < COUNT_OF(bare); i++) {
         arrput(*pads, bare[i]);
         foreach (metal, editor->metal)

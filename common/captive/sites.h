@@ -19,6 +19,9 @@ Rect *free_sites(Rect area, Point size, const Rect *obstacles, int32_t step, int
 // whatever the metal and the other contacts.
 void add_landing_obstacles(const Baseline *baseline, bool on_poly, Rect **obstacles);
 
+// free_sites() for contacts, within the cell's margin.
+Rect *contact_sites(const Rules *rules, const Cell *cell, const Rect *obstacles, int32_t step);
+
 // Appends to `*pads` the metal that could go with the contact, least first: all 0 if none is
 // needed, else the bare pads, then those drawn out to meet metal within `reach`.
 void add_pads(const Editor *editor, Rect contact, int32_t reach, Rect **pads);
