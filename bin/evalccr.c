@@ -1,0 +1,33 @@
+#include "base/options.h"
+#include "split/evaluation.h"
+
+static bool json;
+static Questions questions = {.top = 5, .hit_rate = 90};
+
+static const Tool TOOL = {
+    "evalccr",
+    "Measure the correct connection rate (CCR): a lower bound on what a split layout leaks.",
+    .reads = "choices from netmatch, with the answer key",
+    .writes = "a row of figures for each design; rates are percent",
+    .options =
+        (const Option[]){
+            {"json", .help = "print one JSON object a line instead of a table", .flag = &json},
+            {"top", "K", "report how often the truth is among the first K candidates",
+             .integer = &questions.top, .least = 1, .most = 1000000},
+            {"hit-rate", "PERCENT", "report how many candidates hold the truth this often",
+             .real = &questions.hit_rate, .least = 0, .most = 100},
+            {0},
+        },
+};
+
+int main(int argc, char **argv) {
+    tool_start(&TOOL, argc, argv);
+    AttackStream stream = {reader_open("-"), .needs = PART_KEY | PART_CANDIDATES | PART_CHOICES};
+    Attack attack = {0};
+    Report report = {0};
+    while (attack_next(&stream, &attack))
+        evaluate_connections(&attack, questions, &report);
+    reader_close(stream.reader);
+    report_print(&report, json);
+    return 0;
+}

@@ -1,0 +1,126 @@
+#include "geom/point_tree.h"
+
+#include "base/memory.h"
+
+enum { LEAF_SITES = 12 };
+
+typedef struct {
+    int32_t number, first, count;
+} Node;
+
+static Node child_of(Node node, bool upper) {
+    int32_t half = node.count / 2;
+    return upper ? (Node){2 * node.number + 1, node.first + half, node.count - half}
+                 : (Node){2 * node.number, node.first, half};
+}
+
+static int32_t coordinate(const Site *site, bool by_y) {
+    return by_y ? site->at.y : site->at.x;
+}
+
+// Hoare's selection: afterwards no site in the lower half lies beyond one in the upper half.
+static void halve(Site *sites, int32_t count, bool by_y) {
+    for (int32_t low = 0, high = count - 1, middle = count / 2; low < high;) {
+        int32_t pivot = coordinate(&sites[middle], by_y), i = low, j = high;
+        while (i <= j) {
+            while (coordinate(&sites[i], by_y) < pivot)
+                i++;
+            while (coordinate(&sites[j], by_y) > pivot)
+                j--;
+            if (i <= j) {
+                Site swapped = sites[i];
+                sites[i++] = sites[j];
+                sites[j--] = swapped;
+            }
+        }
+        low = j < middle ? i : low;
+        high = i > middle ? j : high;
+    }
+}
+
+static void build(PointTree *tree, Node node) {
+    Site *sites = tree->sites + node.first;
+    Rect bounds = rect_between(sites->at, sites->at);
+    for (int32_t i = 1; i < node.count; i++)
+        bounds = rect_hull(bounds, rect_between(sites[i].at, sites[i].at));
+    tree->bounds[node.number] = bounds;
+    if (node.count <= LEAF_SITES)
+        return;
+    halve(sites, node.count, (int64_t)bounds.y1 - bounds.y0 > (int64_t)bounds.x1 - bounds.x0);
+    build(tree, child_of(node, false));
+    build(tree, child_of(node, true));
+}
+
+PointTree point_tree_new(Site *sites) {
+    PointTree tree = {sites, LENGTH(sites), NEW(Rect, 4 * (LENGTH(sites) / LEAF_SITES + 1))};
+    if (tree.count > 0)
+        build(&tree, (Node){1, 0, tree.count});
+    return tree;
+}
+
+void point_tree_free(PointTree *tree) {
+    arrfree(tree->sites);
+    free(tree->bounds);
+}
+
+typedef struct {
+    const PointTree *tree;
+    Probe probe;
+    Neighbour *found;
+    int32_t count, most;
+    Neighbour limit; // only sites before this one can still be among the nearest
+} Search;
+
+static int64_t gap(int64_t at, int64_t low, int64_t high) {
+    return MAX(MAX(low - at, at - high), 0);
+}
+
+static int64_t distance_to_node(const Search *search, Node node) {
+    const Probe *probe = &search->probe;
+    Rect bounds = search->tree->bounds[node.number];
+    return probe->x_weight * gap(probe->at.x, bounds.x0, bounds.x1) +
+           probe->y_weight * gap(probe->at.y, bounds.y0, bounds.y1);
+}
+
+static bool is_before(Neighbour a, Neighbour b) {
+    return a.distance < b.distance || (a.distance == b.distance && a.id < b.id);
+}
+
+static void offer(Search *search, const Site *site) {
+    const Probe *probe = &search->probe;
+    Neighbour neighbour = {probe->x_weight * llabs((int64_t)site->at.x - probe->at.x) +
+                               probe->y_weight * llabs((int64_t)site->at.y - probe->at.y),
+                           site->id};
+    if (!is_before(neighbour, search->limit) || site->group == probe->without_group)
+        return;
+    search->count += search->count < search->most;
+    int32_t place = search->count - 1;
+    for (; place > 0 && is_before(neighbour, search->found[place - 1]); place--)
+        search->found[place] = search->found[place - 1];
+    search->found[place] = neighbour;
+    if (search->count == search->most)
+        search->limit = search->found[search->most - 1];
+}
+
+static void descend(Search *search, Node node) {
+    if (node.count <= LEAF_SITES) {
+        for (int32_t i = 0; i < node.count; i++)
+            offer(search, &search->tree->sites[node.first + i]);
+        return;
+    }
+    Node children[] = {child_of(node, false), child_of(node, true)};
+    int64_t distances[] = {distance_to_node(search, children[0]),
+                           distance_to_node(search, children[1])};
+    int nearer = distances[1] < distances[0];
+    if (distances[nearer] <= search->limit.distance)
+        descend(search, children[nearer]);
+    if (distances[!nearer] <= search->limit.distance)
+        descend(search, children[!nearer]);
+}
+
+int32_t point_tree_nearest(const PointTree *tree, Probe probe, Neighbour *found, int32_t most) {
+    Search search = {tree, probe, found, .most = most, .limit.distance = INT64_MAX};
+    if (most > 0)
+        descend(&search, (Node){1, 0, tree->count});
+    return search.count;
+}

@@ -1,0 +1,37 @@
+// A k-d tree for finding the nearest points under any weighted Manhattan distance.
+#ifndef FABVEIL_GEOM_POINT_TREE_H
+#define FABVEIL_GEOM_POINT_TREE_H
+
+#include "geom/rect.h"
+
+typedef struct {
+    Point at;
+    int32_t id;    // what a search returns
+    int32_t group; // a search can leave out one group
+} Site;
+
+typedef struct {
+    Site *sites;
+    int32_t count;
+    Rect *bounds; // of each node; the children of node n are 2n and 2n + 1
+} PointTree;
+
+typedef struct {
+    Point at;
+    int32_t x_weight, y_weight;
+    int32_t without_group;
+} Probe;
+
+typedef struct {
+    int64_t distance;
+    int32_t id;
+} Neighbour;
+
+// Takes over `sites`, an stb_ds array.
+PointTree point_tree_new(Site *sites);
+void point_tree_free(PointTree *tree);
+
+// Finds up to `most` sites, nearest first and of equals the lowest id first. Returns how many.
+int32_t point_tree_nearest(const PointTree *tree, Probe probe, Neighbour *found, int32_t most);
+
+#endif

@@ -1,0 +1,194 @@
+#include "split/graph.h"
+
+#include "split/ends.h"
+
+Links links_new(const Graph *graph, int32_t capacity) {
+    return (Links){0, NEW(int32_t, LENGTH(graph->fragments) + 1), NEW(int32_t, capacity),
+                   NEW(int32_t, capacity), NEW(int32_t, capacity)};
+}
+
+void links_add(Links *links, const Graph *graph, int32_t from, int32_t to, int32_t pair) {
+    links->first[graph->nodes[from].fragment + 1]++;
+    links->from[links->count] = from;
+    links->to[links->count] = to;
+    links->pair[links->count++] = pair;
+}
+
+void links_finish(Links *links, const Graph *graph) {
+    for (int32_t f = 0; f < LENGTH(graph->fragments); f++)
+        links->first[f + 1] += links->first[f];
+}
+
+void links_free(Links *links) {
+    free(links->first);
+    free(links->from);
+    free(links->to);
+    free(links->pair);
+}
+
+// Gives numbers from 0 up to things, in the order in which they are first met.
+typedef struct {
+    int32_t *successors; // each thing's number plus 1
+    int32_t count;
+} Numbering;
+
+static int32_t number_of(Numbering *numbering, int32_t thing) {
+    if (thing == NONE)
+        return numbering->count++;
+    if (!numbering->successors[thing])
+        numbering->successors[thing] = ++numbering->count;
+    return numbering->successors[thing] - 1;
+}
+
+static GraphFragment describe(const Attack *attack, const Ends *ends, int32_t f) {
+    const Fragment *fragment = &attack->design.fragments[f];
+    GraphFragment described = {f, fragment->virtual_pins, .net = NONE, .source = NONE};
+    described.is_source = fragment->kind == FRAGMENT_SOURCE;
+    described.sink_pins = described.is_source ? 0 : fragment_sink_pins(&attack->design, f);
+    if (!attack->key.fragments || attack->key.fragments[f].source == NONE)
+        return described;
+    described.net = attack->key.fragments[f].net;
+    described.source = attack->key.fragments[f].source;
+    Span origin = attack->design.fragments[described.source].virtual_pins;
+    if (origin.count > 0)
+        described.remoteness = (float)manhattan(ends->ends[origin.first].centre,
+                                                ends->ends[described.nodes.first].centre);
+    return described;
+}
+
+static void add_fragments(Graph *graph, const Attack *attack) {
+    const Design *design = &attack->design;
+    Ends ends = ends_new(design);
+    Numbering cells = {NEW(int32_t, LENGTH(design->cells))};
+    for (int32_t f = 0; f < LENGTH(design->fragments); f++) {
+        Span pins = design->fragments[f].virtual_pins;
+        for (int32_t v = pins.first; v < pins.first + pins.count; v++) {
+            const End *end = &ends.ends[v];
+            Node node = {v, end->at, LENGTH(graph->fragments), number_of(&cells, end->cell)};
+            arrput(graph->nodes, node);
+        }
+        if (pins.count > 0)
+            arrput(graph->fragments, describe(attack, &ends, f));
+    }
+    graph->cell_count = cells.count;
+    free(cells.successors);
+    ends_free(&ends);
+}
+
+Graph graph_new(Attack *attack, bool sources_only) {
+    Graph graph = {.evidence = NEW(Evidence, 1)};
+    add_fragments(&graph, attack);
+    Features *features = &attack->features;
+    graph.links = links_new(&graph, LENGTH(features->pairs));
+    for (int32_t i = 0; i < LENGTH(features->pairs); i++) {
+        Pair pair = features->pairs[i];
+        if (!sources_only || (graph.fragments[graph.nodes[pair.from].fragment].sink_pins > 0 &&
+                              graph.fragments[graph.nodes[pair.to].fragment].is_source))
+            links_add(&graph.links, &graph, pair.from, pair.to, i);
+    }
+    links_finish(&graph.links, &graph);
+    arrfree(features->pairs);
+    *graph.evidence = (Evidence){*features, attack->images};
+    *features = (Features){0};
+    attack->images = NULL;
+    return graph;
+}
+
+void graph_free(Graph *graph) {
+    arrfree(graph->nodes);
+    arrfree(graph->fragments);
+    links_free(&graph->links);
+    if (graph->is_window)
+        return;
+    features_free(&graph->evidence->features);
+    arrfree(graph->evidence->images);
+    free(graph->evidence->pair_columns);
+    free(graph->evidence->pin_columns);
+    free(graph->evidence);
+}
+
+static bool asks(const Graph *graph, int32_t fragment) {
+    return graph->links.first[fragment + 1] > graph->links.first[fragment];
+}
+
+int32_t graph_askers(const Graph *graph) {
+    int32_t count = 0;
+    for (int32_t f = 0; f < LENGTH(graph->fragments); f++)
+        count += asks(graph, f);
+    return count;
+}
+
+static int by_distance(const void *left, const void *right) {
+    const Neighbour *a = left, *b = right;
+    return a->distance != b->distance ? COMPARE(a->distance, b->distance) : COMPARE(a->id, b->id);
+}
+
+typedef enum { LEFT_OUT, LINKED_TO, INSIDE } Role;
+
+static uint8_t *window_roles(const Graph *whole, int32_t size, Random *random) {
+    Neighbour *askers = NULL;
+    for (int32_t f = 0; f < LENGTH(whole->fragments); f++)
+        if (asks(whole, f))
+            arrput(askers, ((Neighbour){.id = f}));
+    int32_t middle = askers[random_below(random, (uint32_t)LENGTH(askers))].id;
+    Point centre = whole->nodes[whole->fragments[middle].nodes.first].at;
+    for (int32_t i = 0; i < LENGTH(askers); i++) {
+        Point at = whole->nodes[whole->fragments[askers[i].id].nodes.first].at;
+        askers[i].distance = MAX(llabs((int64_t)at.x - centre.x), llabs((int64_t)at.y - centre.y));
+    }
+    SORT(askers, by_distance);
+    uint8_t *roles = NEW(uint8_t, LENGTH(whole->fragments));
+    for (int32_t i = 0; i < MIN(size, LENGTH(askers)); i++) {
+        int32_t f = askers[i].id;
+        roles[f] = INSIDE;
+        for (int32_t l = whole->links.first[f]; l < whole->links.first[f + 1]; l++) {
+            int32_t target = link_target(whole, &whole->links, l);
+            roles[target] = MAX(roles[target], LINKED_TO);
+        }
+    }
+    arrfree(askers);
+    return roles;
+}
+
+// Returns the new number of each node that is copied.
+static int32_t *copy_fragments(Graph *window, const Graph *whole, const uint8_t *roles) {
+    int32_t *renumbered = NEW(int32_t, LENGTH(whole->nodes));
+    Numbering cells = {NEW(int32_t, whole->cell_count)};
+    for (int32_t f = 0; f < LENGTH(whole->fragments); f++) {
+        if (roles[f] == LEFT_OUT)
+            continue;
+        GraphFragment fragment = whole->fragments[f];
+        for (int32_t n = fragment.nodes.first; n < fragment.nodes.first + fragment.nodes.count;
+             n++) {
+            Node node = whole->nodes[n];
+            node.fragment = LENGTH(window->fragments);
+            node.cell = number_of(&cells, node.cell);
+            renumbered[n] = LENGTH(window->nodes);
+            arrput(window->nodes, node);
+        }
+        fragment.nodes.first = LENGTH(window->nodes) - fragment.nodes.count;
+        fragment.beyond = roles[f] == LINKED_TO && !fragment.is_source;
+        arrput(window->fragments, fragment);
+    }
+    window->cell_count = cells.count;
+    free(cells.successors);
+    return renumbered;
+}
+
+Graph graph_window(const Graph *whole, int32_t size, Random *random) {
+    Graph window = {.evidence = whole->evidence, .is_window = true};
+    uint8_t *roles = window_roles(whole, size, random);
+    int32_t *renumbered = copy_fragments(&window, whole, roles), capacity = 0;
+    const Links *links = &whole->links;
+    for (int32_t f = 0; f < LENGTH(whole->fragments); f++)
+        capacity += roles[f] == INSIDE ? links->first[f + 1] - links->first[f] : 0;
+    window.links = links_new(&window, capacity);
+    for (int32_t f = 0; f < LENGTH(whole->fragments); f++)
+        for (int32_t l = links->first[f]; roles[f] == INSIDE && l < links->first[f + 1]; l++)
+            links_add(&window.links, &window, renumbered[links->from[l]], renumbered[links->to[l]],
+                      links->pair[l]);
+    links_finish(&window.links, &window);
+    free(renumbered);
+    free(roles);
+    return window;
+}

@@ -1,0 +1,55 @@
+#include "split/matching.h"
+
+#include <math.h>
+
+#include "base/array.h"
+#include "split/pairing.h"
+
+const char *const MATCHING_NAMES[] = {"consistent", "argmax", "nearest", "flow", NULL};
+
+Guess *match_argmax(const Guess *candidates) {
+    Guess *choices = NULL;
+    foreach (candidate, candidates)
+        if (!choices || arrlast(choices).sink != candidate->sink)
+            arrput(choices, *candidate);
+    return choices;
+}
+
+Guess *match_nearest(const Design *design) {
+    Ends ends = ends_new(design);
+    Pair *pairs = pairs_find(&ends, PAIRING_NEAREST, 1);
+    Guess *choices = pairs_to_candidates(design, pairs);
+    arrfree(pairs);
+    ends_free(&ends);
+    return choices;
+}
+
+static Guess *choose(const Attack *attack, Matching method) {
+    if (method == MATCH_NEAREST)
+        return match_nearest(&attack->design);
+    if (method == MATCH_ARGMAX)
+        return match_argmax(attack->candidates);
+    if (method == MATCH_FLOW)
+        return match_flow(&attack->design);
+    foreach (candidate, attack->candidates)
+        if (isnan(candidate->probability))
+            fail("%s: the pairs have no scores; put nnscore before netmatch, or give --method "
+                 "flow, nearest or argmax",
+                 attack->design.name);
+    return match_consistent(&attack->design, attack->candidates);
+}
+
+void split_match(Reader *reader, Writer *writer, Matching method) {
+    AttackStream stream = {reader, writer, .wants = PART_FEATURES | PART_CANDIDATES,
+                           .drops = PART_FEATURES | PART_IMAGES | PART_CHOICES};
+    Attack attack = {0};
+    while (attack_next(&stream, &attack)) {
+        if (!(attack.parts & PART_CANDIDATES)) {
+            attack_require(&attack, PART_FEATURES);
+            attack.candidates = pairs_to_candidates(&attack.design, attack.features.pairs);
+            candidates_write(writer, attack.candidates, false);
+        }
+        attack.choices = choose(&attack, method);
+        table_write(writer, &CHOICES, attack.choices, arrlenu(attack.choices));
+    }
+}

@@ -1,0 +1,200 @@
+#include "split/pairing.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *const PAIRING_NAMES[] = {"wide", "paper", "nearest", "hinted", NULL};
+
+// A withheld wire runs along the first withheld layer, or steps up once and runs across it, or
+// steps up twice and runs along a nearby track. Each way makes other ends count as near.
+static const struct {
+    bool sources;
+    int32_t across_weight, along_weight, quota;
+} WIDE_SEARCHES[] = {
+    {true, 1, 1, 20},  {true, 24, 1, 6},  {true, 1, 8, 6},
+    {false, 1, 1, 14}, {false, 24, 1, 6}, {false, 1, 8, 6},
+};
+
+enum { BLOCK_FRAGMENTS = 256, STRONGLY = 1 << 20 };
+
+typedef struct {
+    int64_t distance;
+    int32_t fragment; // of pair.to
+    Pair pair;
+} Offer;
+
+typedef struct {
+    const Ends *ends;
+    const PointTree *sources, *others;
+    Pairing rule;
+    int32_t count;
+    Neighbour *found; // scratch
+    Offer *offers;    // scratch
+} Finder;
+
+static int by_distance(const void *left, const void *right) {
+    const Offer *a = left, *b = right;
+    if (a->distance != b->distance)
+        return COMPARE(a->distance, b->distance);
+    return a->pair.to != b->pair.to ? COMPARE(a->pair.to, b->pair.to)
+                                    : COMPARE(a->pair.from, b->pair.from);
+}
+
+static int by_fragment(const void *left, const void *right) {
+    const Offer *a = left, *b = right;
+    return a->fragment != b->fragment ? COMPARE(a->fragment, b->fragment) : by_distance(a, b);
+}
+
+static int by_end(const void *left, const void *right) {
+    const Offer *a = left, *b = right;
+    return a->pair.from != b->pair.from ? COMPARE(a->pair.from, b->pair.from) : by_distance(a, b);
+}
+
+// Leaves each fragment's nearest offer, nearest first.
+static void keep_one_each(Offer **offers) {
+    SORT(*offers, by_fragment);
+    int32_t kept = 0;
+    for (int32_t i = 0; i < LENGTH(*offers); i++)
+        if (kept == 0 || (*offers)[i].fragment != (*offers)[kept - 1].fragment)
+            (*offers)[kept++] = (*offers)[i];
+    arrsetlen(*offers, (size_t)kept);
+    SORT(*offers, by_distance);
+}
+
+static int32_t search(Finder *finder, const PointTree *tree, int32_t from, Point weights,
+                      int32_t most) {
+    const End *end = &finder->ends->ends[from];
+    arrsetlen(finder->found, (size_t)most);
+    Probe probe = {end->at, weights.x, weights.y, end->fragment};
+    return point_tree_nearest(tree, probe, finder->found, most);
+}
+
+// The lists are short, so insertion beats sorting them afterwards.
+static void insert_once(Offer **offers, Offer offer) {
+    int32_t place = LENGTH(*offers);
+    while (place > 0 && by_distance(&offer, &(*offers)[place - 1]) < 0)
+        place--;
+    if (place == 0 || (*offers)[place - 1].pair.to != offer.pair.to)
+        arrins(*offers, place, offer);
+}
+
+static void offer_widely(Finder *finder, int32_t from) {
+    const End *ends = finder->ends->ends;
+    for (size_t s = 0; s < COUNT_OF(WIDE_SEARCHES); s++) {
+        int32_t quota = MAX(1, WIDE_SEARCHES[s].quota * finder->count / DEFAULT_PAIRING_COUNT);
+        int32_t found =
+            search(finder, WIDE_SEARCHES[s].sources ? finder->sources : finder->others, from,
+                   (Point){WIDE_SEARCHES[s].across_weight, WIDE_SEARCHES[s].along_weight}, quota);
+        for (int32_t i = 0; i < found; i++) {
+            int32_t to = finder->found[i].id;
+            insert_once(&finder->offers,
+                        (Offer){manhattan(ends[from].at, ends[to].at), .pair = {from, to}});
+        }
+    }
+}
+
+static bool drives_own_cell(const Design *design, int32_t source, int32_t sink) {
+    int32_t driver = fragment_driver(design, source);
+    int32_t cell = driver == NONE ? NONE : design->pins[driver].cell;
+    Span pins = design->fragments[sink].pins;
+    for (int32_t p = pins.first; cell != NONE && p < pins.first + pins.count; p++)
+        if (design->pins[p].cell == cell)
+            return true;
+    return false;
+}
+
+static bool is_allowed(const Finder *finder, const End *sink, const End *source) {
+    return finder->rule == PAIRING_NEAREST ||
+           ((end_prefers(sink, source) || end_prefers(source, sink)) &&
+            !drives_own_cell(finder->ends->design, source->fragment, sink->fragment));
+}
+
+// Looks further and further until enough sources pass the rule, or there are no more.
+static void offer_sources(Finder *finder, int32_t from) {
+    const End *ends = finder->ends->ends;
+    Point weights = {finder->rule == PAIRING_PAPER ? STRONGLY : 1, 1};
+    Offer *offers = NULL;
+    for (int32_t most = 2 * finder->count, found = most; LENGTH(offers) < finder->count;
+         most *= 2) {
+        arrfree(offers);
+        found = search(finder, finder->sources, from, weights, most);
+        for (int32_t i = 0; i < found; i++) {
+            Neighbour to = finder->found[i];
+            if (is_allowed(finder, &ends[from], &ends[to.id]))
+                arrput(offers, ((Offer){to.distance, ends[to.id].fragment, {from, to.id}}));
+        }
+        keep_one_each(&offers);
+        if (found < most)
+            break;
+    }
+    for (int32_t i = 0; i < LENGTH(offers); i++)
+        arrput(finder->offers, offers[i]);
+    arrfree(offers);
+}
+
+static void accept_offers(Finder *finder, Pair **pairs) {
+    for (int32_t i = 0; i < LENGTH(finder->offers); i++)
+        arrput(*pairs, finder->offers[i].pair);
+    arrfree(finder->offers);
+}
+
+static void pair_fragment(Finder *finder, const Fragment *fragment, Pair **pairs) {
+    Span pins = fragment->virtual_pins;
+    if (finder->rule == PAIRING_WIDE && fragment->kind != FRAGMENT_SOURCE) {
+        for (int32_t v = pins.first; v < pins.first + pins.count; v++) {
+            offer_widely(finder, v);
+            accept_offers(finder, pairs);
+        }
+    } else if (fragment->kind == FRAGMENT_SINK) {
+        for (int32_t v = pins.first; v < pins.first + pins.count; v++)
+            offer_sources(finder, v);
+        keep_one_each(&finder->offers);
+        arrsetlen(finder->offers, (size_t)MIN(LENGTH(finder->offers), finder->count));
+        SORT(finder->offers, by_end);
+        accept_offers(finder, pairs);
+    }
+}
+
+Pair *pairs_find(const Ends *ends, Pairing rule, int32_t count) {
+    PointTree sources = ends_tree(ends, true), others = ends_tree(ends, false);
+    const Fragment *fragments = ends->design->fragments;
+    int32_t blocks = (LENGTH(fragments) + BLOCK_FRAGMENTS - 1) / BLOCK_FRAGMENTS;
+    Pair **found = NEW(Pair *, blocks), *pairs = NULL;
+#pragma omp parallel for schedule(dynamic)
+    for (int32_t b = 0; b < blocks; b++) {
+        Finder finder = {ends, &sources, &others, rule, count};
+        int32_t end = MIN(LENGTH(fragments), (b + 1) * BLOCK_FRAGMENTS);
+        for (int32_t f = b * BLOCK_FRAGMENTS; f < end; f++)
+            pair_fragment(&finder, &fragments[f], &found[b]);
+        arrfree(finder.found);
+    }
+    for (int32_t b = 0; b < blocks; b++) {
+        if (found[b])
+            memcpy(arraddnptr(pairs, LENGTH(found[b])), found[b], LENGTH(found[b]) * sizeof(Pair));
+        arrfree(found[b]);
+    }
+    free(found);
+    point_tree_free(&sources);
+    point_tree_free(&others);
+    return pairs;
+}
+
+Guess *pairs_to_candidates(const Design *design, const Pair *pairs) {
+    const VirtualPin *pins = design->virtual_pins;
+    Guess *candidates = NULL;
+    for (int32_t i = 0; i < LENGTH(pairs);) {
+        int32_t sink = pins[pairs[i].from].fragment;
+        Offer *offers = NULL;
+        for (; i < LENGTH(pairs) && pins[pairs[i].from].fragment == sink; i++) {
+            const VirtualPin *from = &pins[pairs[i].from], *to = &pins[pairs[i].to];
+            if (design->fragments[sink].kind == FRAGMENT_SINK &&
+                design->fragments[to->fragment].kind == FRAGMENT_SOURCE)
+                arrput(offers, ((Offer){manhattan(from->at, to->at), to->fragment, pairs[i]}));
+        }
+        keep_one_each(&offers);
+        for (int32_t k = 0; k < LENGTH(offers); k++)
+            arrput(candidates, ((Guess){sink, offers[k].fragment, NAN}));
+        arrfree(offers);
+    }
+    return candidates;
+}

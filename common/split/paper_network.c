@@ -1,0 +1,199 @@
+// split-vec and split-vecimg: the networks of Li et al., which score each pair on its own.
+#include <math.h>
+#include <string.h>
+
+#include "nn/convolution.h"
+#include "nn/dense.h"
+#include "nn/pooling.h"
+#include "nn/rows.h"
+#include "split/architecture.h"
+#include "split/inputs.h"
+#include "split/pair_features.h"
+#include "split/pin_features.h"
+#include "split/pin_image.h"
+#include "split/targets.h"
+
+enum {
+    WIDTH = 128,
+    LESSON_SINKS = 16,   // in one update of the vector branch and the head
+    SCORED_LINKS = 4096, // at once
+    SCORED_IMAGES = 32,  // at once
+};
+
+static Tensor *fully_connected(Tape *tape, const char *name, int32_t width, Tensor *input) {
+    return nn_dense(tape, name, (Dense){width, LEAKY_RELU, {input}});
+}
+
+static Tensor *residual_blocks(Tape *tape, const char *name, int count, Tensor *input) {
+    for (int block = 0; block < count; block++) {
+        Tensor *hidden = input;
+        for (int i = 0; i < 3; i++)
+            hidden =
+                nn_dense(tape, arena_format(&tape->arena, "%s%d.%d", name, block, i),
+                         (Dense){WIDTH, LEAKY_RELU, {hidden}, .residual = i == 2 ? input : NULL});
+        input = hidden;
+    }
+    return input;
+}
+
+// A row for each node in the span. The paper embeds a pin again for every pair that it is in;
+// once is the same function.
+static Tensor *embed_images(Tape *tape, const Graph *graph, Span nodes) {
+    Images images = {tape_tensor(tape, nodes.count * PIN_IMAGE_PIXELS, PIN_IMAGE_SCALES),
+                     nodes.count, PIN_IMAGE_SIDE, PIN_IMAGE_SIDE};
+    for (int32_t i = 0; i < nodes.count; i++) {
+        const uint8_t *bytes = graph->evidence->images +
+                               (size_t)graph->nodes[nodes.first + i].original * PIN_IMAGE_BYTES;
+        float *values = tensor_row(images.pixels, i * PIN_IMAGE_PIXELS);
+        for (int32_t b = 0; b < PIN_IMAGE_BYTES; b++)
+            values[b] = (float)bytes[b] / 64;
+    }
+    for (int group = 0; group < 4; group++)
+        for (int i = 0; i < 3; i++) {
+            bool shrinks = group > 0 && i == 0;
+            Slide slide = {.size = 3, .stride = shrinks ? 3 : 1, .padding = !shrinks || group == 3};
+            Tensor *input = images.pixels;
+            images = nn_convolve(tape, arena_format(&tape->arena, "conv%d.%d", group, i), images,
+                                 (Convolution){16 << group, LEAKY_RELU, slide});
+            tape_release(tape, input);
+        }
+    Tensor *hidden = fully_connected(tape, "image0", 2 * WIDTH, nn_flatten(tape, images));
+    return fully_connected(tape, "image1", WIDTH, hidden);
+}
+
+// `embedded` has a row for each node, or is NULL without images.
+static Tensor *link_logits(Tape *tape, const Graph *graph, Tensor *nodes, Tensor *embedded,
+                           Span span) {
+    const int32_t *from = graph->links.from + span.first, *to = graph->links.to + span.first;
+    Dense vectors = {WIDTH,
+                     LEAKY_RELU,
+                     {inputs_of_links(tape, graph, &graph->links, span),
+                      nn_gather(tape, nodes, from, span.count),
+                      nn_gather(tape, nodes, to, span.count)}};
+    Dense joined = {WIDTH,
+                    LEAKY_RELU,
+                    {residual_blocks(tape, "vector", 4, nn_dense(tape, "vectors", vectors))}};
+    if (embedded) {
+        Dense images = {WIDTH,
+                        LEAKY_RELU,
+                        {nn_gather(tape, embedded, from, span.count),
+                         nn_gather(tape, embedded, to, span.count)}};
+        joined.inputs[1] = nn_dense(tape, "images", images);
+    }
+    Tensor *hidden = residual_blocks(tape, "head", 3, nn_dense(tape, "joined", joined));
+    return nn_dense(tape, "score",
+                    (Dense){1, LINEAR, {fully_connected(tape, "narrow", 32, hidden)}});
+}
+
+// The fragments' links, as a graph's softmax groups that start from 0.
+static Groups groups_of(const Graph *graph, Span fragments, Arena *arena) {
+    const int32_t *first = graph->links.first + fragments.first;
+    int32_t *shifted = ARENA_NEW(arena, int32_t, fragments.count + 1);
+    for (int32_t i = 0; i <= fragments.count; i++)
+        shifted[i] = first[i] - first[0];
+    return (Groups){fragments.count, shifted};
+}
+
+static double lesson_loss(Tape *tape, const Graph *graph, Span fragments, SplitLoss loss,
+                          Tensor *logits) {
+    Groups groups = groups_of(graph, fragments, &tape->arena);
+    int32_t offset = graph->links.first[fragments.first];
+    bool *label = ARENA_NEW(&tape->arena, bool, logits->rows);
+    float *weight = ARENA_NEW(&tape->arena, float, logits->rows);
+    for (int32_t g = 0; g < groups.count; g++) {
+        int32_t first = groups.first[g], end = groups.first[g + 1], true_links = 0;
+        for (int32_t i = first; i < end; i++)
+            true_links += label[i] = link_is_true(graph, &graph->links, offset + i);
+        for (int32_t i = first; teaches(&graph->fragments[fragments.first + g]) && i < end; i++)
+            weight[i] = loss == LOSS_TWO_CLASS ? 1 / (float)(end - first)
+                                               : (float)label[i] / (float)MAX(true_links, 1);
+    }
+    return loss == LOSS_TWO_CLASS ? two_class_loss(logits, label, weight, 1.0F / LESSON_SINKS)
+                                  : softmax_loss(logits, groups, weight, NULL, 1.0F / LESSON_SINKS);
+}
+
+static Span next_lesson(const Graph *graph, int32_t first) {
+    int32_t end = first;
+    for (int32_t sinks = 0; sinks < LESSON_SINKS && end < LENGTH(graph->fragments); end++)
+        sinks += graph->links.first[end + 1] > graph->links.first[end];
+    return (Span){first, end - first};
+}
+
+// Images cost far more than vectors. So a window's pins are embedded once, the rest of the network
+// takes many small steps on them, and the image branch then takes one on all that it has gathered.
+static double learn(Learner *learner, const Graph *graph) {
+    Tape image_tape = tape_open(learner->model, TAPE_TRAINING);
+    Tensor *nodes = inputs_of_nodes(&image_tape, graph), *embedded = NULL;
+    if (architecture_of(learner->model)->reads_images)
+        embedded = embed_images(&image_tape, graph, (Span){0, LENGTH(graph->nodes)});
+    double loss = 0;
+    for (Span lesson = next_lesson(graph, 0); lesson.count > 0;
+         lesson = next_lesson(graph, lesson.first + lesson.count)) {
+        const int32_t *first = graph->links.first + lesson.first;
+        Span links = {first[0], first[lesson.count] - first[0]};
+        if (links.count == 0)
+            continue;
+        Tape tape = tape_open(learner->model, TAPE_TRAINING);
+        Tensor *logits = link_logits(&tape, graph, nodes, embedded, links);
+        loss += lesson_loss(&tape, graph, lesson, learner->loss, logits);
+        tape_backward(&tape);
+        if (first[lesson.count] == graph->links.count)
+            tape_backward(&image_tape);
+        adam_step(&learner->adam, learner->model, learner->rate);
+        tape_close(&tape);
+    }
+    tape_close(&image_tape);
+    return loss * LESSON_SINKS / graph_askers(graph);
+}
+
+static void copy_rows(Tensor *to, int32_t first, const Tensor *from) {
+    memcpy(tensor_row(to, first), from->value, tensor_size(from) * sizeof(float));
+}
+
+static Tensor *embed_all_images(Tape *tape, const Graph *graph) {
+    Tensor *embedded = tape_tensor(tape, LENGTH(graph->nodes), WIDTH);
+    for (int32_t first = 0; first < embedded->rows; first += SCORED_IMAGES) {
+        Tape batch = tape_open(tape->model, TAPE_SCORING);
+        Span nodes = {first, MIN(SCORED_IMAGES, embedded->rows - first)};
+        copy_rows(embedded, first, embed_images(&batch, graph, nodes));
+        tape_close(&batch);
+    }
+    return embedded;
+}
+
+static Belief believe(Model *model, const Graph *graph) {
+    const Links *links = &graph->links;
+    Tape tape = tape_open(model, TAPE_SCORING);
+    Tensor *nodes = inputs_of_nodes(&tape, graph), *logits = tape_tensor(&tape, links->count, 1);
+    Tensor *embedded = architecture_of(model)->reads_images ? embed_all_images(&tape, graph) : NULL;
+    for (int32_t first = 0; first < links->count; first += SCORED_LINKS) {
+        Tape batch = tape_open(model, TAPE_SCORING);
+        Span span = {first, MIN(SCORED_LINKS, links->count - first)};
+        copy_rows(logits, first, link_logits(&batch, graph, nodes, embedded, span));
+        tape_close(&batch);
+    }
+    Belief belief = {links_new(graph, links->count), NEW(float, links->count)};
+    for (int32_t l = 0; l < links->count; l++)
+        links_add(&belief.links, graph, links->from[l], links->to[l], links->pair[l]);
+    links_finish(&belief.links, graph);
+    softmax(logits->value, link_groups(graph, links, false), belief.probability);
+    tape_close(&tape);
+    return belief;
+}
+
+static double schedule(double rate, double epoch, int epochs) {
+    (void)epochs;
+    return rate * pow(0.7, floor(epoch / 10));
+}
+
+static const char *const PAIR_NAMES[] = {SIGNED_PAIR_FEATURES(AS_TEXT) DISTANCE_FEATURES(AS_TEXT)
+                                             NULL};
+static const char *const PIN_NAMES[] = {PAPER_PIN_FEATURES(AS_TEXT) NULL};
+
+#define PAPERS_NETWORK                                                                       \
+    .pair_features = PAIR_NAMES, .pin_features = PIN_NAMES, .is_papers = true, .epochs = 15, \
+    .rate = 5e-4, .window = 128, .most_windows = 3, .schedule = schedule, .learn = learn,    \
+    .believe = believe
+
+const Architecture SPLIT_VEC = {"split-vec", PAPERS_NETWORK};
+const Architecture SPLIT_VECIMG = {"split-vecimg", PAPERS_NETWORK, .reads_images = true};

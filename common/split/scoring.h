@@ -1,0 +1,16 @@
+// Runs a model of the split attack over designs.
+#ifndef FABVEIL_SPLIT_SCORING_H
+#define FABVEIL_SPLIT_SCORING_H
+
+#include "split/architecture.h"
+
+// The fingerprints of the layouts whose answers a model has seen.
+#define TRAINED_ON_PROPERTY "trained_on"
+
+// Each sink fragment's likeliest sources, before calibration. Returns an stb_ds array.
+Guess *graph_candidates(Model *model, const Graph *graph);
+
+// Passes a stream of designs on, with candidates in place of their pairs and images.
+void split_score(Reader *reader, Writer *writer, Model *model);
+
+#endif
