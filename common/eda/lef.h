@@ -48,7 +48,7 @@ typedef struct {
     Names pin_names;
     LefShape *obstructions;
     TextRange range;   // from MACRO to the end of the name after END
-    bool is_ambiguous; // another macro has this name and other pins or another size
+    bool is_ambiguous; // another macro has this name and another size or other signal pins
 } LefMacro;
 
 // Lists are stb_ds arrays. Of two entries with one name the first is kept.

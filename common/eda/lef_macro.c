@@ -80,16 +80,18 @@ static void read_macro_statement(LefParser *parser, LefMacro *macro) {
     }
 }
 
+// Releases of a library differ in their supply pins, which no signal touches.
 static bool pins_agree(const LefPin *a, const LefPin *b) {
     size_t size = arrlenu(a->shapes) * sizeof(LefShape);
-    return arrlen(a->shapes) == arrlen(b->shapes) &&
-           (!size || memcmp(a->shapes, b->shapes, size) == 0);
+    return a->use >= USE_POWER || b->use >= USE_POWER ||
+           (arrlen(a->shapes) == arrlen(b->shapes) &&
+            (!size || memcmp(a->shapes, b->shapes, size) == 0));
 }
 
 static bool macros_agree(const LefMacro *a, const LefMacro *b) {
     foreach (pin, a->pins) {
         int32_t other = names_find(&b->pin_names, word_of(pin->name));
-        if (pin->use <= USE_CLOCK && (other == NOT_FOUND || !pins_agree(pin, &b->pins[other])))
+        if (other != NOT_FOUND && !pins_agree(pin, &b->pins[other]))
             return false;
     }
     return a->size.x == b->size.x && a->size.y == b->size.y && a->origin.x == b->origin.x &&
@@ -112,7 +114,7 @@ void lef_read_macro(LefParser *parser) {
         arrput(lef->macros, macro);
     } else {
         LefMacro *first = &lef->macros[known];
-        first->is_ambiguous |= !macros_agree(first, &macro) || !macros_agree(&macro, first);
+        first->is_ambiguous |= !macros_agree(first, &macro);
         lef_macro_free(&macro);
     }
 }

@@ -30,12 +30,7 @@ uint64_t digest_patches(uint64_t digest, const Patch *patches, Span span) {
     return digest;
 }
 
-typedef int Comparison(const void *a, const void *b);
-
-// Makes `kept` stand for `next` too, if it can.
-typedef bool Absorber(void *kept, const void *next);
-
-static Span settle(void *array, size_t size, int32_t first, Comparison *compare, Absorber *absorb) {
+Span settle_items(void *array, size_t size, int32_t first, Comparison *compare, Absorber *absorb) {
     char *items = array;
     Span span = SPAN_SINCE(items, first);
     if (span.count < 2)
@@ -56,7 +51,7 @@ static int compare_patches(const void *a, const void *b) {
 }
 
 Span settle_patches(Patch *patches, int32_t first) {
-    return settle(patches, sizeof *patches, first, compare_patches, NULL);
+    return settle_items(patches, sizeof *patches, first, compare_patches, NULL);
 }
 
 static int compare_vias(const void *a, const void *b) {
@@ -66,7 +61,7 @@ static int compare_vias(const void *a, const void *b) {
 }
 
 Span settle_vias(Via *vias, int32_t first) {
-    return settle(vias, sizeof *vias, first, compare_vias, NULL);
+    return settle_items(vias, sizeof *vias, first, compare_vias, NULL);
 }
 
 // A wire seen along its own direction.
@@ -100,7 +95,7 @@ static bool absorb_wire(void *kept, const void *next) {
 }
 
 Span settle_wires(Wire *wires, int32_t first) {
-    return settle(wires, sizeof *wires, first, compare_wires, absorb_wire);
+    return settle_items(wires, sizeof *wires, first, compare_wires, absorb_wire);
 }
 
 Span copy_patches(Patch **to, const Patch *from, Span span) {

@@ -10,7 +10,14 @@ int rect_order(Rect a, Rect b);
 uint64_t digest_rect(uint64_t digest, Rect rect);
 uint64_t digest_patches(uint64_t digest, const Patch *patches, Span span);
 
-// Each sorts the end of an stb_ds array, from `first` on, drops repeats, and returns what is left.
+typedef int Comparison(const void *a, const void *b);
+
+// Makes `kept` stand for `next` too, if it can.
+typedef bool Absorber(void *kept, const void *next);
+
+// Sorts the end of an stb_ds array, from `first` on, drops what `absorb` takes in or, if that is
+// NULL, repeats, and returns what is left.
+Span settle_items(void *array, size_t size, int32_t first, Comparison *compare, Absorber *absorb);
 Span settle_patches(Patch *patches, int32_t first);
 Span settle_vias(Via *vias, int32_t first);
 

@@ -84,6 +84,8 @@ static void gather(Cutter *cutter, const Fragment *net) {
         add_rect(cutter, patch->rect, patch->layer);
     }
     foreach (pin, whole->virtual_pins, net->virtual_pins) {
+        if (!virtual_pin_is_via(pin))
+            continue;
         add_item(cutter, ITEM_VIRTUAL_PIN, pin - whole->virtual_pins);
         add_rect(cutter, pin->pad, whole->split);
     }
@@ -187,6 +189,13 @@ static void keep_fragment(Cutter *cutter, int32_t first_item) {
     arrput(design->fragments, fragment);
 }
 
+// A virtual pin that is given stays with the given fragment, even if it was guessed off its metal.
+static void hold_together(Cutter *cutter, const Fragment *net) {
+    if (cutter->split == cutter->whole->split && net->virtual_pins.count)
+        for (int32_t i = 1; i < LENGTH(cutter->items); i++)
+            sets_join(cutter->parents, 0, 2 * i);
+}
+
 static void keep_fragments(Cutter *cutter) {
     Item *items = cutter->items;
     for (int32_t i = 0; i < LENGTH(items); i++) {
@@ -247,6 +256,7 @@ static void cut_net(Cutter *cutter, int32_t index, bool lacks_pins) {
     int32_t first = LENGTH(draft->design.fragments);
     gather(cutter, net);
     join_touching(cutter->rects, LENGTH(cutter->rects), cutter->parents);
+    hold_together(cutter, net);
     keep_fragments(cutter);
     Span fragments = SPAN_SINCE(draft->design.fragments, first);
     NetFault fault = fault_of(cutter, net, lacks_pins);

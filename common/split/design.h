@@ -181,6 +181,10 @@ typedef struct {
     int32_t unscored[NET_FAULTS]; // how many nets
 } AnswerKey;
 
+static inline bool virtual_pin_is_via(const VirtualPin *pin) {
+    return pin->pad.x0 < pin->pad.x1;
+}
+
 Rect wire_metal(const Wire *wire);
 
 // Takes the shapes of a cell's terminals to their place.

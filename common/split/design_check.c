@@ -140,6 +140,7 @@ static bool supply_via_is_sound(const Design *design, int32_t row) {
 static bool virtual_pin_is_sound(const Design *design, int32_t row) {
     const VirtualPin *pin = &design->virtual_pins[row];
     return point_is_within_limits(pin->at) && rect_is_within_limits(pin->pad) &&
+           design->split + 1 < LENGTH(design->layers) &&
            IS_INDEX(pin->fragment, design->fragments) &&
            span_holds(design->fragments[pin->fragment].virtual_pins, row);
 }

@@ -4,6 +4,7 @@
 
 #include "split/cut.h"
 #include "split/design_check.h"
+#include "split/front_end.h"
 #include "split/layout.h"
 
 int32_t split_layer_named(const Lef *lef, const char *name) {
@@ -63,7 +64,16 @@ void design_extract(const Technology *technology, const Def *def, const char *fi
     if (layout.unplaced_cells)
         note("%s: %d components are not placed and are left out", file, layout.unplaced_cells);
     design_cut(&layout.design, layout.lacks_pins, technology->split, design, key);
+    LayoutState state = layout_state(&layout.design, design, key);
     layout_free(&layout);
+    if (state == LAYOUT_FRONT_END_NO_VIAS)
+        design_infer_virtual_pins(design);
+    if (state != LAYOUT_COMPLETE) {
+        answer_key_free(key);
+        note("%s: the wiring above %s is missing, so there is no answer key%s", file,
+             design->layers[design->split].name,
+             state == LAYOUT_FRONT_END ? "" : " and virtual pins are inferred from loose ends");
+    }
     Flaw flaw = design_flaw(design);
     if (flaw.list)
         fail("%s: one of its %s reaches beyond the limit of %d microns", file, flaw.list,

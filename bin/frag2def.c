@@ -1,0 +1,30 @@
+#include "base/options.h"
+#include "base/output.h"
+#include "split/def_writer.h"
+#include "split/design_stream.h"
+
+static const char *output_path = "-";
+
+static const Option OPTIONS[] = {
+    {"output", "FILE", "where the DEF goes", .path = &output_path, .letter = 'o'}, {0}};
+
+static const Tool TOOL = {.name = "frag2def",
+                          .summary = "write the DEF that the foundry would receive",
+                          .reads = "one design",
+                          .writes = "DEF",
+                          .options = OPTIONS};
+
+int main(int argc, char **argv) {
+    tool_start(&TOOL, argc, argv);
+    DesignStream stream = {reader_open("-")};
+    Design design;
+    while (design_next(&stream, &design, NULL)) {
+        if (stream.designs_read > 1)
+            fail("the stream holds several designs and a DEF holds one; give layout2frag one DEF");
+        design_write_def(output_open(output_path), &design);
+        design_free(&design);
+    }
+    output_commit();
+    reader_close(stream.reader);
+    return 0;
+}

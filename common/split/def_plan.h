@@ -1,0 +1,20 @@
+// What must be known of a design before the first line of its DEF can be written.
+#ifndef FABVEIL_SPLIT_DEF_PLAN_H
+#define FABVEIL_SPLIT_DEF_PLAN_H
+
+#include "split/design.h"
+
+// Lists are sorted stb_ds arrays without repeats.
+typedef struct {
+    int32_t scale;   // the design's units in one of the file's, which is as it was if that will do
+    Rect *pads;      // of the vias that lead up, round their points
+    int32_t *widths; // of wires that are not as wide as their layer's
+} DefPlan;
+
+DefPlan def_plan(const Design *design);
+void def_plan_free(DefPlan *plan);
+
+// Which of the plan's pads a virtual pin's via has.
+int32_t def_plan_pad(const DefPlan *plan, const VirtualPin *pin);
+
+#endif

@@ -1,0 +1,264 @@
+#include "split/def_writer.h"
+
+#include <string.h>
+
+#include "split/def_plan.h"
+
+typedef struct {
+    FILE *file;
+    const Design *design;
+    DefPlan plan;
+    bool has_path; // the present net
+} DefWriter;
+
+#define PRINT(writer, ...) fprintf((writer)->file, __VA_ARGS__)
+
+// A name that came from a LEF or DEF passes. One from an edited stream may not.
+static const char *checked(const char *name) {
+    size_t length = strlen(name);
+    bool is_token = length && !strchr("#\";", *name) && strcmp(name, "+") != 0 &&
+                    (name[length - 1] != ';' || name[length - 2] == '\\') && !strstr(name, ";#");
+    for (const char *c = name; *c; c++)
+        is_token &= (uint8_t)*c > ' ';
+    if (!is_token)
+        fail("the name '%s' cannot be written in DEF; rename it", name);
+    return name;
+}
+
+static const char *layer_name(const DefWriter *writer, const Patch *patch) {
+    const Layer *layer = &writer->design->layers[patch->layer];
+    return checked(patch->is_cut ? layer->cut_name : layer->name);
+}
+
+static void print_pair(const DefWriter *writer, int32_t x, int32_t y) {
+    PRINT(writer, " %d %d", x / writer->plan.scale, y / writer->plan.scale);
+}
+
+static void print_point(const DefWriter *writer, int32_t x, int32_t y) {
+    PRINT(writer, " ( %d %d )", x / writer->plan.scale, y / writer->plan.scale);
+}
+
+static void print_rect(const DefWriter *writer, Rect rect) {
+    print_point(writer, rect.x0, rect.y0);
+    print_point(writer, rect.x1, rect.y1);
+}
+
+static void print_patch(const DefWriter *writer, const char *keyword, const Patch *patch) {
+    PRINT(writer, "\n  + %s %s", keyword, layer_name(writer, patch));
+    print_rect(writer, patch->rect);
+}
+
+static void print_patches(const DefWriter *writer, const char *keyword, Span span) {
+    foreach (patch, writer->design->patches, span)
+        print_patch(writer, keyword, patch);
+}
+
+static Rect square(int32_t width, int32_t grid) {
+    return rect_grown((Rect){0}, MAX(width / 2 / grid, 1) * grid);
+}
+
+// The real via's upper half is withheld, so each gets the plainest one.
+static void write_vias(const DefWriter *writer) {
+    const Design *design = writer->design;
+    uint8_t split = (uint8_t)design->split;
+    PRINT(writer, "VIAS %d ;\n", LENGTH(design->via_kinds) + LENGTH(writer->plan.pads));
+    foreach (kind, design->via_kinds) {
+        PRINT(writer, "- kept%td", kind - design->via_kinds);
+        print_patches(writer, "RECT", kind->shapes);
+        PRINT(writer, " ;\n");
+    }
+    foreach (pad, writer->plan.pads) {
+        const Layer *layer = &design->layers[split];
+        PRINT(writer, "- up%td", pad - writer->plan.pads);
+        print_patch(writer, "RECT", &(Patch){*pad, split});
+        if (*layer->cut_name)
+            print_patch(writer, "RECT",
+                        &(Patch){square(layer->cut_width, writer->plan.scale), split, true});
+        print_patch(writer, "RECT",
+                    &(Patch){square(layer[1].width, writer->plan.scale), split + 1});
+        PRINT(writer, " ;\n");
+    }
+    PRINT(writer, "END VIAS\n");
+}
+
+static void write_rules(const DefWriter *writer) {
+    if (!writer->plan.widths)
+        return;
+    PRINT(writer, "NONDEFAULTRULES %d ;\n", LENGTH(writer->plan.widths));
+    foreach (width, writer->plan.widths) {
+        PRINT(writer, "- width%d", *width / writer->plan.scale);
+        for (int32_t level = 0; level <= writer->design->split; level++)
+            PRINT(writer, "\n  + LAYER %s WIDTH %d", checked(writer->design->layers[level].name),
+                  *width / writer->plan.scale);
+        PRINT(writer, " ;\n");
+    }
+    PRINT(writer, "END NONDEFAULTRULES\n");
+}
+
+static void write_components(const DefWriter *writer) {
+    const Design *design = writer->design;
+    PRINT(writer, "COMPONENTS %d ;\n", LENGTH(design->cells));
+    foreach (cell, design->cells) {
+        PRINT(writer, "- c%td %s + PLACED", cell - design->cells,
+              checked(design->masters[cell->master].name));
+        print_point(writer, cell->box.x0, cell->box.y0);
+        PRINT(writer, " %s ;\n", orientation_name(cell->orientation));
+    }
+    PRINT(writer, "END COMPONENTS\n");
+}
+
+static void print_port_shapes(const DefWriter *writer, Span shapes) {
+    foreach (patch, writer->design->patches, shapes) {
+        Point corner = {patch->rect.x0, patch->rect.y0};
+        if (shapes.count > 1)
+            PRINT(writer, "\n  + PORT");
+        print_patch(writer, "LAYER",
+                    &(Patch){rect_moved(patch->rect, (Point){-corner.x, -corner.y}), patch->layer});
+        PRINT(writer, " + PLACED");
+        print_point(writer, corner.x, corner.y);
+        PRINT(writer, " N");
+    }
+    PRINT(writer, " ;\n");
+}
+
+static const char *direction_of(const Pin *port) {
+    if (port->is_inout)
+        return "INOUT";
+    return port->drives ? "INPUT" : "OUTPUT";
+}
+
+static const char *use_of(const Supply *supply) {
+    return supply->is_ground ? "GROUND" : "POWER";
+}
+
+static void write_ports(const DefWriter *writer) {
+    const Design *design = writer->design;
+    int32_t count = 0;
+    foreach (pin, design->pins)
+        count += pin->cell == NONE;
+    foreach (supply, design->supplies)
+        count += *supply->port_name != '\0';
+    PRINT(writer, "PINS %d ;\n", count);
+    foreach (pin, design->pins) {
+        if (pin->cell != NONE)
+            continue;
+        PRINT(writer, "- %s + NET f%d + DIRECTION %s + USE SIGNAL", checked(pin->port_name),
+              pin->fragment, direction_of(pin));
+        print_port_shapes(writer, pin->shapes);
+    }
+    foreach (supply, design->supplies) {
+        if (!*supply->port_name)
+            continue;
+        PRINT(writer, "- %s + NET supply%td + SPECIAL + DIRECTION INOUT + USE %s",
+              checked(supply->port_name), supply - design->supplies, use_of(supply));
+        print_port_shapes(writer, supply->port_shapes);
+    }
+    PRINT(writer, "END PINS\n");
+}
+
+static void print_cell_pin(const DefWriter *writer, int32_t cell, int32_t terminal) {
+    PRINT(writer, "\n  ( c%d %s )", cell, checked(writer->design->terminals[terminal].name));
+}
+
+static void start_path(DefWriter *writer, int32_t level) {
+    PRINT(writer, "\n  %s %s", writer->has_path ? "  NEW" : "+ ROUTED",
+          checked(writer->design->layers[level].name));
+    writer->has_path = true;
+}
+
+static void write_supplies(DefWriter *writer) {
+    const Design *design = writer->design;
+    PRINT(writer, "SPECIALNETS %d ;\n", LENGTH(design->supplies));
+    foreach (supply, design->supplies) {
+        PRINT(writer, "- supply%td", supply - design->supplies);
+        foreach (tie, design->ties)
+            if (tie->supply == supply - design->supplies)
+                print_cell_pin(writer, tie->cell, tie->terminal);
+        PRINT(writer, "\n  + USE %s", use_of(supply));
+        print_patches(writer, "RECT", supply->patches);
+        writer->has_path = false;
+        foreach (via, design->supply_vias, supply->vias) {
+            start_path(writer, via->layer);
+            PRINT(writer, " 0");
+            print_point(writer, via->at.x, via->at.y);
+            PRINT(writer, " kept%d", via->kind);
+        }
+        PRINT(writer, " ;\n");
+    }
+    PRINT(writer, "END SPECIALNETS\n");
+}
+
+static void print_wire_end(const DefWriter *writer, const Wire *wire, Point at, int32_t reach) {
+    PRINT(writer, " (");
+    print_pair(writer, at.x, at.y);
+    if (reach != wire->width / 2)
+        PRINT(writer, " %d", reach / writer->plan.scale);
+    PRINT(writer, " )");
+}
+
+static void write_wire(DefWriter *writer, const Wire *wire) {
+    start_path(writer, wire->layer);
+    if (wire->width != writer->design->layers[wire->layer].width)
+        PRINT(writer, " TAPERRULE width%d", wire->width / writer->plan.scale);
+    print_wire_end(writer, wire, (Point){wire->line.x0, wire->line.y0}, wire->reach_low);
+    print_wire_end(writer, wire, (Point){wire->line.x1, wire->line.y1}, wire->reach_high);
+}
+
+static void write_patch(DefWriter *writer, const Patch *patch) {
+    Rect rect = patch->rect;
+    start_path(writer, patch->layer);
+    print_point(writer, rect.x0, rect.y0);
+    PRINT(writer, " RECT ( 0 0");
+    print_pair(writer, rect.x1 - rect.x0, rect.y1 - rect.y0);
+    PRINT(writer, " )");
+}
+
+static void write_via_up(DefWriter *writer, const VirtualPin *pin) {
+    start_path(writer, writer->design->split);
+    print_point(writer, pin->at.x, pin->at.y);
+    PRINT(writer, " up%d", def_plan_pad(&writer->plan, pin));
+}
+
+static void write_fragment(DefWriter *writer, const Fragment *fragment) {
+    const Design *design = writer->design;
+    PRINT(writer, "- f%td", fragment - design->fragments);
+    foreach (pin, design->pins, fragment->pins) {
+        if (pin->cell == NONE)
+            PRINT(writer, "\n  ( PIN %s )", pin->port_name);
+        else
+            print_cell_pin(writer, pin->cell, pin->terminal);
+    }
+    writer->has_path = false;
+    foreach (wire, design->wires, fragment->wires)
+        write_wire(writer, wire);
+    foreach (patch, design->patches, fragment->patches)
+        write_patch(writer, patch);
+    foreach (via, design->vias, fragment->vias) {
+        start_path(writer, via->layer);
+        print_point(writer, via->at.x, via->at.y);
+        PRINT(writer, " kept%d", via->kind);
+    }
+    foreach (pin, design->virtual_pins, fragment->virtual_pins)
+        if (virtual_pin_is_via(pin))
+            write_via_up(writer, pin);
+    PRINT(writer, " ;\n");
+}
+
+void design_write_def(FILE *file, const Design *design) {
+    DefWriter writer = {file, design, def_plan(design)};
+    PRINT(&writer, "VERSION 5.8 ;\nDIVIDERCHAR \"/\" ;\nBUSBITCHARS \"[]\" ;\n");
+    PRINT(&writer, "DESIGN %s ;\nUNITS DISTANCE MICRONS %d ;\nDIEAREA",
+          *design->name ? checked(design->name) : "unnamed", design->units / writer.plan.scale);
+    print_rect(&writer, design->die);
+    PRINT(&writer, " ;\n");
+    write_vias(&writer);
+    write_rules(&writer);
+    write_components(&writer);
+    write_ports(&writer);
+    write_supplies(&writer);
+    PRINT(&writer, "NETS %d ;\n", LENGTH(design->fragments));
+    foreach (fragment, design->fragments)
+        write_fragment(&writer, fragment);
+    PRINT(&writer, "END NETS\nEND DESIGN\n");
+    def_plan_free(&writer.plan);
+}
