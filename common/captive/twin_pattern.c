@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     Rect contact;
     int32_t *serves; // stb_ds array of the needs that it could serve
-    double metal;    // the least that the cells must add, in contact areas
+    double cost;     // of the new contacts and metal, in contact areas
     bool open;
 } Site;
 
@@ -117,7 +117,8 @@ static void add_site(Search *search, Rect contact) {
     for (int32_t member = 0; member < search->count; member++) {
         if (!find_pad(search, member, NULL, &edit))
             return;
-        site.metal += rect_area(edit.metal) / rect_area(contact);
+        site.cost += rect_area(edit.metal) / rect_area(contact);
+        site.cost += rects_find(search->editors[member]->baseline.contacts, contact) < 0;
     }
     for (int32_t i = 0; i < LENGTH(search->needs); i++)
         if (find_pad(search, search->needs[i].member, &search->needs[i], &edit))
@@ -160,7 +161,7 @@ static Site *best_site(Search *search, int32_t need, double noise) {
     foreach (site, search->sites) {
         if (!site->open || !site_serves(site, need))
             continue;
-        double cost = site->metal + noise * random_uniform(&search->random);
+        double cost = site->cost + noise * random_uniform(&search->random);
         foreach (served, site->serves)
             cost -= search->needs[*served].made ? 1 : 10;
         if (cost < least) {

@@ -82,7 +82,7 @@ double cover_area(const Rect *cover) {
     return area;
 }
 
-static bool holds_all(const Rect *cover, const Rect *rects) {
+bool cover_holds_all(const Rect *cover, const Rect *rects) {
     for (int32_t i = 0; i < LENGTH(rects); i++)
         if (!cover_holds(cover, rects[i]))
             return false;
@@ -90,7 +90,7 @@ static bool holds_all(const Rect *cover, const Rect *rects) {
 }
 
 bool covers_equal(const Rect *a, const Rect *b) {
-    return holds_all(a, b) && holds_all(b, a);
+    return cover_holds_all(a, b) && cover_holds_all(b, a);
 }
 
 int32_t *cover_pieces(const Rect *cover) {

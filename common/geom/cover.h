@@ -33,6 +33,7 @@ int32_t rects_find(const Rect *rects, Rect rect);
 Rect *rects_copy(const Rect *rects);
 
 bool cover_holds(const Rect *cover, Rect rect);
+bool cover_holds_all(const Rect *cover, const Rect *rects);
 bool cover_overlaps(const Rect *cover, Rect rect);
 bool cover_touches(const Rect *cover, Rect rect);
 bool cover_closer(const Rect *cover, Rect rect, int32_t distance);
