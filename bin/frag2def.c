@@ -9,7 +9,7 @@ static const Option OPTIONS[] = {
     {"output", "FILE", "where the DEF goes", .path = &output_path, .letter = 'o'}, {0}};
 
 static const Tool TOOL = {.name = "frag2def",
-                          .summary = "write the DEF that the foundry would receive",
+                          .summary = "Write the DEF that the foundry would receive.",
                           .reads = "one design",
                           .writes = "DEF",
                           .options = OPTIONS};

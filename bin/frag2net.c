@@ -1,45 +1,37 @@
-#include "base/array.h"
 #include "base/options.h"
 #include "base/output.h"
 #include "split/attack.h"
+#include "split/netlist.h"
 
-static int format;
+enum { FORMAT_VERILOG, FORMAT_TSV };
+static int format = FORMAT_VERILOG;
 
 static const Tool TOOL = {
     "frag2net",
-    "Print the recovered connections.",
+    "Write the netlist that an attack has recovered.",
     .reads = "choices from netmatch",
-    .writes = "a line for each cut sink pin",
+    .writes = "a Verilog module for each design, or a line for each cut sink pin",
     .options =
         (const Option[]){
             {"format", "NAME", "what to write", .choice = &format,
-             .choices = (const char *const[]){"tsv", NULL}},
+             .choices = (const char *const[]){"verilog", "tsv", NULL}},
             {0},
         },
 };
-
-static void print_pin(FILE *file, const Design *design, const Pin *pin) {
-    if (pin->cell == NONE)
-        fprintf(file, "PIN\t%s\t", pin->port_name);
-    else
-        fprintf(file, "%s\t%s\t", design->cells[pin->cell].name,
-                design->terminals[pin->terminal].name);
-}
 
 int main(int argc, char **argv) {
     tool_start(&TOOL, argc, argv);
     AttackStream stream = {reader_open("-"), .needs = PART_CHOICES};
     FILE *file = output_open("-");
+    VerilogScope modules = {0};
     Attack attack = {0};
     while (attack_next(&stream, &attack)) {
-        const Design *design = &attack.design;
-        foreach (choice, attack.choices)
-            foreach (pin, design->pins, design->fragments[choice->sink].pins) {
-                print_pin(file, design, pin);
-                print_pin(file, design, &design->pins[fragment_driver(design, choice->source)]);
-                fprintf(file, "%.3f\n", choice->probability);
-            }
+        if (format == FORMAT_TSV)
+            netlist_write_tsv(file, &attack.design, attack.choices);
+        else
+            netlist_write_verilog(file, &attack.design, attack.choices, &modules);
     }
+    verilog_scope_free(&modules);
     reader_close(stream.reader);
     output_commit();
     return 0;

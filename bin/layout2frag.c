@@ -17,7 +17,8 @@ static const Option OPTIONS[] = {
     {0}};
 
 static const Tool TOOL = {.name = "layout2frag",
-                          .summary = "split routed layouts into what a foundry would see",
+                          .summary =
+                              "Split routed layouts into the fragments that a foundry would see.",
                           .operands = "DEF...",
                           .writes = "designs, each with its answer key",
                           .options = OPTIONS};

@@ -1,0 +1,17 @@
+// The netlist that an attack's choices make of a design, as text.
+#ifndef FABVEIL_SPLIT_NETLIST_H
+#define FABVEIL_SPLIT_NETLIST_H
+
+#include <stdio.h>
+
+#include "eda/verilog.h"
+#include "split/choice.h"
+
+// One structural module, which gets a name of its own among `modules`.
+void netlist_write_verilog(FILE *file, const Design *design, const Guess *choices,
+                           VerilogScope *modules);
+
+// Two header lines, then a line for each pin of each sink fragment.
+void netlist_write_tsv(FILE *file, const Design *design, const Guess *choices);
+
+#endif
