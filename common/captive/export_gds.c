@@ -68,7 +68,7 @@ static void put_version(Pen *pen, const Gds *gds, const GdsStructure *structure,
         gds_begin_structure(pen->file, version->name);
     foreach (element, structure->elements) {
         pen->hit = false;
-        if (LENGTH(pen->removed) && structure->flat_size <= CELL_ELEMENT_LIMIT)
+        if (LENGTH(pen->removed) && is_flattened(structure))
             gds_flatten(gds, element, notice_removed, pen);
         if (!pen->hit)
             continue;

@@ -9,11 +9,12 @@
 #ifndef FABVEIL_CAPTIVE_IMAGE_H
 #define FABVEIL_CAPTIVE_IMAGE_H
 
+#include "captive/cell_images.h"
 #include "captive/edit.h"
 #include "geom/bitmap.h"
 #include "geom/raster.h"
 
-enum { IMAGE_WIDTH = 1049, IMAGE_HEIGHT = 258, IMAGE_PLANE_LIMIT = 16 };
+enum { IMAGE_PLANE_LIMIT = 16 };
 
 typedef enum {
     IMAGE_ORIGINAL,

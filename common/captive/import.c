@@ -168,7 +168,7 @@ static Cell new_cell(Library *library, const char *name) {
 
 static void import_structure(Importer *importer, const Gds *gds, const GdsStructure *structure) {
     importer->cell = new_cell(importer->library, structure->name);
-    importer->too_large = structure->flat_size > CELL_ELEMENT_LIMIT;
+    importer->too_large = !is_flattened(structure);
     for (int32_t i = 0; i < LENGTH(structure->elements) && !importer->too_large; i++) {
         const GdsElement *element = &structure->elements[i];
         if (gds_is_reference(element) && element->structure == GDS_UNDEFINED)
@@ -176,7 +176,7 @@ static void import_structure(Importer *importer, const Gds *gds, const GdsStruct
         gds_flatten(gds, element, add_leaf, importer);
     }
     importer->work += LENGTH(importer->cell.shapes);
-    importer->work += structure->flat_size > CELL_ELEMENT_LIMIT ? 0 : (int64_t)structure->flat_size;
+    importer->work += is_flattened(structure) ? (int64_t)structure->flat_size : 0;
     if (importer->work > LIBRARY_SHAPE_LIMIT)
         fail("%s: the structures flatten to over %d shapes; give a library of standard cells",
              gds->name, LIBRARY_SHAPE_LIMIT);

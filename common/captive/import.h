@@ -6,8 +6,10 @@
 #include "eda/gds.h"
 #include "eda/lef.h"
 
-// A structure that flattens to more elements than this is CELL_TOO_LARGE.
-enum { CELL_ELEMENT_LIMIT = 100000 };
+// A structure that places too many shapes is not; its cell is CELL_TOO_LARGE.
+static inline bool is_flattened(const GdsStructure *structure) {
+    return structure->flat_size - LENGTH(structure->elements) <= 100000;
+}
 
 // Fails unless the file's database unit is a whole number of picometres.
 int32_t gds_unit_in_pm(const Gds *gds);

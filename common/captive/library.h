@@ -31,7 +31,7 @@ typedef struct {
 } Cell;
 
 // Why a cell is frozen that was too large to be given its shapes.
-#define CELL_TOO_LARGE "it spans over 500 µm or has over 100,000 shapes"
+#define CELL_TOO_LARGE "it reaches beyond 500 µm or has too many shapes"
 
 // A library of a user's own pictures has no cells, no layers and empty rules.
 typedef struct {
