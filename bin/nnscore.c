@@ -1,17 +1,19 @@
 #include "base/options.h"
+#include "captive/gate_scoring.h"
 #include "data/models.h"
 #include "split/scoring.h"
 
-static const char *model_path = BUILT_IN_MODEL;
+static const char *model_path;
 
 static const Tool TOOL = {
     "nnscore",
     "Score with a trained network.",
-    .reads = "pairs from frag2feat",
-    .writes = "the same designs, with each sink fragment's likeliest sources",
+    .reads = "pairs from frag2feat, or cell images",
+    .writes =
+        "the same, with each sink fragment's likeliest sources or each image's likeliest gate",
     .options =
         (const Option[]){
-            {"model", "FILE", "a model from nntrain, instead of the built-in one",
+            {"model", "FILE", "a model from nntrain, instead of the built-in one for pairs",
              .path = &model_path, .letter = 'm'},
             {0},
         },
@@ -19,10 +21,14 @@ static const Tool TOOL = {
 
 int main(int argc, char **argv) {
     tool_start(&TOOL, argc, argv);
-    Model *model = model_open(model_path);
+    Model *model = model_path ? model_open(model_path) : NULL;
     Reader *reader = reader_open("-");
     Writer *writer = writer_open("-");
-    split_score(reader, writer, model);
+    bool of_images = stream_is_of_images(reader);
+    if (of_images && !model)
+        fail("there is no built-in model for cell images; train one with nntrain and give -m FILE");
+    model = model ? model : model_open(BUILT_IN_MODEL);
+    (of_images ? gate_score : split_score)(reader, writer, model);
     reader_close(reader);
     writer_close(writer);
     model_free(model);

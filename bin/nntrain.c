@@ -1,20 +1,26 @@
 #include "base/options.h"
+#include "captive/gate_scoring.h"
+#include "captive/gate_training.h"
 #include "data/models.h"
 #include "split/teaching.h"
 
 static const char *output = "-", *start_path, *architecture;
-static int loss = LOSS_SOFTMAX;
+static int loss = LOSS_SOFTMAX, by_cell;
+static double smoothing = 0.1;
 static Training training = {.validate = -1, .seed = 1};
 
 static const Tool TOOL = {
     "nntrain",
     "Train a network.",
-    .reads = "pairs from frag2feat, with the answer key",
+    .reads = "pairs from frag2feat, with the answer key, or labelled cell images",
     .writes = "the model, unless --output is given",
     .options =
         (const Option[]){
             {"output", "FILE", "where to write the model", .path = &output, .letter = 'o'},
-            {"arch", "NAME", "split-context (the best, and the default), split-vec or split-vecimg",
+            {"arch", "NAME",
+             "for pairs: split-context (the best, and the default), split-vec or split-vecimg; "
+             "for images: recognet (the default), narrow, shallow, deep, template or a list of "
+             "layers",
              .text = &architecture},
             {"model", "FILE", "a model to continue from, or 'built-in'", .path = &start_path,
              .letter = 'm'},
@@ -26,6 +32,10 @@ static const Tool TOOL = {
              .real = &training.rate, .least = 1e-9, .most = 1},
             {"validate", "SHARE", "of the input to hold out, instead of the architecture's own",
              .real = &training.validate, .least = 0, .most = 0.9},
+            {"by", "UNIT", "for images: hold out copies of every cell, or whole cells",
+             .choice = &by_cell, .choices = (const char *const[]){"copy", "cell", NULL}},
+            {"smoothing", "SHARE", "for images: of each label, to spread over all classes",
+             .real = &smoothing, .least = 0, .most = 0.5},
             SEED_OPTION(&training.seed),
             {0},
         },
@@ -36,7 +46,10 @@ int main(int argc, char **argv) {
     Model *start = start_path ? model_open(start_path) : NULL;
     Reader *reader = reader_open("-");
     Writer *writer = writer_open(output); // now, so that a bad path costs no training
-    Model *model = split_train(reader, training, (SplitTraining){architecture, start, loss});
+    Model *model =
+        stream_is_of_images(reader)
+            ? gate_train(reader, training, (GateTraining){architecture, start, by_cell, smoothing})
+            : split_train(reader, training, (SplitTraining){architecture, start, loss});
     reader_close(reader);
     model_write(model, writer);
     writer_close(writer);

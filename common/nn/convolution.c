@@ -101,7 +101,7 @@ VECTORISED static void backward_sparse_block(const Pass *pass, int32_t first, in
 }
 
 static float *new_patches(const Pass *pass) {
-    return reallocate(NULL, (size_t)pass->block_rows * pass->weights->rows * sizeof(float));
+    return values_unset((size_t)pass->block_rows * pass->weights->rows);
 }
 
 // A slice is a run of whole images, so no two slices add to one row of the input's gradient.
@@ -134,8 +134,8 @@ static void backward(void *context) {
     size_t partial_size = pass->learns ? (1 + depth) * filters : 0;
     int32_t blocks = 1 + pass->output->rows / pass->block_rows;
     int32_t slices = MIN(MOST_SLICES, MIN(blocks, pass->windows.image_count));
-    float *partials = NEW(float, partial_size *slices);
-    pass->filters = NEW(float, depth *filters);
+    float *partials = values_new(partial_size * slices);
+    pass->filters = values_new(depth * filters);
     add_transposed(pass->filters, pass->weights->value, depth, filters);
     tensor_gradient(pass->input);
 #pragma omp parallel for schedule(dynamic) if (slices > 1)

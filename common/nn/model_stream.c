@@ -60,7 +60,7 @@ static void read_weights(Model *model, Reader *reader, const Record *record) {
     tensor->rows = (int32_t)get_integer(record, "rows", 1, MOST_VALUES);
     tensor->columns = (int32_t)get_integer(record, "columns", 1, MOST_VALUES / tensor->rows);
     tensor->wants_gradient = get_flag(record, "learns");
-    tensor->value = values_new(tensor_size(tensor));
+    tensor->value = values_unset(tensor_size(tensor));
     for (size_t filled = 0; filled < tensor_size(tensor);) {
         record = reader_next(reader);
         if (!record || !record_is(record, "weight_values"))

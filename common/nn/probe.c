@@ -10,6 +10,8 @@
 #include "nn/terms.h"
 #include "nn/vector.h"
 
+enum { CHANGE_BATCH = 32 };
+
 // A layer's outputs within a box.
 typedef struct {
     Rect box;
@@ -38,7 +40,7 @@ static void map_place(Map *map, Rect box) {
     if (map_size(map) > map->room) {
         free(map->values);
         map->room = map_size(map);
-        map->values = reallocate(NULL, map->room * sizeof(float));
+        map->values = values_unset(map->room);
     }
 }
 
@@ -110,33 +112,55 @@ VECTORISED static void try_stem(Probe *probe, Rect changed) {
         }
 }
 
-// Lists in probe->terms how the try changes one output of a layer, after its ReLU.
-ALWAYS_INLINE int32_t find_changes(Probe *probe, int32_t level, int32_t x, int32_t y) {
-    const float *restrict before = map_at(&probe->kept[level], x, y);
-    const float *restrict after = map_at(&probe->tried[level], x, y);
+// Lists how the try changes one output of a layer, after its ReLU.
+ALWAYS_INLINE int32_t find_changes(Probe *probe, int32_t level, Point at, Term *terms) {
+    const float *restrict before = map_at(&probe->kept[level], at.x, at.y);
+    const float *restrict after = map_at(&probe->tried[level], at.x, at.y);
     float *restrict differences = probe->differences;
     int32_t channels = probe->net->layers[level].channels;
     for (int32_t c = 0; c < channels; c++)
         differences[c] = (after[c] > 0 ? after[c] : 0) - (before[c] > 0 ? before[c] : 0);
-    return find_terms(differences, channels, probe->terms);
+    return find_terms(differences, channels, terms);
+}
+
+// An input that has changed, with its terms in probe->terms.
+typedef struct {
+    Point at;
+    int32_t first, count;
+} Change;
+
+// One tap at a time, whose weights stay in the first cache.
+VECTORISED static void spread_changes(Probe *probe, int32_t level, const Change *changes,
+                                      int32_t count) {
+    const NetLayer *layer = &probe->net->layers[level];
+    const Map map = probe->tried[level];
+    for (int32_t tap = 0; tap < layer->size * layer->size; tap++) {
+        const float *weights = tensor_row(layer->weights, tap * layer[-1].channels);
+        int32_t dx = tap % layer->size, dy = tap / layer->size;
+        for (const Change *change = changes; change < changes + count; change++)
+            if (map_has(&map, change->at.x - dx, change->at.y - dy))
+                add_terms(map_at(&map, change->at.x - dx, change->at.y - dy),
+                          probe->terms + change->first, change->count, weights, map.channels);
+    }
 }
 
 VECTORISED static void try_convolution(Probe *probe, int32_t level) {
-    const NetLayer *layer = &probe->net->layers[level];
-    const Map *map = &probe->tried[level];
-    Rect inputs = map[-1].box;
-    map_copy(map, &probe->kept[level], map->box);
-    for (int32_t y = inputs.y0; y < inputs.y1; y++)
-        for (int32_t x = inputs.x0; x < inputs.x1; x++) {
-            int32_t count = find_changes(probe, level - 1, x, y);
-            for (int32_t dy = 0; count && dy < layer->size; dy++)
-                for (int32_t dx = 0; dx < layer->size; dx++)
-                    if (map_has(map, x - dx, y - dy))
-                        add_terms(map_at(map, x - dx, y - dy), probe->terms, count,
-                                  tensor_row(layer->weights,
-                                             (dy * layer->size + dx) * layer[-1].channels),
-                                  map->channels);
+    Rect inputs = probe->tried[level - 1].box;
+    Change changes[CHANGE_BATCH];
+    int32_t count = 0, terms = 0;
+    map_copy(&probe->tried[level], &probe->kept[level], probe->tried[level].box);
+    for (Point at = {inputs.x0, inputs.y0}; at.y < inputs.y1; at.y++)
+        for (at.x = inputs.x0; at.x < inputs.x1; at.x++) {
+            changes[count] =
+                (Change){at, terms, find_changes(probe, level - 1, at, probe->terms + terms)};
+            terms += changes[count].count;
+            count += changes[count].count > 0;
+            if (count == CHANGE_BATCH) {
+                spread_changes(probe, level, changes, count);
+                count = terms = 0;
+            }
         }
+    spread_changes(probe, level, changes, count);
 }
 
 VECTORISED static void try_pool(Probe *probe, int32_t level) {
@@ -162,7 +186,8 @@ VECTORISED static void try_dense(Probe *probe, int32_t level) {
     map_copy(map, &probe->kept[level], ONE_PLACE);
     for (int32_t y = inputs.y0; y < inputs.y1; y++)
         for (int32_t x = inputs.x0; x < inputs.x1; x++)
-            add_terms(map->values, probe->terms, find_changes(probe, level - 1, x, y),
+            add_terms(map->values, probe->terms,
+                      find_changes(probe, level - 1, (Point){x, y}, probe->terms),
                       tensor_row(layer->weights, (y * below->width + x) * below->channels),
                       map->channels);
 }
@@ -215,7 +240,7 @@ Probe *probe_new(const Convnet *net, const Bitmap *planes, Rect region) {
     for (int32_t level = 0; level < net->count; level++)
         widest = MAX(widest, net->layers[level].channels);
     probe->differences = NEW(float, widest);
-    probe->terms = NEW(Term, widest);
+    probe->terms = NEW(Term, CHANGE_BATCH * widest);
     keep_blank(probe, net->stem, convnet_stem_reach(net, region));
     for (int32_t level = net->stem + 1; level < net->count; level++)
         keep_blank(probe, level, reach(&net->layers[level], probe->kept[level - 1].box));

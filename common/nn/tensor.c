@@ -1,18 +1,27 @@
 #include "nn/tensor.h"
 
+#include <malloc.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 
-enum { HUGE_PAGE = 2 << 20, LEAST_HUGE_PAGES = 16 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, LEAST_HUGE_PAGES = 16 };
 
-float *values_new(size_t count) {
-    float *values = NEW(float, count);
+float *values_unset(size_t count) {
+    void *values = memalign(CACHE_LINE, MAX(count, 1) * sizeof(float));
+    if (!values)
+        fail("out of memory; use a smaller input or a larger machine");
     size_t pages = count * sizeof(float) / HUGE_PAGE;
     if (pages >= LEAST_HUGE_PAGES)
         madvise((char *)values + -(uintptr_t)values % HUGE_PAGE, (pages - 1) * HUGE_PAGE,
                 MADV_HUGEPAGE);
     return values;
+}
+
+float *values_new(size_t count) {
+    return memset(values_unset(count), 0, count * sizeof(float));
 }
 
 float *tensor_gradient(Tensor *tensor) {

@@ -23,8 +23,10 @@ static inline float *tensor_row(const Tensor *tensor, int32_t row) {
     return tensor->value + (size_t)row * (size_t)tensor->columns;
 }
 
-// Zeroed memory, on huge pages if it is large; release it with free().
-float *values_new(size_t count);
+// Memory that starts on a cache line, and lies on huge pages if it is large; release it with
+// free().
+float *values_unset(size_t count);
+float *values_new(size_t count); // zeroed
 
 // The array that backward passes add to, zeroed at first use; NULL if no gradient is wanted.
 // Call it before going parallel.

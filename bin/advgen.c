@@ -1,0 +1,89 @@
+#include "base/array.h"
+#include "base/options.h"
+#include "base/output.h"
+#include "captive/hardening.h"
+
+enum { GROW_SAMPLES = 8, PAPER_SAMPLES = 3, GROW_QUERIES = 15000, PAPER_QUERIES = 4000 };
+
+static Hardening hardening = {{.margin = 0.2}, .random_share = 0.05, .seed = 1};
+static int method = METHOD_GROW;
+static const char **model_paths, *report_path;
+
+#define SEARCH hardening.search
+#define MOST(name, kind, what)                                                          \
+    {                                                                                   \
+        name, "N", "the most " what " in a cell", .integer = &SEARCH.budget.most[kind], \
+                                                  .most = EDIT_LIMIT                    \
+    }
+
+static const Option OPTIONS[] = {
+    {"method", "NAME", "how to search", .choice = &method, .choices = METHOD_NAMES},
+    {"model", "FILE", "a model to fool; may be repeated", .paths = &model_paths, .letter = 'm'},
+    {"report", "FILE", "write each cell's edits and their cost as a table", .path = &report_path},
+    {"variants", "N", "leave each cell as it is and make N unlike variants",
+     .integer = &hardening.variants, .least = 1, .most = 64},
+    {"margin", "SHARE", "stop when a wrong class leads by this share of a model's usual lead",
+     .real = &SEARCH.margin, .most = 100},
+    {"queries", "N",
+     "give up after so many for an image and model; else 15000 for grow and 4000 for the others",
+     .integer = &SEARCH.queries, .least = 1, .most = 1e9},
+    {"samples", "N", "fabricated samples to fool at once; else 8 for grow and 3 for the others",
+     .integer = &SEARCH.samples, .least = 1, .most = 64},
+    {"upright", NULL, "let grow leave out the mirrored orientations", .flag = &SEARCH.upright},
+    {"unconstrained", NULL, "change squares of pixels anywhere, without regard to the rules",
+     .flag = &SEARCH.unconstrained},
+    {"share", "SHARE", "of a cell's pixels that random changes, unless it has edits to match",
+     .real = &hardening.random_share, .most = 0.25},
+    MOST("islands", EDIT_ISLAND, "floating islands"),
+    MOST("tabs", EDIT_TAB, "tabs"),
+    MOST("widenings", EDIT_GROW, "stretches of wire made wider"),
+    MOST("contacts", EDIT_CONTACT, "new contacts"),
+    MOST("moves", EDIT_MOVE, "contacts moved"),
+    MOST("drops", EDIT_DROP, "contacts removed"),
+    {"metal", "SHARE", "the most new metal, as a share of the cell's area",
+     .real = &SEARCH.budget.metal_share, .most = 1},
+    {"keep", "SHARE", "of its contacts that each connection keeps",
+     .real = &SEARCH.budget.contacts_kept, .most = 1},
+    SEED_OPTION(&hardening.seed),
+    {0},
+};
+
+static const Tool TOOL = {"advgen", "edit cells so that recognisers name the wrong gate",
+                          .reads = "cell images", .writes = "the same with edits, for drcfilter",
+                          OPTIONS};
+
+static void settle_options(void) {
+    if (method_asks_models(method) && !model_paths)
+        fail_usage("--method %s needs a model to fool; give -m FILE", METHOD_NAMES[method]);
+    if (method == METHOD_TWIN && (SEARCH.unconstrained || hardening.variants))
+        fail_usage(
+            "twins are legal and a cell has only one; leave out --unconstrained and --variants");
+    SEARCH.method = method;
+    SEARCH.upright |= method != METHOD_GROW;
+    if (!SEARCH.queries)
+        SEARCH.queries = method == METHOD_GROW ? GROW_QUERIES : PAPER_QUERIES;
+    if (!SEARCH.samples)
+        SEARCH.samples = method == METHOD_GROW ? GROW_SAMPLES : PAPER_SAMPLES;
+}
+
+int main(int argc, char **argv) {
+    SEARCH.budget = edit_budget_default();
+    tool_start(&TOOL, argc, argv);
+    settle_options();
+    foreach (path, model_paths)
+        arrput(SEARCH.models, recogniser_new(model_read(reader_open(*path))));
+    Reader *reader = reader_open("-");
+    Writer *writer = writer_open("-");
+    hardening.report = report_path ? output_open(report_path) : NULL;
+    harden_stream(reader, writer, &hardening);
+    output_commit();
+    writer_close(writer);
+    reader_close(reader);
+    foreach (recogniser, SEARCH.models) {
+        Model *model = (*recogniser)->model;
+        recogniser_free(*recogniser);
+        model_free(model);
+    }
+    arrfree(SEARCH.models);
+    return 0;
+}

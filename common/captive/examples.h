@@ -1,0 +1,28 @@
+// The labelled images of a stream, and which of them training must not see.
+#ifndef FABVEIL_CAPTIVE_EXAMPLES_H
+#define FABVEIL_CAPTIVE_EXAMPLES_H
+
+#include "captive/exposure.h"
+#include "captive/image_stream.h"
+
+typedef struct {
+    Image image;
+    int32_t cell; // the same for all images of one name
+    bool held_out;
+} Example;
+
+typedef struct {
+    Example *all;         // stb_ds array
+    const char **classes; // stb_ds array: those that have an image, in the libraries' order
+    int32_t cell_count;
+    ImageStream stream;
+} Examples;
+
+// Fails unless some image has a class.
+Examples examples_read(Reader *reader);
+void examples_free(Examples *examples);
+
+// Holds out about this share: of each cell's copies, or of each class's cells. One always stays.
+void examples_hold_out(Examples *examples, Split split, double share, Random random);
+
+#endif

@@ -1,0 +1,32 @@
+// What a model has seen in training, so that every accuracy can name its train/test split.
+#ifndef FABVEIL_CAPTIVE_EXPOSURE_H
+#define FABVEIL_CAPTIVE_EXPOSURE_H
+
+#include "captive/image.h"
+#include "nn/model.h"
+
+typedef enum {
+    SPLIT_COPY,     // a new picture of a cell that the model knows
+    SPLIT_CELL,     // a cell that it never saw
+    SPLIT_TRAINING, // the very picture that it was trained on
+    SPLITS
+} Split;
+
+extern const char *const SPLIT_NAMES[SPLITS + 1]; // ends with NULL
+
+// Both are sorted stb_ds arrays of the model's texts.
+typedef struct {
+    const char **cells, **checksums;
+} Exposure;
+
+// Notes in the model that it was trained on the image.
+void exposure_add(Model *model, const Image *image);
+
+// Gives a trained model an `id`: a checksum of its weights.
+void exposure_seal(Model *model);
+
+Exposure exposure_of(const Model *model);
+Split exposure_split(const Exposure *exposure, const Image *image);
+void exposure_free(Exposure *exposure);
+
+#endif

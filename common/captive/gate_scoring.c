@@ -1,0 +1,76 @@
+#include "captive/gate_scoring.h"
+
+#include <string.h>
+
+#include "base/array.h"
+#include "captive/exposure.h"
+#include "captive/image_stream.h"
+#include "captive/recogniser.h"
+#include "nn/loss.h"
+
+enum { BATCH = 64 };
+
+bool stream_is_of_images(Reader *reader) {
+    const Record *first = reader_next(reader);
+    if (!first)
+        fail("the stream holds no records; check the program that wrote it");
+    reader_unread(reader);
+    return record_is(first, "library");
+}
+
+static void write_recogniser(Writer *writer, const Recogniser *recogniser) {
+    record_begin(writer, "recogniser");
+    put_text(writer, "model", recogniser->id);
+    put_text(writer, "architecture", recogniser->model->architecture);
+    put_text(writer, "layers", recogniser->layers);
+    put_texts(writer, "classes", recogniser->classes, arrlenu(recogniser->classes));
+    record_end(writer);
+}
+
+static void write_score(Writer *writer, const Recogniser *recogniser, const Image *image,
+                        Split split, float *logits) {
+    int32_t classes = recogniser->shape.classes;
+    record_begin(writer, "gate_score");
+    put_text(writer, "model", recogniser->id);
+    put_text(writer, "name", image->name);
+    put_integer(writer, "variant", image->variant);
+    put_integer(writer, "copy", image->copy);
+    put_text(writer, "class", image->class_name);
+    put_text(writer, "guess", recogniser->classes[highest_logit(logits, classes)]);
+    put_text(writer, "split", SPLIT_NAMES[split]);
+    put_flag(writer, "edited_against_model",
+             image->against && strstr(image->against, recogniser->id));
+    softmax(logits, (Groups){1, (const int32_t[]){0, classes}}, logits);
+    put_items(writer, "probabilities", COLUMN_F32, logits, classes);
+    record_end(writer);
+}
+
+void gate_score(Reader *reader, Writer *writer, Model *model) {
+    Recogniser *recogniser = recogniser_new(model);
+    Exposure exposure = exposure_of(model);
+    ImageStream stream = {reader, writer};
+    size_t classes = (size_t)recogniser->shape.classes;
+    Image *images = NEW(Image, BATCH);
+    float *logits = NEW(float, BATCH *classes);
+    int64_t total = 0;
+    for (int32_t count = 0; (count = images_read(&stream, images, BATCH)); total += count) {
+        foreach (image, images, ((Span){0, count}))
+            recogniser_check(recogniser, image);
+#pragma omp parallel for schedule(dynamic)
+        for (int32_t i = 0; i < count; i++)
+            recognise(recogniser, images[i].planes, logits + i * classes);
+        if (total == 0)
+            write_recogniser(writer, recogniser);
+        for (int32_t i = 0; i < count; i++) {
+            image_write(writer, &images[i]);
+            write_score(writer, recogniser, &images[i], exposure_split(&exposure, &images[i]),
+                        logits + i * classes);
+            image_free(&images[i]);
+        }
+    }
+    free(images);
+    free(logits);
+    image_stream_free(&stream);
+    exposure_free(&exposure);
+    recogniser_free(recogniser);
+}

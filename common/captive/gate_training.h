@@ -1,0 +1,18 @@
+// Trains a recogniser on the labelled images of a stream.
+#ifndef FABVEIL_CAPTIVE_GATE_TRAINING_H
+#define FABVEIL_CAPTIVE_GATE_TRAINING_H
+
+#include "nn/model.h"
+#include "nn/training.h"
+
+typedef struct {
+    const char *architecture; // NULL for RecoG-Net
+    Model *start;             // to train further; NULL for a new model
+    bool by_cell;             // hold out whole cells, not copies
+    double smoothing;         // the share of each label that is spread over all classes
+} GateTraining;
+
+// Tells the accuracy on what was held out, and notes it in the model.
+Model *gate_train(Reader *reader, Training training, GateTraining gates);
+
+#endif

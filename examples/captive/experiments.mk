@@ -1,0 +1,117 @@
+# The CAPTIVE experiments. It runs in the folder for its results, and a file's name says what it
+# holds: ATTACKER.DEFENCE.LAYER.SHUFFLE.score is one accuracy. GDS names the library.
+RULES ?= nangate45
+METAL ?= metal1
+CONTACT ?= contact
+SEVERAL ?= $(METAL),$(CONTACT),poly
+# The tables give the mean over this many shuffles, each with its own models, edits and noise.
+SHUFFLES ?= 1
+# Fresh copies of each cell to score, and further options for advgen.
+COPIES ?= 4
+SEARCH ?=
+RETRAINED ?= narrow
+
+SHELL := bash
+.SHELLFLAGS := -o pipefail -ec
+.SECONDARY:
+.DELETE_ON_ERROR:
+.SECONDEXPANSION:
+.PHONY: paper harden
+
+LAYERS := $(METAL) $(CONTACT)
+METHODS := jsma deepfool square combined
+DEFENCES := none random square grow ensemble
+ATTACKERS := recognet deisland deep template retrained several
+TABLE := $(dir $(lastword $(MAKEFILE_LIST)))table
+
+field = $(word $1,$(subst ., ,$*))
+layers_of = $(if $(filter several,$1),$(SEVERAL),$1)
+draw = lib2cell -q --rules $(RULES) $1 | rasterize --layer $(call layers_of,$2)
+train = morph --copies 7 --seed $1 | nntrain --seed $1 -o $@
+harden = advgen --seed $(call field,2) --report $(basename $@).tsv $(SEARCH) \
+	$(addprefix -m ,$(filter %.model,$^))
+
+# Models: ARCHITECTURE.LAYER.SHUFFLE.model
+%.images:
+	$(call draw,$(GDS),$*) > $@
+%.model: $$(call field,2).images
+	< $< $(call train,$(call field,3)) --arch $(call field,1)
+retrained.%.model: %.seen
+	< $< $(call train,$(call field,3)) --arch $(RETRAINED)
+
+# Defences: DEFENCE.LAYER.SHUFFLE.edits, where the stem is LAYER.SHUFFLE
+IMAGES := $$(call field,1).images
+none.%.edits: $(IMAGES)
+	cp $< $@
+random.%.edits: grow.%.edits
+	$(harden) --method random < $< | drcfilter > $@
+twin.%.edits: $(IMAGES)
+	$(harden) --method twin < $< | drcfilter > $@
+ensemble.%.edits: $(IMAGES) recognet.%.model shallow.%.model template.%.model
+	$(harden) < $< | drcfilter > $@
+square-on-deep.%.edits: $(IMAGES) deep.%.model
+	$(harden) --method square < $< | drcfilter > $@
+
+define method_rules
+$1.%.edits: $$(IMAGES) recognet.%.model
+	$$(harden) --method $1 < $$< | drcfilter > $$@
+$1-free.%.seen: $$(IMAGES) recognet.%.model
+	$$(harden) --method $1 --unconstrained < $$< > $$@
+$1-paper-rule.%.seen: $1-free.%.seen
+	drcfilter --paper < $$< > $$@
+$1-real-rules.%.edits: $1-free.%.seen
+	drcfilter < $$< > $$@
+endef
+$(foreach method,grow $(METHODS),$(eval $(call method_rules,$(method))))
+
+# What the attacker sees: legal edits are written as GDSII and read back.
+%.gds: %.edits
+	cell2lib -q --gds $@ < $<
+%.seen: %.gds
+	$(call draw,$<,$(call field,2)) > $@
+%.png: %.edits
+	rec2png --edited -o $@ < $<
+
+# Attackers, where the stem is DEFENCE.LAYER.SHUFFLE
+model_of = $1.$(call field,2).$(call field,3).model
+score = morph --copies $(COPIES) --seed 100$(call field,3) $1 | nnscore -m $(filter %.model,$^)
+ACCURACY = evalgate --json | jq .accuracy > $@
+
+define attacker_rule
+$1.%.score: %.seen $$$$(call model_of,$1)
+	< $$< $$(score) | $$(ACCURACY)
+endef
+$(foreach attacker,recognet shallow deep template,$(eval $(call attacker_rule,$(attacker))))
+deisland.%.score: %.seen $$(call model_of,recognet)
+	< $< $(call score,| deisland -q) | $(ACCURACY)
+retrained.%.score: %.seen retrained.%.model
+	< $< $(score) | $(ACCURACY)
+several.%.score: %.gds recognet.several.$$(call field,3).model
+	$(call draw,$<,several) | $(score) | $(ACCURACY)
+
+# Only the cells that have a twin, on ten times the copies.
+among-twins.%.score: %.edits retrained.%.model
+	rec2json < $< | jq -c 'select(.type != "image" or .edit_kinds != [])' | json2rec \
+		| $(call score,--copies $(COPIES)0) | $(ACCURACY)
+
+# The 20% of the cells that training held out.
+unseen-cells.%.score: $$(call field,2).images
+	< $< morph --copies 7 --seed $(call field,3) | nntrain --seed $(call field,3) --by cell | rec2json \
+		| jq -r 'select(.name == "held_out_accuracy").values[0]' > $@
+
+# $(call table,TITLE,ROWS,COLUMNS,NAME) prints a table of the scores whose names are NAME with ROW
+# and COLUMN filled in.
+table = $(TABLE) $(SHUFFLES) '$1' '$2' '$3' '$4' $(MAKE) -s -f $(firstword $(MAKEFILE_LIST))
+
+paper:
+	+$(call table,Unedited cells by layer,$(LAYERS) several,recognet,COLUMN.none.ROW)
+	+$(call table,Cells held out of training,$(CONTACT),unseen-cells,COLUMN.none.ROW)
+	+$(call table,RecoG-Net on legal moves after the filter,$(METHODS),$(LAYERS),recognet.ROW.COLUMN)
+	+$(foreach layer,$(LAYERS),$(call table,RecoG-Net on free squares: $(layer),$(METHODS),free paper-rule real-rules,recognet.ROW-COLUMN.$(layer));)
+	+$(foreach layer,$(LAYERS),$(call table,Transfer: $(layer),none square square-on-deep,recognet shallow deep,COLUMN.ROW.$(layer));)
+
+harden: $(foreach layer,$(LAYERS),grow.$(layer).1.gds grow.$(layer).1.png) twin.$(CONTACT).1.png
+	+$(call table,$(METAL),$(DEFENCES),$(ATTACKERS),COLUMN.ROW.$(METAL))
+	+$(call table,$(CONTACT),$(DEFENCES) twin,$(ATTACKERS),COLUMN.ROW.$(CONTACT))
+	+$(call table,Retrained on the twins,twin,among-twins,COLUMN.ROW.$(CONTACT))
+	@echo "The hardened libraries, their costs and their pictures are $(CURDIR)/grow.*.{gds,tsv,png}"

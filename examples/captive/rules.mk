@@ -1,0 +1,15 @@
+# `make captive-paper` repeats the experiments of the CAPTIVE paper on Nangate45, and
+# `make captive-harden` hardens that library and sets each defence against each attacker.
+# experiments.mk lists their variables. `make demo-captive` needs no data.
+DATA ?= ../shared/data
+NANGATE45_GDS := $(DATA)/nangate45/lib/NangateOpenCellLibrary.gds.gz
+
+.PHONY: captive-paper captive-harden demo-captive
+
+captive-paper captive-harden: captive-%: $(PROGRAMS)
+	@mkdir -p $(BUILD)/captive
+	@$(WITH_PROGRAMS) $(MAKE) -s -C $(BUILD)/captive -f $(abspath examples/captive/experiments.mk) \
+		GDS=$(abspath $(or $(GDS),$(NANGATE45_GDS))) $*
+
+demo-captive: $(PROGRAMS)
+	@$(WITH_PROGRAMS) examples/captive/demo $(BUILD)/demo
