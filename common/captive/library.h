@@ -5,8 +5,8 @@
 #include "captive/rules.h"
 #include "geom/rect.h"
 
-// No coordinate of a cell lies further from 0, so that sums of a few fit int32_t.
-enum { CELL_REACH = 500 * PM_PER_UM };
+// No coordinate of a cell lies further from 0, so that any distance within it fits int32_t.
+enum { CELL_REACH = 1000 * PM_PER_UM };
 #define EVERYWHERE rect_grown((Rect){0}, CELL_REACH + 1)
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
 } Cell;
 
 // Why a cell is frozen that was too large to be given its shapes.
-#define CELL_TOO_LARGE "it reaches beyond 500 µm or has too many shapes"
+#define CELL_TOO_LARGE "it reaches beyond 1 mm or has too many shapes"
 
 // A library of a user's own pictures has no cells, no layers and empty rules.
 typedef struct {

@@ -97,17 +97,16 @@ void add_pads(const Editor *editor, Rect contact, int32_t reach, Rect **pads) {
 }
 
 Verdict fit_pad(Editor *editor, Edit *edit) {
-    Verdict first = check_placement(&editor->baseline, edit);
-    if (first)
-        return first;
+    Verdict verdict = check_placement(&editor->baseline, edit), gravest = verdict;
+    if (verdict)
+        return verdict;
     Rect *pads = NULL;
     add_pads(editor, edit->contact, editor->baseline.rules->metal_space, &pads);
-    Verdict verdict = VERDICT_CONTACT_OVERHANG;
-    for (int32_t i = 0; i < LENGTH(pads) && verdict; i++) {
+    for (int32_t i = 0; i < LENGTH(pads) && (i == 0 || verdict); i++) {
         edit->metal = pads[i];
         verdict = editor_test(editor, edit);
-        first = first ? first : verdict;
+        gravest = MAX(gravest, verdict);
     }
     arrfree(pads);
-    return verdict ? first : VERDICT_LEGAL;
+    return verdict ? gravest : VERDICT_LEGAL;
 }

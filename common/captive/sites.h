@@ -27,7 +27,7 @@ Rect *contact_sites(const Rules *rules, const Cell *cell, const Rect *obstacles,
 void add_pads(const Editor *editor, Rect contact, int32_t reach, Rect **pads);
 
 // Gives the edit's contact the first pad that makes the edit legal. If there is none, returns why
-// the first failed.
+// they failed: of several reasons, the last in Verdict's order.
 Verdict fit_pad(Editor *editor, Edit *edit);
 
 #endif

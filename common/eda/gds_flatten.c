@@ -151,7 +151,8 @@ static void flatten(Walk *walk, const GdsElement *element, Placement placement) 
     if (element->structure != GDS_UNDEFINED) {
         place_copies(walk, element, placement);
     } else if (element->kind == GDS_PATH) {
-        draw_path(walk, element, placement);
+        if (element->width)
+            draw_path(walk, element, placement);
     } else if (element->kind != GDS_NODE && !gds_is_reference(element)) {
         for (int32_t i = 0; i < element->point_count; i++)
             add_corner(walk, placement, point_of(walk, element, i));

@@ -36,7 +36,8 @@ def island(cell):
 
 
 def tab(cell):
-    edge = random.choice(list(pya.Region(cell.shapes(METAL)).edges().each()))
+    edges = pya.Region(cell.shapes(METAL)).edges().each()
+    edge = random.choice([e for e in edges if 0 < e.p1.y + e.p2.y < 2800 * NM])
     along, start = edge.d() * (1 / edge.length()), length(-20, edge.length() // NM)
     start = random.choice([0, start])
     end = random.choice([edge.length() + 65 * NM * (start == edge.length()), start + length(50, 150)])
@@ -54,6 +55,8 @@ def padded(contact):
 
 def dummy(cell):
     near = stock_contact(cell).moved(random.choice([0, 0, 190, -190]) * NM, length(-300, 300))
+    if any(near == shape.bbox() for shape in cell.shapes(CONTACT).each()):
+        return dummy(cell)  # it would change nothing
     near.right += random.choice([0] * 19 + [5 * NM])
     return padded(near), near, None
 

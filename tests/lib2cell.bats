@@ -1,0 +1,136 @@
+#!/usr/bin/env bats
+# Reading cell libraries: GDSII, rule files and classes.
+load helpers
+load cell_helpers
+
+# usage: shapes_of CELL < STREAM. Prints its rectangles in nanometres, sorted.
+shapes_of() {
+    records cell "select(.name == \"$1\") | .shape_rects[] | map(. / 1000) |
+        [range(0; length; 4) as \$i | .[\$i:\$i + 4]] | sort"
+}
+
+classes() {
+    records cell '"\(.name)=\(.class)"' | xargs
+}
+
+reads_like_klayout() {
+    gzip -dcf "$1" >plain.gds
+    lib2cell -q --rules nangate45 plain.gds >cells
+    rec2json <cells | grep -v '^{"type":"source"' >cells.json
+    judge same_cells gds=plain.gds json=cells.json slack=10
+    cell2lib -q --gds copy.gds <cells
+    cmp -n "$(wc -c <copy.gds)" plain.gds copy.gds
+}
+
+@test "lib2cell: each GDSII form gives the right rectangles" {
+    make_gds forms
+    lib2cell -q --rules nangate45 forms.gds >cells
+    [[ $(shapes_of flag <cells) == '[[0,0,30,10]]' ]]
+    [[ $(shapes_of flush <cells) == '[[0,-10,100,10],[90,0,110,50],[100,-10,110,0]]' ]]
+    [[ $(shapes_of square <cells) == '[[-10,-10,110,10]]' ]]
+    [[ $(shapes_of custom <cells) == '[[-5,-10,85,10]]' ]]
+    [[ $(shapes_of short <cells) == '[[0,-10,1,10]]' ]]
+    [[ $(shapes_of back <cells) == '[[0,-10,100,10],[40,-10,100,10],[100,-10,110,10]]' ]]
+    [[ $(shapes_of box <cells) == '[[0,0,8,4]]' ]]
+    [[ $(shapes_of node <cells) == '[[0,0,2,2]]' ]]
+    [[ $(shapes_of turned <cells) == '[[100,200,110,230]]' ]]
+    [[ $(shapes_of nested <cells) == '[[200,-460,220,-400]]' ]]
+    [[ $(shapes_of skew <cells | jq -c 'map(.[:2])') == \
+        '[[0,0],[10,50],[20,100],[100,20],[110,70],[120,120]]' ]]
+    [[ $(records library '.layer_names[-1]' <cells) == 40000/0 ]]
+}
+
+@test "lib2cell: KLayout reads the forms alike, and they are written back byte for byte" {
+    make_gds forms
+    reads_like_klayout forms.gds
+}
+
+@test "lib2cell: public libraries are read as in KLayout and written back unchanged" {
+    need_data
+    reads_like_klayout "$DATA/nangate45/lib/NangateOpenCellLibrary.gds.gz"
+    reads_like_klayout "$DATA/asap7/lib/asap7sc7p5t_28_R_220121a.gds.gz"
+    reads_like_klayout "$DATA/conformance/klayout-gds/t10.gds.gz"
+}
+
+@test "lib2cell: database units other than a nanometre" {
+    make_gds quarter
+    make_gds tenth
+    [[ $(lib2cell -q --rules nangate45 quarter.gds | shapes_of flag) == '[[0,0,7.5,2.5]]' ]]
+    [[ $(xz <tenth.gds | lib2cell -q --rules nangate45 - | shapes_of flag) == '[[0,0,3,1]]' ]]
+    fails_with 1 "database unit differs" lib2cell --rules nangate45 quarter.gds tenth.gds
+}
+
+@test "lib2cell: several files make one library" {
+    make_gds forms
+    make_gds wide
+    lib2cell -q --rules nangate45 forms.gds wide.gds forms.gds | cell2lib -q --gds both.gds
+    [[ $(lib2cell -q --rules nangate45 both.gds | records cell .name | wc -l) == 15 ]]
+}
+
+@test "lib2cell: a damaged or wrong file is named, with the cause" {
+    make_gds cycle
+    make_gds twice
+    make_gds placed-contacts
+    fails_with 1 "cycle.gds: structure a places itself" lib2cell --rules nangate45 cycle.gds
+    fails_with 1 "structure a is defined twice" lib2cell --rules nangate45 twice.gds
+    fails_with 1 "not a GDSII file" lib2cell --rules nangate45 "$TOY/toy.lef"
+    fails_with 1 "is empty" lib2cell --rules nangate45 /dev/null
+    fails_with 2 "no cells are named" lib2cell --rules nangate45
+    fails_with 1 "no macro of the LEF" \
+        lib2cell --rules nangate45 --lef "$OSU018/osu018_stdcells.lef" placed-contacts.gds
+    for size in 7 61 100 150 201 400; do
+        head -c $size placed-contacts.gds >cut.gds
+        fails_with 1 "GDSII file is damaged" lib2cell --rules nangate45 cut.gds
+    done
+}
+
+@test "lib2cell: vast arrays are carried along, not flattened" {
+    make_gds vast
+    lib2cell -q --rules nangate45 vast.gds >cells
+    cell2lib -q --gds copy.gds <cells
+    cmp vast.gds copy.gds
+    fails_with 1 "cell b is too large" rasterize --layer metal1 <cells
+}
+
+@test "lib2cell: classes by name, by map and by function" {
+    toy_library
+    [[ $(classes <imgs) == "FILL_X1= INV_X1=INV NAND2_X1=NAND NOR2_X1=NOR" ]]
+    printf '\xef\xbb\xbf"N*",two\r\nINV_X1\tone # caf\xe9' >map
+    [[ $(lib2cell -q --rules nangate45 --class-map map toy.gds | classes) == \
+        "FILL_X1= INV_X1=one NAND2_X1=two NOR2_X1=two" ]]
+    [[ $(lib2cell -q --rules nangate45 --classes function --lib "$TOY/toy.lib" toy.gds | classes) == \
+        "FILL_X1= INV_X1=INV NAND2_X1=NAND2 NOR2_X1=NOR2" ]]
+    sed -e 's/!(A & B)/!A \& B/' -e "s/!(A | B)/A B'/" "$TOY/toy.lib" >swapped.lib
+    [[ $(lib2cell -q --rules nangate45 --classes function --lib swapped.lib toy.gds | classes) == \
+        *"NAND2_X1=NOR2 NOR2_X1=NOR2" ]]
+    echo 'one INV_X1' >map
+    fails_with 1 "no line matches a cell" lib2cell --rules nangate45 --class-map map toy.gds
+}
+
+@test "lib2cell: the built-in classes cover Nangate45 and OSU" {
+    lib2cell --rules osu018 --lef "$OSU018/osu018_stdcells.lef" 2>err >/dev/null
+    grep -q '33 cells, 26 of them in 11 classes' err
+    need_data
+    lib2cell --rules nangate45 "$DATA/nangate45/lib/NangateOpenCellLibrary.gds.gz" 2>err >/dev/null
+    grep -q '135 cells, 102 of them in 11 classes' err
+}
+
+@test "lib2cell: a rule file as an editor on Windows saves it" {
+    toy_library
+    { printf '\xef\xbb\xbf'; sed 's/$/\r/; s/ /\t/' "$ROOT/common/data/nangate45.rules"; } >my.rules
+    cmp <(lib2cell -q --rules my.rules toy.gds | rasterize --layer all | records image .) \
+        <(lib2cell -q --rules nangate45 toy.gds | rasterize --layer all | records image .)
+}
+
+@test "lib2cell: a wrong rule names its line" {
+    bad_rules() {
+        printf 'layer m1 11/0\n%s\n' "$2" >bad.rules
+        fails_with 1 "$1" lib2cell --rules bad.rules --lef "$TOY/toy.lef"
+    }
+    bad_rules "bad.rules:2: 'metal-widht' is not a keyword" 'metal-widht 65'
+    bad_rules "bad.rules:2: 'metal-width' is '0.065'; give nanometres" 'metal-width 0.065'
+    bad_rules "bad.rules:2: layer 'm2' is unknown" 'metal m2'
+    bad_rules "bad.rules:2: 'layer m2' repeats" 'layer m2 11/0'
+    bad_rules "give all of wide-width" 'wide-space 90'
+    fails_with 1 "one of nangate45, sky130hd, osu018" lib2cell --rules sky130 --lef "$TOY/toy.lef"
+}

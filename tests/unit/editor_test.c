@@ -1,0 +1,223 @@
+// Legal edits, the window vote and twins, on the toy library.
+#include "unit.h"
+
+#include "base/random.h"
+#include "captive/check.h"
+#include "captive/classes.h"
+#include "captive/filter.h"
+#include "captive/import.h"
+#include "captive/twin.h"
+#include "geom/cover.h"
+
+static Library library;
+
+static int load_library(void **state __attribute__((unused))) {
+    Arena arena = {0};
+    Rules rules = rules_load("nangate45", &arena);
+    library = library_new(rules, arena);
+    Lef lef;
+    lef_read(&lef, (const char *[]){"tests/fixtures/cells/toy.lef"}, 1);
+    import_lef(&library, &lef);
+    classify_by_name(&library, rules.patterns);
+    lef_free(&lef);
+    return 0;
+}
+
+static Rect nm(int32_t x0, int32_t y0, int32_t x1, int32_t y1) {
+    return (Rect){x0 * PM_PER_NM, y0 * PM_PER_NM, x1 * PM_PER_NM, y1 * PM_PER_NM};
+}
+
+static const Cell *nor(void) {
+    return library_find_cell(&library, "NOR2_X1");
+}
+
+static Verdict check_with(const Editor *editor, const Cell *cell, Edit edit) {
+    Edit *edits = editor_edits(editor);
+    arrput(edits, edit);
+    Verdict verdict = check_edits(&library.rules, cell, edits).rule;
+    arrfree(edits);
+    return verdict;
+}
+
+TEST(candidates_of_every_kind_stay_legal_as_a_whole) {
+    int32_t made[EDIT_KINDS] = {0};
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        Random random = random_from_seed(seed);
+        const Cell *cell = &library.cells[seed % 4];
+        Editor *editor = editor_new(&library.rules, cell, NULL, edit_budget_default());
+        for (int step = 0; step < 30; step++) {
+            Edit *edits = editor_candidates(editor, 1U << random_below(&random, EDIT_KINDS));
+            if (!edits)
+                continue;
+            Edit edit = edits[random_below(&random, (uint32_t)LENGTH(edits))];
+            assert_int_equal(check_with(editor, cell, edit), VERDICT_LEGAL);
+            assert_int_equal(editor_apply(editor, &edit), VERDICT_LEGAL);
+            made[edit.kind]++;
+            arrfree(edits);
+        }
+        editor_free(editor);
+    }
+    for (EditKind kind = 0; kind < EDIT_KINDS; kind++)
+        assert_true(made[kind] > 0);
+}
+
+TEST(the_local_check_agrees_with_the_whole_one) {
+    int32_t verdicts[VERDICTS] = {0};
+    Random random = random_from_seed(1);
+    for (int round = 0; round < 20; round++) {
+        const Cell *cell = &library.cells[round % 2 ? 0 : 3];
+        Editor *editor = editor_new(&library.rules, cell, NULL, edit_budget_unlimited());
+        for (int step = 0; step < 200; step++) {
+            int32_t x = 30 + 5 * (int32_t)random_below(&random, 100);
+            int32_t y = 5 * (int32_t)random_below(&random, 260);
+            Edit edit = {EDIT_TAB, nm(x, y, x + 50 + 5 * (int32_t)random_below(&random, 24),
+                                      y + 50 + 5 * (int32_t)random_below(&random, 80))};
+            Verdict whole = check_with(editor, cell, edit), local = editor_apply(editor, &edit);
+            assert_int_equal(whole == VERDICT_LEGAL, !local || local == VERDICT_PIN_ACCESS);
+            verdicts[local]++;
+        }
+        editor_free(editor);
+    }
+    assert_true(verdicts[VERDICT_LEGAL] && verdicts[VERDICT_METAL_SPACE] &&
+                verdicts[VERDICT_METAL_WIDTH] && verdicts[VERDICT_CONNECTIVITY]);
+}
+
+static Cell cell_of(Rect outline, const Rect *metal, size_t count) {
+    Cell cell = {"cell", "", "", .outline = outline};
+    for (size_t i = 0; i < count; i++)
+        arrput(cell.shapes, ((Shape){library.rules.layer_of[ROLE_METAL], metal[i]}));
+    return cell;
+}
+
+static Verdict verdict_on(const Rules *rules, const Cell *cell, Rect metal) {
+    Editor *editor = editor_new(rules, cell, NULL, edit_budget_default());
+    Verdict verdict = editor_test(editor, &(Edit){EDIT_TAB, metal});
+    editor_free(editor);
+    return verdict;
+}
+
+TEST(an_edge_that_grows_long_needs_the_wide_space_at_its_far_end) {
+    const Rect metal[] = {nm(100, 100, 500, 200), nm(480, 270, 770, 370)};
+    Cell cell = cell_of(nm(0, 0, 2000, 1400), metal, 2);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 780, 370)), VERDICT_LEGAL);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 785, 370)), VERDICT_WIDE_SPACE);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 785, 360)), VERDICT_LEGAL);
+    arrfree(cell.shapes);
+}
+
+TEST(corners_are_measured_in_a_straight_line_and_islands_by_area) {
+    Cell cell = cell_of(nm(0, 0, 2000, 1400), (Rect[]){nm(100, 100, 200, 200)}, 1);
+    Rules rules = library.rules;
+    assert_int_equal(verdict_on(&rules, &cell, nm(250, 245, 350, 345)), VERDICT_LEGAL);
+    assert_int_equal(verdict_on(&rules, &cell, nm(245, 245, 345, 345)), VERDICT_METAL_SPACE);
+    assert_int_not_equal(verdict_on(&rules, &cell, nm(200, 200, 300, 300)), VERDICT_LEGAL);
+    rules.metal_area = rect_area(nm(0, 0, 100, 105));
+    assert_int_equal(verdict_on(&rules, &cell, nm(500, 500, 600, 600)), VERDICT_METAL_AREA);
+    arrfree(cell.shapes);
+}
+
+TEST(a_pin_keeps_its_last_place_for_a_via) {
+    const Rect metal[] = {nm(500, 500, 570, 570), nm(400, 635, 700, 700)};
+    Cell cell = cell_of(nm(0, 0, 2000, 1400), metal, 2);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(635, 500, 700, 570)), VERDICT_LEGAL);
+    arrput(cell.labels, ((PinLabel){"A", rect_centre(metal[0])}));
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(635, 500, 700, 570)), VERDICT_PIN_ACCESS);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(670, 500, 735, 570)), VERDICT_LEGAL);
+    arrfree(cell.shapes);
+    arrfree(cell.labels);
+}
+
+TEST(budgets_bound_the_edits) {
+    EditBudget budget = edit_budget_default();
+    budget.most[EDIT_ISLAND] = 1;
+    budget.metal_share = 0.01;
+    budget.contacts_kept = 0.6;
+    Editor *editor = editor_new(&library.rules, nor(), NULL, budget);
+    const Edit edits[] = {{EDIT_ISLAND, nm(270, 900, 335, 1100)},
+                          {EDIT_ISLAND, nm(270, 900, 335, 965)},
+                          {EDIT_ISLAND, nm(270, 1100, 335, 1165)},
+                          {EDIT_DROP, .removed = nm(70, 200, 135, 265)}};
+    const Verdict expected[] = {VERDICT_BUDGET, VERDICT_LEGAL, VERDICT_BUDGET,
+                                VERDICT_CONTACTS_KEPT};
+    for (size_t i = 0; i < COUNT_OF(edits); i++)
+        assert_int_equal(editor_apply(editor, &edits[i]), expected[i]);
+    editor_free(editor);
+}
+
+TEST(the_cost_counts_only_new_metal) {
+    Edit *edits = NULL;
+    arrput(edits, ((Edit){EDIT_TAB, nm(100, 1000, 235, 1100)}));
+    arrput(edits, ((Edit){EDIT_DROP, .removed = nm(70, 200, 135, 265)}));
+    EditCost cost = edits_cost(&library.rules, nor(), edits);
+    assert_float_equal(cost.metal_area, 0.01, 1e-7);
+    assert_float_equal(cost.capacitance, (0.01 * 77.161 + 0.2 * 27.365), 1e-4);
+    assert_int_equal(cost.contacts_removed, 1);
+    arrfree(edits);
+}
+
+static void paint(Image *image, Rect rect, bool value) {
+    bitmap_fill(image->planes, pixels_covered(image_grid(image), rect), value);
+    image->stage = IMAGE_PERTURBED;
+}
+
+TEST(the_vote_needs_more_than_half_of_a_window) {
+    Image image = image_of_cell(&library, nor(), "metal1", 80, 170, 10 * PM_PER_NM);
+    paint(&image, nm(270, 850, 330, 890), true);   // 24 of 49 pixels
+    paint(&image, nm(270, 1050, 320, 1100), true); // 25
+    FilterTally tally = filter_image(&image, edit_budget_default());
+    assert_int_equal(tally.pixels_outvoted, 24);
+    assert_int_equal(LENGTH(image.edits), 1);
+    assert_true(rect_holds(image.edits->metal, nm(270, 1050, 320, 1100)));
+    image_free(&image);
+}
+
+TEST(a_voted_contact_gets_its_pad_and_only_the_paper_lets_a_short_through) {
+    Image image = image_of_cell(&library, nor(), "contact", 80, 170, 10 * PM_PER_NM);
+    paint(&image, nm(270, 1000, 340, 1070), true);
+    paint(&image, nm(470, 350, 540, 420), true); // under the output wire, on a source
+    paint(&image, nm(70, 200, 135, 265), false);
+    Image paper = image_copy(&image);
+    assert_int_equal(filter_image_as_paper(&paper).kept, 2);
+    FilterTally tally = filter_image(&image, edit_budget_default());
+    assert_int_equal(tally.dropped[VERDICT_CONNECTIVITY], 1);
+    assert_int_equal(LENGTH(image.edits), 2);
+    assert_int_equal(image.edits[0].kind, EDIT_DROP);
+    assert_true(edit_has(image.edits[1].contact) && edit_has(image.edits[1].metal));
+    image_free(&image);
+    image_free(&paper);
+}
+
+TEST(twins_are_legal_and_drawn_alike) {
+    Twin *twins = twins_find(&library);
+    assert_int_equal(LENGTH(twins), 2);
+    Image images[2];
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(check_edits(&library.rules, twins[i].cell, twins[i].edits).rule, 0);
+        images[i] = image_of_cell(&library, twins[i].cell, "contact", 64, 170, 10 * PM_PER_NM);
+        images[i].edits = edits_copy(twins[i].edits);
+    }
+    size_t size = 170 * sizeof(uint64_t);
+    assert_memory_not_equal(images[0].planes->words, images[1].planes->words, size);
+    image_draw(&images[0]);
+    image_draw(&images[1]);
+    assert_memory_equal(images[0].planes->words, images[1].planes->words, size);
+    image_free(&images[0]);
+    image_free(&images[1]);
+    twins_free(twins);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(candidates_of_every_kind_stay_legal_as_a_whole),
+        cmocka_unit_test(the_local_check_agrees_with_the_whole_one),
+        cmocka_unit_test(an_edge_that_grows_long_needs_the_wide_space_at_its_far_end),
+        cmocka_unit_test(corners_are_measured_in_a_straight_line_and_islands_by_area),
+        cmocka_unit_test(a_pin_keeps_its_last_place_for_a_via),
+        cmocka_unit_test(budgets_bound_the_edits),
+        cmocka_unit_test(the_cost_counts_only_new_metal),
+        cmocka_unit_test(the_vote_needs_more_than_half_of_a_window),
+        cmocka_unit_test(a_voted_contact_gets_its_pad_and_only_the_paper_lets_a_short_through),
+        cmocka_unit_test(twins_are_legal_and_drawn_alike),
+    };
+    return cmocka_run_group_tests(tests, load_library, NULL);
+}
