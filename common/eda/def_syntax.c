@@ -32,7 +32,36 @@ void def_skip_mask(Lexer *lexer) {
         *lexer = ahead;
 }
 
+// Reads " *" or " 123" and returns its end; NULL for anything else.
+static const char *scan_plain_coordinate(const char *c, int32_t scale, int32_t *coordinate) {
+    if (c[0] != ' ')
+        return NULL;
+    if (c[1] == '*')
+        return c + 2;
+    const char *first = ++c;
+    int64_t value = 0;
+    for (; *c >= '0' && *c <= '9' && value <= COORDINATE_LIMIT; c++)
+        value = value * 10 + (*c - '0');
+    *coordinate = (int32_t)(value * scale);
+    return c > first && value * scale <= COORDINATE_LIMIT ? c : NULL;
+}
+
+// Most of a DEF is points, and nearly all are written like this one: ( 120 * )
+static bool accept_plain_point(Lexer *lexer, Point *point) {
+    const char *c = lexer->token.text;
+    Point read = *point;
+    c = *c == '(' ? scan_plain_coordinate(c + 1, lexer->scale, &read.x) : NULL;
+    c = c ? scan_plain_coordinate(c, lexer->scale, &read.y) : NULL;
+    if (!c || c[0] != ' ' || c[1] != ')')
+        return false;
+    *point = read;
+    lexer_seek(lexer, c + 2);
+    return true;
+}
+
 Point def_take_point(Lexer *lexer, Point last, int32_t *reach) {
+    if (accept_plain_point(lexer, &last))
+        return last;
     lexer_expect_mark(lexer, '(');
     if (!lexer_accept_mark(lexer, '*'))
         last.x = lexer_length(lexer);

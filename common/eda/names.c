@@ -5,7 +5,7 @@
 
 typedef struct NameSlot {
     const char *name;
-    uint32_t hash;
+    uint32_t hash, length;
     int32_t index;
 } Slot;
 
@@ -20,7 +20,8 @@ static uint32_t hash_of(Word name) {
 static Slot *slot_for(const Names *names, Word name, uint32_t hash) {
     for (size_t i = hash;; i++) {
         Slot *slot = &names->slots[i & (names->capacity - 1)];
-        if (!slot->name || (slot->hash == hash && words_equal(word_of(slot->name), name)))
+        if (!slot->name ||
+            (slot->hash == hash && words_equal((Word){slot->name, slot->length}, name)))
             return slot;
     }
 }
@@ -52,7 +53,7 @@ void names_set(Names *names, const char *name, int32_t index) {
     uint32_t hash = hash_of(word);
     Slot *slot = slot_for(names, word, hash);
     names->count += !slot->name;
-    *slot = (Slot){name, hash, index};
+    *slot = (Slot){name, hash, (uint32_t)word.length, index};
 }
 
 void names_free(Names *names) {

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 
-enum { FEW = 96, LEAF_SIZE = 8 };
+enum { FEW = 80, LEAF_SIZE = 16 };
 
 // A node of a tree of hulls. Its children, if it has any, are the next node and `second`.
 typedef struct {
@@ -25,12 +25,21 @@ int32_t *sets_new(int32_t count) {
     return parents;
 }
 
+// As rects_touch(), with no branch to mispredict.
+static bool touch(Rect a, Rect b) {
+    return (a.x0 <= b.x1) & (b.x0 <= a.x1) & (a.y0 <= b.y1) & (b.y0 <= a.y1);
+}
+
 static void join_pairs(const Tree *tree, Span these, Span those) {
+    const OwnedRect *rects = tree->rects;
     for (int32_t i = these.first; i < these.first + these.count; i++) {
-        OwnedRect a = tree->rects[i];
-        for (int32_t j = MAX(those.first, i + 1); j < those.first + those.count; j++)
-            if (a.layer == tree->rects[j].layer && rects_touch(a.rect, tree->rects[j].rect))
-                sets_join(tree->parents, a.owner, tree->rects[j].owner);
+        int32_t touched[FEW + 1], count = 0;
+        for (int32_t j = MAX(those.first, i + 1); j < those.first + those.count; j++) {
+            touched[count] = rects[j].owner;
+            count += touch(rects[i].rect, rects[j].rect) & (rects[i].owner != rects[j].owner);
+        }
+        while (count > 0)
+            sets_join(tree->parents, rects[i].owner, touched[--count]);
     }
 }
 
@@ -120,23 +129,29 @@ static int32_t build_and_join(Tree *tree, Span span) {
     return index;
 }
 
-static int compare_layers(const void *a, const void *b) {
-    return COMPARE(((const OwnedRect *)a)->layer, ((const OwnedRect *)b)->layer);
+// Moves the rectangles of one layer to the front, and returns how many there are.
+static int32_t gather_layer(OwnedRect *rects, int32_t count, int32_t layer) {
+    int32_t found = 0;
+    for (int32_t i = 0; i < count; i++) {
+        OwnedRect moved = rects[i];
+        rects[i] = rects[found];
+        rects[found] = moved;
+        found += moved.layer == layer;
+    }
+    return found;
 }
 
 void join_touching(OwnedRect *rects, int32_t count, int32_t *parents) {
     Tree tree = {.rects = rects};
     tree.parents = parents;
-    if (count <= FEW) {
-        join_pairs(&tree, (Span){0, count}, (Span){0, count});
-        return;
-    }
-    sort_items(rects, (size_t)count, sizeof *rects, compare_layers);
-    for (int32_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && rects[end].layer == rects[first].layer)
-            end++;
+    for (Span layer = {0}; layer.first < count; layer.first += layer.count) {
+        layer.count =
+            gather_layer(rects + layer.first, count - layer.first, rects[layer.first].layer);
         CLEAR(tree.nodes);
-        build_and_join(&tree, (Span){first, end - first});
+        if (layer.count <= FEW)
+            join_pairs(&tree, layer, layer);
+        else
+            build_and_join(&tree, layer);
     }
     arrfree(tree.nodes);
 }

@@ -28,7 +28,7 @@ typedef struct {
 } OwnedRect;
 
 // Joins the sets of every two owners whose rectangles touch on one layer. Reorders `rects`. Takes
-// about n log n steps, even where most of them cross each other.
+// about n log n steps for a few layers, even where most of them cross each other.
 void join_touching(OwnedRect *rects, int32_t count, int32_t *parents);
 
 #endif

@@ -233,6 +233,7 @@ void design_cut(const Design *whole, const bool *lacks_pins, int32_t split, Desi
     design->fingerprint = keep_text(design, whole->fingerprint);
     Draft draft = cut_nets(whole, lacks_pins, split);
     Arranger arranger = {whole, &draft, design};
+    design_reserve(design, &draft.design);
     copy_library(whole, design);
     copy_via_kinds(&arranger);
     Rank *ranks = NULL;

@@ -269,8 +269,15 @@ static void cut_net(Cutter *cutter, int32_t index, bool lacks_pins) {
         arrput(draft->key.fragments, key);
 }
 
+void design_reserve(Design *design, const Design *like) {
+    arrsetcap(design->pins, arrlenu(like->pins));
+    arrsetcap(design->wires, arrlenu(like->wires));
+    arrsetcap(design->vias, arrlenu(like->vias));
+}
+
 Draft cut_nets(const Design *whole, const bool *lacks_pins, int32_t split) {
     Draft draft = {0};
+    design_reserve(&draft.design, whole);
     Cutter cutter = {whole, split, &draft};
     for (int32_t net = 0; net < LENGTH(whole->fragments); net++)
         cut_net(&cutter, net, lacks_pins && lacks_pins[net]);

@@ -12,6 +12,9 @@ typedef struct {
     int32_t piece_count;
 } Draft;
 
+// Makes room in the longest lists for as many items as `like` has.
+void design_reserve(Design *design, const Design *like);
+
 Draft cut_nets(const Design *whole, const bool *lacks_pins, int32_t split);
 
 #endif

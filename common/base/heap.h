@@ -1,0 +1,9 @@
+// The heap of a program that builds large arrays quickly.
+#ifndef FABVEIL_BASE_HEAP_H
+#define FABVEIL_BASE_HEAP_H
+
+// Makes malloc() reuse what is freed and asks for huge pages, as page faults otherwise take a
+// quarter of such a program's time. Call it first; nothing depends on its success.
+void heap_prepare(void);
+
+#endif
