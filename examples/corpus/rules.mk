@@ -1,0 +1,10 @@
+# `make corpus` holds the layout readers against all the public files; see README.md here.
+DATA ?= ../shared/data
+CORPUS_CHECKS := corpus-layouts corpus-conformance corpus-geometry corpus-inference
+
+.PHONY: corpus $(CORPUS_CHECKS)
+
+corpus: $(CORPUS_CHECKS)
+
+$(CORPUS_CHECKS): corpus-%: $(BUILD)/bin/layout2frag $(BUILD)/bin/rec2json
+	@$(WITH_PROGRAMS) examples/corpus/check $* $(DATA) $(BUILD)/corpus
