@@ -76,7 +76,7 @@ JOINS='- n ( u1 Y ) ( u2 A )'
         - n + ROUTED M1 80 + SHAPE STRIPE ( 3100 1000 ) ( 4000 * ) ( * 1500 )
         + RECT M1 ( 4000 1500 ) ( 6000 1600 ) + FIXED + MASK 1
         + POLYGON M1 ( 6000 1000 ) ( * 1600 ) ( 10200 * ) ( * 1000 ) ; END SPECIALNETS NETS 0 ;" |
-        split_at M4 | shows '[wires[:][0, 2], groups]' \
+        split_at M4 | shows '[(wires | .[0, 2]), groups]' \
         '[[1,3100,1000,4000,1000,80,0,40], [1,4000,1000,4000,1500,80,40,0], ["u1/Y u2/A"]]'
 }
 

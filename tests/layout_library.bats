@@ -103,7 +103,7 @@ END
 { /* } */ capacitive_load_unit(1,ff) // }
   cell("C")
   { leakage_power() { when : "}" }
-    pin(P) { direction:input
+    pin(Q, P) { direction:input
       capacitance\
         : "1.5" clock : true }
     pin(Y) { direction : output ; function : !(P & D[2]) | P

@@ -120,7 +120,7 @@ END
         + PLACED ( 3001 5000 ) N ; END PINS' | split_at M1 >whole
     frag2def <whole | split_at M1 >front
     geometry_of <front | cmp - <(geometry_of <whole)
-    shows groups '["a;b\\[0\\]", "u1/Y", "u2/A"]' <front
+    shows groups '["a;b\\[0\\]", "c0/Y", "c1/A"]' <front
     cat whole whole | fails_with 1 "several designs" frag2def
     rec2json <whole | sed 's/"INV"/"I ; V"/' | json2rec | fails_with 1 "cannot be written in DEF" frag2def
 }

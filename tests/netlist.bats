@@ -86,7 +86,7 @@ END
 @test "frag2net: hostile names stay names" {
     gate AND 'a");endmodule//' 'b\\`x/*' 'é' 'u;v' | choose >choices
     frag2net <choices >odd.v
-    yosys -p "read_liberty $LAYOUT/cells.lib; read_verilog odd.v; hierarchy -check -top top
+    yosys -q -p "read_liberty $LAYOUT/cells.lib; read_verilog odd.v; hierarchy -check -top top
         select -assert-count 2 top/i:*; select -assert-count 1 top/o:*; select -assert-count 1 top/t:AND"
     rec2json <choices | sed 's/"u;v"/"#u\\tv"/' | json2rec | frag2net --format tsv >table
     [[ $(grep -v '^#' table | awk -F '\t' '{ print NF }' | xargs) == "5 5 5" ]]
@@ -104,7 +104,7 @@ END
 
 @test "evalfunc: wrong choices give the rates that the truth table predicts" {
     gate AND a b y u >frags
-    # a & b against b & b, against a & noise, and against a alone.
+    # a & b against b & b, a & noise, a alone, and b & a.
     choose '.[1][1] = 1' <frags | rates_are '(.hamming_distance, .output_error_rate | near(25)) and .outputs == 1'
     choose 'del(.[2])' <frags | rates_are '.hamming_distance | near(25)'
     choose '.[0][1] = 0' <frags | rates_are '.hamming_distance | near(25)'
@@ -124,9 +124,9 @@ END
 
 @test "evalfunc: the figures follow the seed and not the threads" {
     gate AND a b y u | choose '.[1][1] = 1' >choices
-    evalfunc --json --patterns 1000 --threads 1 <choices >one
-    evalfunc --json --patterns 1000 --threads 3 <choices | cmp - one
-    evalfunc --json --patterns 1000 --seed 2 <choices >other
+    evalfunc --json --patterns 10000 --threads 1 <choices >one
+    evalfunc --json --patterns 10000 --threads 3 <choices | cmp - one
+    evalfunc --json --patterns 10000 --seed 2 <choices >other
     run ! cmp one other
     evalfunc --json --patterns 1 <choices | jq -e '.hamming_distance | . == 0 or . == 100'
 }
