@@ -1,12 +1,14 @@
 #include "base/options.h"
 #include "base/provenance.h"
 #include "captive/classes.h"
+#include "captive/hierarchy.h"
 #include "captive/image_stream.h"
 #include "captive/import.h"
 #include "captive/source.h"
 #include "data/rule_presets.h"
 #include "eda/gds_write.h"
 
+enum { MOST_NAMED = 3 };
 enum { BY_NAME, BY_FUNCTION };
 static const char *const CLASSINGS[] = {"name", "function", NULL};
 
@@ -55,11 +57,16 @@ static void classify(Library *library, const Liberty *liberty) {
 }
 
 static void report(const Library *library, const Lef *lef) {
-    int32_t classed = 0, abstracts = 0;
+    int32_t classed = 0, abstracts = 0, frozen = 0;
     foreach (cell, library->cells) {
         classed += *cell->class_name != '\0';
         abstracts += lef_macro(lef, cell->name) != NULL;
     }
+    foreach (cell, library->cells)
+        if (*cell->class_name && *cell->frozen && frozen++ < MOST_NAMED)
+            note("%s cannot be edited: %s", cell->name, cell->frozen);
+    if (frozen > MOST_NAMED)
+        note("%d more cells cannot be edited; see lib2cell(1)", frozen - MOST_NAMED);
     if (lef->macros && !abstracts)
         fail("no macro of the LEF is named like a GDSII structure; give files of one library");
     note("%d cells, %d of them in %d classes%s", LENGTH(library->cells), classed,
@@ -85,6 +92,7 @@ int main(int argc, char **argv) {
     if (!library.cells)
         fail("%s holds no cells", gds_paths ? gds_paths[0] : lef_paths[0]);
     classify(&library, &liberty);
+    freeze_wired_over(&library, &gds);
     mark_blocks(&library, &gds);
     report(&library, &lef);
 

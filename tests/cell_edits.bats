@@ -41,12 +41,12 @@ verdict() {
     toy_library
     morph <imgs >copies
     fails_with 1 "put morph after drcfilter" drcfilter <copies
-    rasterize --layer poly <imgs | change_images '.stage = "perturbed"' >poly
-    fails_with 1 "layer poly cannot be edited" drcfilter <poly
+    rasterize --layer poly <imgs | change_images '.stage = "perturbed"' >changed
+    fails_with 1 "layer poly cannot be edited" drcfilter <changed
     grep -v contact-inside "$ROOT/common/data/nangate45.rules" >less.rules
     lib2cell -q --rules less.rules toy.gds | rasterize --layer contact |
-        change_images '.stage = "perturbed"' >contact
-    fails_with 1 "lack 'contact-inside'" drcfilter <contact
+        change_images '.stage = "perturbed"' >changed
+    fails_with 1 "lack 'contact-inside'" drcfilter <changed
 }
 
 @test "drcfilter: agrees with the referee on random edits" {
@@ -151,4 +151,30 @@ verdict() {
     swap() { swapcells -q --rules nangate45 --lef v.lef --seed "$1" "$TOY/toy.def"; }
     cmp <(swap 1) <(swap 1)
     run ! cmp <(swap 1) <(swap 2)
+}
+
+@test "edits: osu018's metal1, from its LEF alone, gets no new marker in KLayout" {
+    lib2cell -q --rules osu018 --lef "$OSU018/osu018_stdcells.lef" | rasterize --layer metal1 >imgs
+    cell2lib -q --gds old.gds <imgs
+    advgen -q --method random --unconstrained <imgs | drcfilter -q | cell2lib -q --gds new.gds
+    judge new_markers before=old.gds after=new.gds layer=49/0 rule=300 area=0
+}
+
+@test "edits: sky130hd's li1 gets no new marker in KLayout" {
+    need_data
+    local gds=$DATA/sky130hd/lib/sky130_fd_sc_hd.gds.gz
+    lib2cell -q --rules sky130hd "$gds" | rasterize --layer li1 |
+        advgen -q --method random --unconstrained | drcfilter -q | cell2lib -q --gds new.gds
+    judge new_markers before="$gds" after=new.gds layer=67/20 rule=170 area=0.0561
+}
+
+@test "swapcells: a suite layout keeps its connectivity and gets no new marker in KLayout" {
+    need_data
+    local lib=$DATA/nangate45/lib/NangateOpenCellLibrary
+    gzip -dc "$DATA/nangate45/layouts/tamu/c880.def.gz" >old.def
+    lib2cell -q --rules nangate45 --lef "$lib.lef.gz" "$lib.gds.gz" | rasterize --layer metal1 |
+        advgen -q --method random --unconstrained --variants 3 | drcfilter -q | cell2lib -q --lef v.lef
+    swapcells -q --rules nangate45 --lef v.lef old.def >new.def
+    judge new_markers before=old.def after=new.def lef=v.lef layer=metal1 rule=65 area=0
+    sed 's/__v[0-9]//' new.def | cmp - old.def
 }

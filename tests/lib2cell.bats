@@ -92,6 +92,16 @@ reads_like_klayout() {
     fails_with 1 "cell b is too large" rasterize --layer metal1 <cells
 }
 
+@test "lib2cell: a cell under its parent's wire is not edited, and the parent is not drawn" {
+    make_gds wired
+    lib2cell --rules nangate45 wired.gds 2>err | rasterize --layer metal1 >imgs
+    [[ $(grep 'cannot be edited' err) == *"INV_X2 cannot be edited: a structure that places it"* ]]
+    [[ $(records image .name <imgs | xargs) == "INV_X1 INV_X2" ]]
+    propose INV_X1 0 island 100,600,165,665 <imgs | cell2lib -q --gds new.gds
+    propose INV_X2 0 island 100,600,165,665 <imgs |
+        fails_with 1 "cell INV_X2 cannot be edited" cell2lib --gds new.gds
+}
+
 @test "lib2cell: classes by name, by map and by function" {
     toy_library
     [[ $(classes <imgs) == "FILL_X1= INV_X1=INV NAND2_X1=NAND NOR2_X1=NOR" ]]

@@ -182,24 +182,6 @@ static void import_structure(Importer *importer, const Gds *gds, const GdsStruct
              gds->name, LIBRARY_SHAPE_LIMIT);
 }
 
-static Cell *cell_named(Library *library, const char *name) {
-    return &library->cells[library_find_cell(library, name) - library->cells];
-}
-
-// An edit could clash with the wires that a parent runs over the cell.
-static void freeze_wired_over(Library *library, const Gds *gds, const GdsStructure *parent) {
-    int32_t metal = library->rules.layer_of[ROLE_METAL];
-    bool has_metal = false;
-    foreach (element, parent->elements)
-        has_metal |= metal != NO_LAYER && element->kind != GDS_TEXT &&
-                     element->layer == library->layers[metal].number &&
-                     element->datatype == library->layers[metal].datatype;
-    foreach (element, parent->elements)
-        if (has_metal && element->structure != GDS_UNDEFINED)
-            cell_named(library, gds->structures[element->structure].name)->frozen =
-                "a structure that places it has metal of its own";
-}
-
 void import_gds(Library *library, const Gds *gds, const Lef *lef) {
     Importer importer = {library, gds_unit_in_pm(gds)};
     for (int32_t i = 0; i < LENGTH(library->layers); i++)
@@ -213,30 +195,6 @@ void import_gds(Library *library, const Gds *gds, const Lef *lef) {
     }
     hmfree(importer.layer_index);
     library_sort(library);
-    foreach (structure, gds->structures)
-        freeze_wired_over(library, gds, structure);
-}
-
-static bool places_a_gate(const Library *library, const Gds *gds, const GdsStructure *structure) {
-    foreach (element, structure->elements)
-        if (element->structure != GDS_UNDEFINED) {
-            const Cell *placed =
-                library_find_cell(library, gds->structures[element->structure].name);
-            if (*placed->class_name || placed->block)
-                return true;
-        }
-    return false;
-}
-
-void mark_blocks(Library *library, const Gds *gds) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        foreach (structure, gds->structures) {
-            Cell *cell = cell_named(library, structure->name);
-            if (!cell->block && !*cell->class_name && places_a_gate(library, gds, structure))
-                changed = cell->block = true;
-        }
-    }
 }
 
 // Returns whether all were within reach.

@@ -18,9 +18,6 @@ int32_t gds_unit_in_pm(const Gds *gds);
 // A macro of `lef`, which may be empty, adds its pins, and an outline if the structure has none.
 void import_gds(Library *library, const Gds *gds, const Lef *lef);
 
-// Marks as blocks the structures that have no class and place cells that have one.
-void mark_blocks(Library *library, const Gds *gds);
-
 // Adds a cell for each macro, with the shapes of its pins and obstructions, and sorts the library.
 void import_lef(Library *library, const Lef *lef);
 

@@ -18,6 +18,12 @@ static inline Rect rect_stretched(Rect rect, int32_t dx, int32_t dy) {
     return (Rect){rect.x0 - dx, rect.y0 - dy, rect.x1 + dx, rect.y1 + dy};
 }
 
+// The part of `rect` within `bounds`, which it overlaps.
+static inline Rect rect_within(Rect rect, Rect bounds) {
+    return (Rect){MAX(rect.x0, bounds.x0), MAX(rect.y0, bounds.y0), MIN(rect.x1, bounds.x1),
+                  MIN(rect.y1, bounds.y1)};
+}
+
 static inline double rect_area(Rect rect) {
     return (double)(rect.x1 - rect.x0) * (rect.y1 - rect.y0);
 }

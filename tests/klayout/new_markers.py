@@ -16,6 +16,8 @@ def read(path):
         config = options.lefdef_config
         config.lef_files, config.read_lef_with_def, config.dbu = [os.path.abspath(lef)], False, 0.0005
         config.macro_resolution_mode = 1
+        # Shapes with unlike properties would not merge.
+        config.net_property_name = config.pin_property_name = config.instance_property_name = None
         options.lefdef_config = config
     layout = pya.Layout()
     layout.read(path, options)
