@@ -97,10 +97,6 @@ static void put_edited_source(FILE *file, const Export *export, const char *byte
     gds_free(&gds);
 }
 
-static int32_t common_divisor(int32_t a, int32_t b) {
-    return b ? common_divisor(b, a % b) : abs(a);
-}
-
 static int32_t unit_holding(int32_t unit, Rect rect) {
     return common_divisor(common_divisor(common_divisor(unit, rect.x0), rect.y0),
                           common_divisor(rect.x1, rect.y1));

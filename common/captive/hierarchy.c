@@ -49,6 +49,14 @@ static void freeze(Library *library, const Gds *gds, int32_t index, bool *frozen
         freeze(library, gds, element->structure, frozen);
 }
 
+// A structure that is neither a gate nor editable, such as a via, counts as its parent's wiring.
+static bool is_wiring(Library *library, const Gds *gds, const GdsElement *element) {
+    if (element->structure == GDS_UNDEFINED)
+        return true;
+    const Cell *cell = cell_named(library, gds->structures[element->structure].name);
+    return !*cell->class_name && *cell->frozen;
+}
+
 void freeze_wired_over(Library *library, const Gds *gds) {
     if (library->rules.layer_of[ROLE_METAL] == NO_LAYER)
         return;
@@ -56,10 +64,10 @@ void freeze_wired_over(Library *library, const Gds *gds) {
     foreach (parent, gds->structures) {
         Metal wires = {&library->layers[library->rules.layer_of[ROLE_METAL]]};
         foreach (element, parent->elements)
-            if (!gds_is_reference(element))
+            if (is_flattened(parent) && is_wiring(library, gds, element))
                 gds_flatten(gds, element, find_metal, &wires);
         foreach (element, parent->elements)
-            if (wires.rects && element->structure != GDS_UNDEFINED && !frozen[element->structure] &&
+            if (element->structure != GDS_UNDEFINED && !frozen[element->structure] &&
                 (!is_flattened(parent) || is_wired_over(gds, element, &wires)))
                 freeze(library, gds, element->structure, frozen);
         arrfree(wires.rects);

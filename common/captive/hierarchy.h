@@ -1,4 +1,4 @@
-// What follows for cells from the structures that place them. Call these after import_gds().
+// What follows for cells from the structures that place them. The cells must have their classes.
 #ifndef FABVEIL_CAPTIVE_HIERARCHY_H
 #define FABVEIL_CAPTIVE_HIERARCHY_H
 

@@ -184,13 +184,12 @@ static void import_structure(Importer *importer, const Gds *gds, const GdsStruct
 
 void import_gds(Library *library, const Gds *gds, const Lef *lef) {
     Importer importer = {library, gds_unit_in_pm(gds)};
+    library_set_unit(library, importer.unit);
     for (int32_t i = 0; i < LENGTH(library->layers); i++)
         hmput(importer.layer_index,
               layer_key(library->layers[i].number, library->layers[i].datatype), i);
     foreach (structure, gds->structures) {
         import_structure(&importer, gds, structure);
-        if (library->rules.grid != NO_RULE && library->rules.grid % importer.unit)
-            importer.cell.frozen = "the rules' grid is no multiple of the database unit";
         finish_cell(library, importer.cell, importer.too_large, lef);
     }
     hmfree(importer.layer_index);

@@ -21,6 +21,26 @@ void library_free(Library *library) {
     arena_free(&library->arena);
 }
 
+int32_t common_divisor(int32_t a, int32_t b) {
+    return b ? common_divisor(b, a % b) : abs(a);
+}
+
+static int32_t coarsened(int32_t grid, int32_t unit) {
+    if (grid == NO_RULE || unit == 0)
+        return grid;
+    int64_t multiple = (int64_t)grid / common_divisor(grid, unit) * unit;
+    if (multiple > 100 * PM_PER_UM)
+        fail("the rules' grid of %d pm does not suit a database unit of %d pm; change it", grid,
+             unit);
+    return (int32_t)multiple;
+}
+
+void library_set_unit(Library *library, int32_t unit) {
+    library->unit = unit;
+    library->rules.grid = coarsened(library->rules.grid, unit);
+    library->rules.edit_grid = coarsened(library->rules.edit_grid, unit);
+}
+
 static int compare_names(const void *a, const void *b) {
     return strcmp(((const Cell *)a)->name, ((const Cell *)b)->name);
 }

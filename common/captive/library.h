@@ -36,6 +36,7 @@ typedef struct {
 // A library of a user's own pictures has no cells, no layers and empty rules.
 typedef struct {
     Rules rules;
+    int32_t unit;         // the database unit of its GDSII; 0 if it has none
     Layer *layers;        // stb_ds array: those of the rules, in their order, then all others
     const char **classes; // stb_ds array: every class of a cell or picture, in a fixed order
     Cell *cells;          // stb_ds array
@@ -45,6 +46,11 @@ typedef struct {
 // An empty library with the rules' layers. It takes over the rules and their arena.
 Library library_new(Rules rules, Arena arena);
 void library_free(Library *library);
+
+// Also makes the rules' grids multiples of the unit, so that every edit can be written.
+void library_set_unit(Library *library, int32_t unit);
+
+int32_t common_divisor(int32_t a, int32_t b);
 
 // Sorts the cells by name, and fails if two share one. Call it once all have been added.
 void library_sort(Library *library);

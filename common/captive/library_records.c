@@ -103,6 +103,7 @@ Cell cell_from_record(const Record *record, Library *library) {
 void library_write(Writer *writer, const Library *library) {
     record_begin(writer, "library");
     put_text(writer, "rules", library->rules.text ? library->rules.text : "");
+    put_integer(writer, "unit", library->unit);
     put_texts(writer, "classes", library->classes, arrlenu(library->classes));
     PUT_MEMBERS(writer, "layer_names", library->layers, name);
     PUT_MEMBERS(writer, "layer_numbers", library->layers, number);
@@ -116,6 +117,8 @@ Library library_from_record(const Record *record) {
     Arena start = {0};
     Rules rules = rules_parse("the stream's rules", get_text(record, "rules", &start), &start);
     Library library = library_new(rules, start);
+    if (record_has(record, "unit"))
+        library_set_unit(&library, (int32_t)get_integer(record, "unit", 0, 2 * PM_PER_UM));
     Arena *arena = &library.arena;
     size_t count = 0;
     const char **classes = get_texts(record, "classes", arena, &count);
