@@ -87,7 +87,7 @@ static bool read_gate(const LibertyCell *cell, Gate *gate) {
 static uint64_t truth_table(const Gate *gate, const Logic *logic, const uint64_t *columns) {
     uint64_t values[TABLE_INPUTS];
     for (int32_t i = 0; i < LENGTH(logic->variables); i++)
-        values[i] = columns[input_index(gate, logic->variables[i])];
+        values[i] = columns[MAX(0, input_index(gate, logic->variables[i]))];
     return logic_evaluate(logic, values);
 }
 

@@ -6,8 +6,8 @@
 
 typedef struct {
     const Cell *cell;
-    int32_t group;            // from 0; the cells of a group share one contact pattern, unmirrored
     Edit *edits;              // stb_ds array, legal as a whole: put a copy into Image.edits
+    int32_t group;            // from 0; the cells of a group share one contact pattern, unmirrored
     int32_t thin_connections; // those left with under half of their contacts, for the report
 } Twin;
 

@@ -7,6 +7,7 @@
 
 #include "base/array.h"
 #include "base/random.h"
+#include "captive/replace.h"
 #include "captive/sites.h"
 #include "geom/cover.h"
 
@@ -218,37 +219,6 @@ static bool attempt(Search *search, double noise) {
     return true;
 }
 
-// Keeps the cell's own contacts that are in the pattern, and drops the others.
-static Edit *final_edits(const Editor *editor) {
-    Edit *edits = NULL;
-    Rect *unused = rects_copy(editor->baseline.contacts);
-    foreach (made, editor->edits) {
-        Edit edit = *made;
-        int32_t stock = rects_find(unused, edit.contact);
-        if (stock >= 0) {
-            arrdel(unused, stock);
-            edit = (Edit){EDIT_GROW, edit.metal};
-        }
-        if (stock < 0 || edit_has(edit.metal))
-            arrput(edits, edit);
-    }
-    // A contact that goes from a connection which gains one has moved.
-    foreach (contact, unused) {
-        Connection connection =
-            editor->stock_connections[rects_find(editor->baseline.contacts, *contact)];
-        int32_t i = 0;
-        while (i < LENGTH(edits) &&
-               !(edits[i].kind == EDIT_CONTACT && edit_serves(editor, &edits[i], connection)))
-            i++;
-        if (i == LENGTH(edits))
-            arrput(edits, ((Edit){EDIT_DROP, .removed = *contact}));
-        else
-            edits[i] = (Edit){EDIT_MOVE, edits[i].metal, edits[i].contact, *contact};
-    }
-    arrfree(unused);
-    return edits;
-}
-
 static int32_t thin_connections(const Search *search, int32_t member) {
     int32_t thin = 0;
     foreach (need, search->needs)
@@ -263,8 +233,9 @@ static void keep_if_better(const Search *search, int32_t *fewest) {
     bool legal = true;
     for (int32_t member = 0; member < search->count; member++) {
         Twin *twin = &found[member];
-        *twin = (Twin){search->twins[member].cell, .edits = final_edits(search->editors[member]),
-                       .thin_connections = thin_connections(search, member)};
+        *twin =
+            (Twin){search->twins[member].cell, .edits = contacts_replaced(search->editors[member]),
+                   .thin_connections = thin_connections(search, member)};
         legal &= !check_edits(search->rules, twin->cell, twin->edits).rule;
         thin += twin->thin_connections;
     }
