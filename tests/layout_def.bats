@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The forms of DEF, each with the value that it must give.
+# shellcheck disable=SC2016 # the variables in single quotes are jq's
 load helpers
 load layout
 
@@ -123,13 +124,12 @@ JOINS='- n ( u1 Y ) ( u2 A )'
 }
 
 @test "DEF: all eight orientations" {
-    local turn expected=(N 200,800,600,1200 S 1400,2800,1800,3200 W 2800,200,3200,600
-        E 800,1400,1200,1800 FN 1400,800,1800,1200 FS 200,2800,600,3200 FW 800,200,1200,600
-        FE 2800,1400,3200,1800)
-    for turn in 0 2 4 6 8 10 12 14; do
-        def "COMPONENTS 1 ; - u INV + FIXED ( 0 0 ) ${expected[turn]} ; END COMPONENTS
+    local turn
+    for turn in N:200,800,600,1200 S:1400,2800,1800,3200 W:2800,200,3200,600 E:800,1400,1200,1800 \
+        FN:1400,800,1800,1200 FS:200,2800,600,3200 FW:800,200,1200,600 FE:2800,1400,3200,1800; do
+        def "COMPONENTS 1 ; - u INV + FIXED ( 0 0 ) ${turn%:*} ; END COMPONENTS
             NETS 1 ; - n ( u A ) ; END NETS" | split_at M1 |
-            shows '.pins[0] | rect("box")' "[${expected[turn + 1]}]"
+            shows '.pins[0] | rect("box")' "[${turn#*:}]"
     done
 }
 

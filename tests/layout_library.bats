@@ -62,7 +62,7 @@ PINS='.terminals | map({(.name): .}) | add'
 }
 
 @test "LEF: properties, tables and pitches do not hide a layer's figures" {
-    cat >more.lef <<'END'
+    cat >more.lef <<'EOF'
 PROPERTYDEFINITIONS LAYER LEF58_TYPE STRING ; MACRO w REAL ; END PROPERTYDEFINITIONS
 LAYER M5 TYPE ROUTING ; PITCH 0.3 0.4 ; WIDTH 0.2 ; DIRECTION HORIZONTAL ;
   PROPERTY LEF58_SPACING "
@@ -75,7 +75,7 @@ LAYER M6 TYPE ROUTING ; PITCH 0.3 0.4 ; WIDTH 0.2 ; DIRECTION VERTICAL ; END M6
 LAYER M7 TYPE ROUTING ; WIDTH 0.2 ; SPACINGTABLE PARALLELRUNLENGTH 0 WIDTH 0 0.5 WIDTH 3 0.9 ; END M7
 VIARULE r GENERATE LAYER M5 ; ENCLOSURE 0 0 ; END r
 VIA made VIARULE r ; CUTSIZE .1 .1 ; LAYERS M4 V3 M5 ; CUTSPACING .1 .1 ; ENCLOSURE .1 0 0 0 ; ROWCOL 1 2 ; END made
-END
+EOF
     nets '- n + ROUTED M5 ( 0 0 ) ( 900 * ) ( * 900 ) made ;' >a.def
     split_at M5 --lef more.lef <a.def | shows '[[.layers[4:][] | [.pitch, .width]], [.wires[].width]]' \
         '[[[800,400], [600,400], [1400,400]], [400, 600]]'

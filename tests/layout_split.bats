@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Whole layouts: counts, identities, and the way back to DEF.
+# shellcheck disable=SC2016 # the variables in single quotes are jq's
 load helpers
 load layout
 

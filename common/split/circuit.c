@@ -30,9 +30,8 @@ static Function function_of(const Design *design, const Master *master, const Te
 Parts parts_of(const Design *design) {
     Parts parts = {design, sockets_of(design), NEW(Function, arrlenu(design->terminals))};
     foreach (master, design->masters)
-        for (int32_t i = master->first_terminal;
-             i < master->first_terminal + master->terminal_count; i++)
-            parts.functions[i] = function_of(design, master, &design->terminals[i]);
+        foreach (terminal, design->terminals, master_terminals(master))
+            parts.functions[terminal - design->terminals] = function_of(design, master, terminal);
     parts.first_state = LENGTH(parts.sockets.plugs);
     parts.first_fragment = parts.first_state + 2 * LENGTH(design->cells);
     parts.first_net = parts.first_fragment + LENGTH(design->fragments);

@@ -181,6 +181,10 @@ typedef struct {
     int32_t unscored[NET_FAULTS]; // how many nets
 } AnswerKey;
 
+static inline Span master_terminals(const Master *master) {
+    return (Span){master->first_terminal, master->terminal_count};
+}
+
 static inline bool virtual_pin_is_via(const VirtualPin *pin) {
     return pin->pad.x0 < pin->pad.x1;
 }

@@ -45,8 +45,7 @@ static bool patch_is_sound(const Design *design, int32_t row) {
 static bool master_is_sound(const Design *design, int32_t row) {
     const Master *master = &design->masters[row];
     return is_length(master->width, 0) && is_length(master->height, 0) &&
-           is_span((Span){master->first_terminal, master->terminal_count},
-                   LENGTH(design->terminals));
+           is_span(master_terminals(master), LENGTH(design->terminals));
 }
 
 static bool terminal_is_sound(const Design *design, int32_t row) {
@@ -63,7 +62,7 @@ static bool cell_has_terminal(const Design *design, int32_t cell, int32_t termin
     if (!IS_INDEX(cell, design->cells))
         return false;
     const Master *master = &design->masters[design->cells[cell].master];
-    return span_holds((Span){master->first_terminal, master->terminal_count}, terminal);
+    return span_holds(master_terminals(master), terminal);
 }
 
 FragmentKind fragment_kind(const Design *design, const Fragment *fragment) {

@@ -44,11 +44,18 @@ static void note_unscored(const char *file, const AnswerKey *key) {
     arena_free(&arena);
 }
 
+static bool has_output(const Design *design, const Master *master) {
+    foreach (terminal, design->terminals, master_terminals(master))
+        if (terminal->is_output)
+            return true;
+    return false;
+}
+
 static void note_missing_liberty(const char *file, const Liberty *liberty, const Design *design) {
     const char *example = NULL;
     int32_t missing = 0;
     foreach (master, design->masters)
-        if (master->terminal_count > 1 && !liberty_cell(liberty, master->name)) {
+        if (has_output(design, master) && !liberty_cell(liberty, master->name)) {
             example = master->name;
             missing++;
         }

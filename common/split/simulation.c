@@ -19,9 +19,9 @@ typedef struct {
 } Errors;
 
 static bool has_unknown_output(const Parts *parts, const Master *master) {
-    for (int32_t i = master->first_terminal; i < master->first_terminal + master->terminal_count;
-         i++)
-        if (parts->design->terminals[i].is_output && !parts->functions[i].logic.steps)
+    const Terminal *terminals = parts->design->terminals;
+    foreach (terminal, terminals, master_terminals(master))
+        if (terminal->is_output && !parts->functions[terminal - terminals].logic.steps)
             return true;
     return false;
 }
