@@ -19,6 +19,11 @@ typedef struct {
     Arena arena;
 } Job;
 
+// drcfilter calls every image legal, edited or not.
+static bool is_edited(const Image *image) {
+    return image->edits || image->stage == IMAGE_PERTURBED || image->stage == IMAGE_PAPER_RULE;
+}
+
 static const char *check_models(Recogniser *const *models, Arena *arena) {
     const char *ids = "";
     foreach (model, models) {
@@ -76,7 +81,7 @@ static Finding twinned(const Twin *twin, const Image *image) {
 // The image before any edit, if that can be known.
 static Image as_designed(const Image *image) {
     Image original = image_copy(image);
-    if (image->cell && image->stage != IMAGE_ORIGINAL) {
+    if (image->cell && is_edited(image)) {
         arrfree(original.edits);
         original.stage = IMAGE_ORIGINAL;
         original.against = NULL;
@@ -99,7 +104,7 @@ static Finding find(const Job *job, const Image *image, const Image *original) {
     const SearchSettings *settings = &job->hardening->search;
     Random random = random_fork_named(random_from_seed(job->hardening->seed), image->name);
     random = random_fork(random_fork(random, image->variant), image->copy);
-    if (settings->method != METHOD_RANDOM && image->stage != IMAGE_ORIGINAL)
+    if (settings->method != METHOD_RANDOM && is_edited(image))
         return untouched(image, STOP_EDITED_BEFORE);
     if (settings->method == METHOD_TWIN)
         return twinned(twin_of(job, image), image);
@@ -135,7 +140,7 @@ static void run_task(const Job *job, Task *task) {
 static void treat_batch(Job *job, Writer *writer, const Image *images, int32_t count) {
     Task *tasks = NULL;
     foreach (image, images, ((Span){0, count})) {
-        int32_t variants = image->stage == IMAGE_ORIGINAL ? job->hardening->variants : 0;
+        int32_t variants = is_edited(image) ? 0 : job->hardening->variants;
         for (int32_t variant = MIN(1, variants); variant <= variants; variant++)
             arrput(tasks, ((Task){image, variant}));
     }

@@ -31,8 +31,8 @@ static void write_record(Writer *writer, Method method, const Outcome *outcome, 
     put_integer(writer, "edits", finding->moves);
     put_integer(writer, "pixels", outcome->pixels);
     put_integer(writer, "queries", finding->queries);
-    put_real(writer, "metal_area", cost.metal_area);
-    put_real(writer, "capacitance", cost.capacitance);
+    put_real(writer, "metal_um2", cost.metal_area);
+    put_real(writer, "capacitance_af", cost.capacitance);
     put_integer(writer, "contacts_added", cost.contacts_added);
     put_integer(writer, "contacts_removed", cost.contacts_removed);
     if (finding->stop == STOP_TWINNED) {

@@ -144,7 +144,8 @@ int32_t search_promising_class(Search *search, int32_t rank) {
     int32_t classes = search->panel.classes, chosen = 0;
     View *view = search->panel.views;
     Move *moves = draft_moves(&search->draft);
-    Trial *trials = trials_new(search, view, moves, SURVEYED_MOVES);
+    Trial *trials =
+        trials_new(search, view, moves, MIN(SURVEYED_MOVES, search->settings->queries / 5));
     float *promise = NEW(float, classes);
     for (int32_t k = 0; k < classes; k++)
         promise[k] = k == search->truth ? -INFINITY : -(float)lead_left(search, view, trials, k);
