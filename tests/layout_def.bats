@@ -81,6 +81,12 @@ JOINS='- n ( u1 Y ) ( u2 A )'
         '[[1,3100,1000,4000,1000,80,0,40], [1,4000,1000,4000,1500,80,40,0], ["u1/Y u2/A"]]'
 }
 
+@test "DEF: entries that follow their section's END are read" {
+    nets "$JOINS ; END NETS SPECIALNETS 0 ; END SPECIALNETS
+        - n + ROUTED M1 80 ( 1600 1000 ) ( 10400 * ) ; END SPECIALNETS NETS 0 ;" | split_at M4 |
+        shows groups '["u1/Y u2/A"]'
+}
+
 @test "DEF: a slanted wire joins its ends, and not what lies in the corner of its box" {
     nets '- n ( u1 Y ) ( u2 A ) ( u3 A ) + ROUTED M1 ( 1600 1000 ) ( 2400 * ) ( 10400 9000 ) ;' |
         split_at M4 | shows groups '["u1/Y u3/A", "u2/A"]'

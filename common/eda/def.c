@@ -63,6 +63,8 @@ static bool accept_section(DefParser *parser) {
                            arena_format(&parser->def->arena, "'-' or 'END %s'", SECTIONS[i].name));
         }
         lexer_expect(lexer, SECTIONS[i].name);
+        while (lexer_accept_mark(lexer, '-')) // qflow may add entries after the END
+            SECTIONS[i].read_entry(parser);
         return true;
     }
     return false;

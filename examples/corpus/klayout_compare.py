@@ -71,7 +71,9 @@ def our_wiring(design: Design) -> Iterator[tuple[str, Any]]:
 def load(path: str, lefs: list[str], units: int) -> Any:
     options = pya.LoadLayoutOptions()
     config = options.lefdef_config
-    config.lef_files = [os.path.abspath(lef) for lef in lefs]
+    # KLayout refuses a second definition, and sky130's merged LEF has these cells already.
+    repeats = ("__decap_12.lef.gz", "__fakediode_2.lef.gz")
+    config.lef_files = [os.path.abspath(lef) for lef in lefs if not lef.endswith(repeats)]
     config.read_lef_with_def = False
     config.dbu = 1 / units
     config.macro_resolution_mode = 1  # the LEF's shapes, even for a FOREIGN cell
