@@ -37,9 +37,10 @@ static const Tool TOOL = {"morph", "turn images into what fabrication leaves of 
                           .reads = "images", .writes = "copies of the images", OPTIONS};
 
 static double length_for(const Image *image, double asked, double otherwise) {
-    if (asked * PM_PER_NM > (double)RADIUS_LIMIT * image->pixel)
-        fail("%g nm is over %d pixels of this image; give a shorter length", asked, RADIUS_LIMIT);
-    return asked >= 0 ? asked : otherwise;
+    double length = asked >= 0 ? asked : otherwise;
+    if (length * PM_PER_NM > (double)RADIUS_LIMIT * image->pixel)
+        fail("%g nm is over %d pixels of this image; give a shorter length", length, RADIUS_LIMIT);
+    return length;
 }
 
 static void fabricate_copy(Image *image, Random random) {
