@@ -26,9 +26,12 @@ void draft_check_rules(const Image *image) {
 
 Draft draft_new(const Image *image, const EditBudget *budget) {
     Draft draft = {image_copy(image), .region = picture_bounds(image->planes, image->plane_count)};
-    if (image->cell)
-        draft.region = pixels_clipped(pixels_touched(image_grid(image), image->cell->outline),
-                                      image->planes->width, image->planes->height);
+    if (image->cell) { // its rails, and contacts on them, may reach beyond its outline
+        Rect outline = pixels_touched(image_grid(image), image->cell->outline);
+        draft.region =
+            pixels_clipped(edit_has(draft.region) ? rect_hull(draft.region, outline) : outline,
+                           image->planes->width, image->planes->height);
+    }
     if (budget)
         draft.editor = editor_new(&image->library->rules, image->cell, NULL, *budget);
     return draft;

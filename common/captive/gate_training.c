@@ -48,7 +48,7 @@ static void take_step(Trainer *trainer, const int32_t *chosen, int32_t count, do
 }
 
 static void train_network(Trainer *trainer, Training training) {
-    int32_t count = LENGTH(trainer->examples), batches = (count + BATCH - 1) / BATCH;
+    int32_t count = LENGTH(trainer->examples), batches = MAX(1, (count + BATCH - 1) / BATCH);
     int64_t epochs = training.epochs ? training.epochs : MAX(LEAST_EPOCHS, LEAST_STEPS / batches);
     int64_t steps = epochs * batches;
     int32_t *order = NEW(int32_t, count);
@@ -89,12 +89,14 @@ static void learn_templates(const Trainer *trainer) {
     templates_store(&recogniser->templates, recogniser->model);
 }
 
+// A model that is trained further may have seen some of the held-out images before.
 static void tell_accuracy(const Recogniser *recogniser, const Examples *examples, Split split) {
     int32_t tested = 0, right = 0, classes = recogniser->shape.classes;
+    Exposure exposure = exposure_of(recogniser->model);
 #pragma omp parallel for schedule(dynamic) reduction(+ : tested, right)
     for (int32_t i = 0; i < LENGTH(examples->all); i++) {
         const Image *image = &examples->all[i].image;
-        if (!examples->all[i].held_out)
+        if (!examples->all[i].held_out || exposure_split(&exposure, image) != split)
             continue;
         float *logits = NEW(float, classes);
         recognise(recogniser, image->planes, logits);
@@ -102,6 +104,7 @@ static void tell_accuracy(const Recogniser *recogniser, const Examples *examples
         right += highest_logit(logits, classes) == recogniser_class(recogniser, image->class_name);
         free(logits);
     }
+    exposure_free(&exposure);
     if (!tested)
         return;
     Model *model = recogniser->model;

@@ -149,7 +149,7 @@ int32_t search_promising_class(Search *search, int32_t rank) {
     float *promise = NEW(float, classes);
     for (int32_t k = 0; k < classes; k++)
         promise[k] = k == search->truth ? -INFINITY : -(float)lead_left(search, view, trials, k);
-    for (int32_t i = 0; i <= rank % (classes - 1); i++) {
+    for (int32_t i = 0; i <= rank % MAX(1, classes - 1); i++) {
         chosen = highest_logit(promise, classes);
         promise[chosen] = -INFINITY;
     }

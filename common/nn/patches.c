@@ -21,10 +21,8 @@ static uint64_t get_line(const uint64_t *words, uint32_t line) {
     return (uint16_t)(words[line / WORD_LINES] >> line % WORD_LINES * LINE_BITS);
 }
 
-// Lines are put in order.
 static void put_line(uint64_t *words, uint32_t line, uint64_t bits) {
-    uint64_t before = line % WORD_LINES ? words[line / WORD_LINES] : 0;
-    words[line / WORD_LINES] = before | bits << line % WORD_LINES * LINE_BITS;
+    words[line / WORD_LINES] |= bits << line % WORD_LINES * LINE_BITS;
 }
 
 // The slot that holds the key's number plus one, or else the empty one where that belongs.
@@ -57,6 +55,7 @@ static int32_t find_part(Patches *patches, int32_t level, const uint64_t *key, i
     const NetLayer *layers = patches->net->layers;
     int32_t whole = layers[level].field, side = layers[level - 1].field;
     Key part;
+    memset(part.words, 0, key_length(patches, level - 1) * sizeof(uint64_t));
     for (int32_t plane = 0; plane < layers[0].channels; plane++)
         for (int32_t line = 0; line < side; line++)
             put_line(part.words, plane * side + line,
@@ -93,6 +92,7 @@ int32_t patches_find(Patches *patches, const Bitmap *planes, int32_t x, int32_t 
     const NetLayer *layer = &net->layers[net->stem];
     uint32_t side = layer->field, left = x * layer->step, shift = left % 64;
     Key key;
+    memset(key.words, 0, key_length(patches, net->stem) * sizeof(uint64_t));
     for (int32_t plane = 0; plane < net->layers[0].channels; plane++)
         for (uint32_t line = 0; line < side; line++) {
             const uint64_t *word = bitmap_row(&planes[plane], y * layer->step + line) + left / 64;

@@ -47,8 +47,10 @@ random.%.edits: grow.%.edits
 	$(harden) --method random < $< | drcfilter > $@
 twin.%.edits: $(IMAGES)
 	$(harden) --method twin < $< | drcfilter > $@
-ensemble.%.edits: $(IMAGES) recognet.%.model shallow.%.model template.%.model
-	$(harden) < $< | drcfilter > $@
+ensemble.%.edits: $(IMAGES) recognet.%.model shallow.%.model narrow.%.model
+	$(harden) --upright --samples 3 --queries 5000 --margin 0.5 < $< | drcfilter > $@
+twin+template.%.edits: twin.%.edits template.%.model
+	$(harden) --upright --samples 3 --queries 5000 < $< | drcfilter > $@
 square-on-deep.%.edits: $(IMAGES) deep.%.model
 	$(harden) --method square < $< | drcfilter > $@
 
@@ -112,6 +114,6 @@ paper:
 
 harden: $(foreach layer,$(LAYERS),grow.$(layer).1.gds grow.$(layer).1.png) twin.$(CONTACT).1.png
 	+$(call table,$(METAL),$(DEFENCES),$(ATTACKERS),COLUMN.ROW.$(METAL))
-	+$(call table,$(CONTACT),$(DEFENCES) twin,$(ATTACKERS),COLUMN.ROW.$(CONTACT))
+	+$(call table,$(CONTACT),$(DEFENCES) twin twin+template,$(ATTACKERS),COLUMN.ROW.$(CONTACT))
 	+$(call table,Retrained on the twins,twin,among-twins,COLUMN.ROW.$(CONTACT))
 	@echo "The hardened libraries, their costs and their pictures are $(CURDIR)/grow.*.{gds,tsv,png}"
