@@ -6,6 +6,7 @@
 
 #include "base/threads.h"
 #include "nn/kernels.h"
+#include "nn/lanes.h"
 #include "nn/vector.h"
 
 enum {
@@ -40,11 +41,11 @@ VECTORISED static void forward_block(const Pass *pass, Block block) {
     size_t width = (size_t)layer->width, size = (size_t)block.count * width;
     float *sums = tensor_row(pass->output, block.first);
     for (int32_t row = 0; row < block.count; row++) {
-        memcpy(sums + row * width, pass->bias->value, width * sizeof(float));
+        copy_values(sums + row * width, pass->bias->value, width);
         for (int k = 0; k < pass->lookup_count; k++) {
             const Lookup *lookup = &layer->lookups[k];
             const float *found = tensor_row(lookup->table, lookup->index[block.first + row]);
-            add_scaled(sums + row * width, found, 1, width);
+            add_values(sums + row * width, found, width);
         }
     }
     for (int k = 0; k < pass->input_count; k++) {
@@ -69,7 +70,7 @@ VECTORISED static void backward_block(const Pass *pass, Block block, float *part
         add_scaled(layer->residual->gradient + block.first * width, gradient, 1, size);
     activate_backward(layer->activation, tensor_row(pass->activated, block.first), gradient, size);
     for (int32_t row = 0; row < block.count; row++)
-        add_scaled(partial, gradient + row * width, 1, width);
+        add_values(partial, gradient + row * width, width);
     partial += width;
     for (int k = 0; k < pass->input_count; k++) {
         const Tensor *input = layer->inputs[k];
@@ -99,7 +100,7 @@ VECTORISED static void backward_lookup(const Lookup *lookup, const Tensor *outpu
     float *table = tensor_gradient(lookup->table);
     size_t width = (size_t)output->columns;
     for (int32_t row = 0; table && row < output->rows; row++)
-        add_scaled(table + lookup->index[row] * width, output->gradient + row * width, 1, width);
+        add_values(table + lookup->index[row] * width, output->gradient + row * width, width);
 }
 
 static void backward(void *context) {

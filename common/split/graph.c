@@ -56,21 +56,32 @@ static GraphFragment describe(const Attack *attack, const Ends *ends, int32_t f)
     return described;
 }
 
+// A source is known by its driver, and any other end by its nearest pin.
+static int32_t type_of(const Design *design, const End *end) {
+    int32_t pin = end->kind == FRAGMENT_SOURCE ? fragment_driver(design, end->fragment) : end->pin;
+    bool has_terminal = pin != NONE && design->pins[pin].terminal != NONE;
+    return has_terminal ? FRAGMENT_KINDS + design->pins[pin].terminal : end->kind;
+}
+
 static void add_fragments(Graph *graph, const Attack *attack) {
     const Design *design = &attack->design;
     Ends ends = ends_new(design);
     Numbering cells = {NEW(int32_t, LENGTH(design->cells))};
+    Numbering types = {NEW(int32_t, LENGTH(design->terminals) + FRAGMENT_KINDS)};
     for (int32_t f = 0; f < LENGTH(design->fragments); f++) {
         Span pins = design->fragments[f].virtual_pins;
         for (int32_t v = pins.first; v < pins.first + pins.count; v++) {
             const End *end = &ends.ends[v];
             Node node = {v, end->at, LENGTH(graph->fragments), number_of(&cells, end->cell)};
+            int32_t type = number_of(&types, type_of(design, end));
+            node.type = (uint8_t)MIN(type, UINT8_MAX);
             arrput(graph->nodes, node);
         }
         if (pins.count > 0)
             arrput(graph->fragments, describe(attack, &ends, f));
     }
     graph->cell_count = cells.count;
+    free(types.successors);
     free(cells.successors);
     ends_free(&ends);
 }
