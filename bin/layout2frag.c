@@ -1,4 +1,3 @@
-#include "base/heap.h"
 #include "base/options.h"
 #include "split/design_stream.h"
 #include "split/extract.h"
@@ -48,7 +47,6 @@ static void write_design(Writer *writer, const Technology *technology, Def *def,
 
 int main(int argc, char **argv) {
     char **paths = tool_start(&TOOL, argc, argv);
-    heap_prepare();
     Writer *writer = writer_open("-");
     Technology technology;
     Def def;

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <malloc.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <sys/mman.h>
 
@@ -19,4 +20,10 @@ void heap_prepare(void) {
     mallopt(M_TOP_PAD, HUGE_PAGE);
     madvise(block + (HUGE_PAGE - (uintptr_t)block % HUGE_PAGE), RESERVE - HUGE_PAGE, MADV_HUGEPAGE);
     free(block);
+}
+
+void heap_reuse_large_blocks(void) {
+    static atomic_flag done = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&done))
+        mallopt(M_MMAP_MAX, 0);
 }

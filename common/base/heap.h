@@ -6,4 +6,7 @@
 // quarter of such a program's time. Call it first; nothing depends on its success.
 void heap_prepare(void);
 
+// Extends that to blocks of any size, at the price of copying when one grows. Safe on any thread.
+void heap_reuse_large_blocks(void);
+
 #endif

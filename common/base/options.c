@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/heap.h"
 #include "base/output.h"
 #include "base/provenance.h"
 #include "base/threads.h"
@@ -168,6 +169,7 @@ static void record_settings(const Tool *tool) {
 
 char **tool_start(const Tool *tool, int argc, char **argv) {
     threads_forbid_spinning(argv);
+    heap_prepare();
     messages_set_tool(tool->name);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN); // a file-size limit then shows as a write error

@@ -1,13 +1,11 @@
 #include "nn/tape.h"
 
-#include <limits.h>
-#include <malloc.h>
 #include <string.h>
 
+#include "base/heap.h"
+
 Tape tape_open(Model *model, TapeMode mode) {
-    // Each pass asks for the same large blocks; fresh pages would cost more than the arithmetic.
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    heap_reuse_large_blocks(); // each pass asks for the same ones
     return (Tape){.model = model, .mode = mode};
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     Adam adam;
     double rate;
     SplitLoss loss;
+    float scarcity; // of training data, up to 1: how strongly to guard against learning it by heart
     Random random;
 } Learner;
 
@@ -25,7 +26,7 @@ typedef struct {
 
     int epochs;
     double rate;
-    float decay;
+    float decay;          // of the weights, at the greatest scarcity
     int32_t window;       // askers in one lesson
     int32_t most_windows; // from one design in one epoch
 

@@ -5,19 +5,19 @@
 #include "base/array.h"
 #include "split/assignment.h"
 #include "split/guard.h"
-#include "split/knob.h"
 #include "split/matching.h"
 #include "split/pairing.h"
 
-enum { MOST_SOLUTIONS = 4, FLOW_CANDIDATES = 31 };
+enum { MOST_SOLUTIONS = 4 };
 static const double COST_OF_A_PIN = 1e6;
+static const int64_t PROHIBITIVE = (int64_t)1 << 44;
 
 typedef struct {
     const Design *design;
     FragmentTiming *timing;
     const Guess *candidates;
-    int32_t *first;   // each fragment's first candidate
-    double *weakness; // of each candidate: the guard sees the strongest connections first
+    int32_t *first;         // each fragment's first candidate
+    const double *weakness; // of each candidate: the guard sees the strongest connections first
     bool *banned;
     int32_t *proposed; // for each fragment, a candidate or NONE
 } Contest;
@@ -80,8 +80,7 @@ static bool enforce(Contest *contest) {
     return lawful;
 }
 
-// Takes over `weakness`.
-static Guess *settle(const Design *design, const Guess *candidates, double *weakness,
+static Guess *settle(const Design *design, const Guess *candidates, const double *weakness,
                      Propose *propose) {
     int32_t fragments = LENGTH(design->fragments);
     Contest contest = {design,
@@ -101,14 +100,13 @@ static Guess *settle(const Design *design, const Guess *candidates, double *weak
     Guess *choices = proposed_choices(&contest);
     free(contest.proposed);
     free(contest.banned);
-    free(contest.weakness);
     free(contest.first);
     free(contest.timing);
     return choices;
 }
 
 // Each source claims a sink of its own, at the least regret in all; other sinks keep their best.
-static void use_every_source(Contest *contest, double worth_of_a_source) {
+static void use_every_source(Contest *contest) {
     int32_t fragments = LENGTH(contest->design->fragments);
     int32_t *next = NEW(int32_t, fragments + 1), *capacities = NEW(int32_t, fragments);
     for (int32_t c = 0; c < LENGTH(contest->candidates); c++)
@@ -131,8 +129,7 @@ static void use_every_source(Contest *contest, double worth_of_a_source) {
             candidate_of[a] = c;
         }
     }
-    int32_t *claims = assignment_solve(arcs, fragments, capacities, fragments,
-                                       (int64_t)(COST_OF_A_PIN * worth_of_a_source));
+    int32_t *claims = assignment_solve(arcs, fragments, capacities, fragments, PROHIBITIVE);
     for (int32_t source = 0; source < fragments; source++)
         if (claims[source] != NONE)
             contest->proposed[arcs[claims[source]].server] = candidate_of[claims[source]];
@@ -143,15 +140,13 @@ static void use_every_source(Contest *contest, double worth_of_a_source) {
     free(next);
 }
 
-static void propose_likeliest(Contest *contest) {
-    use_every_source(contest, KNOB(WORTH, 100));
-}
-
 Guess *match_consistent(const Design *design, const Guess *candidates) {
     double *weakness = NEW(double, LENGTH(candidates));
     for (int32_t c = 0; c < LENGTH(candidates); c++)
         weakness[c] = 1 - candidates[c].probability;
-    return settle(design, candidates, weakness, propose_likeliest);
+    Guess *choices = settle(design, candidates, weakness, use_every_source);
+    free(weakness);
+    return choices;
 }
 
 // How many sink fragments of average load each source can still drive.
@@ -165,8 +160,7 @@ static int32_t *load_capacities(const Contest *contest) {
         }
     for (int32_t f = 0; f < fragments; f++) {
         double room = (contest->timing[f].max_load - contest->timing[f].load) * sinks / load;
-        capacities[f] =
-            (int32_t)fmax(fmin(room * KNOB(CAP, 1), fragments), 1); // fmin() passes over a NaN
+        capacities[f] = (int32_t)fmax(fmin(room, fragments), 1); // fmin() passes over a NaN
     }
     return capacities;
 }
@@ -181,39 +175,22 @@ static void propose_shortest(Contest *contest) {
             arrput(candidate_of, c);
         }
     int32_t *capacities = load_capacities(contest);
-    int32_t *flow = assignment_solve(arcs, fragments, capacities, fragments, (int64_t)1 << 40);
+    int32_t *flow = assignment_solve(arcs, fragments, capacities, fragments, PROHIBITIVE);
     for (int32_t sink = 0; sink < fragments; sink++)
         if (flow[sink] != NONE)
             contest->proposed[sink] = candidate_of[flow[sink]];
-    if (KNOB(USE, 0))
-        use_every_source(contest, 1e6);
     free(flow);
     free(capacities);
     arrfree(candidate_of);
     arrfree(arcs);
 }
 
-static double distance_between(const Design *design, Guess guess) {
-    Span sink = design->fragments[guess.sink].virtual_pins;
-    Span source = design->fragments[guess.source].virtual_pins;
-    int64_t least = INT64_MAX;
-    foreach (from, design->virtual_pins, sink)
-        foreach (to, design->virtual_pins, source)
-            least = MIN(least, manhattan(from->at, to->at));
-    return (double)least;
-}
-
 Guess *match_flow(const Design *design) {
-    Ends ends = ends_new(design);
-    Pair *pairs =
-        pairs_find(&ends, KNOB(HINT, 1) ? PAIRING_HINTED : PAIRING_NEAREST, FLOW_CANDIDATES);
-    Guess *candidates = pairs_to_candidates(design, pairs);
-    double *distances = NEW(double, LENGTH(candidates));
-    for (int32_t c = 0; c < LENGTH(candidates); c++)
-        distances[c] = distance_between(design, candidates[c]);
+    double *distances = NULL;
+    Guess *candidates =
+        candidates_by_rule(design, PAIRING_HINTED, DEFAULT_PAIRING_COUNT, &distances);
     Guess *choices = settle(design, candidates, distances, propose_shortest);
+    arrfree(distances);
     arrfree(candidates);
-    arrfree(pairs);
-    ends_free(&ends);
     return choices;
 }

@@ -131,6 +131,9 @@ void evaluate_connections(const Attack *attack, Questions questions, Report *rep
                 percent((double)(tally.seen + tally.right), (double)tally.seen + cut));
     report_real(report, "calibration_error", "cal. error", calibration_error(attack));
     report_count(report, "unscored_sink_pins", "unscored", tally.unscored);
+    for (NetFault fault = 0; fault < NET_FAULTS; fault++)
+        report_count(report, arena_format(&arena, "%s_nets", net_fault_name(fault)), NULL,
+                     attack->key.unscored[fault]);
     report_flag(report, "trained_on_design", NULL, attack->trained_on_it);
     if (attack->trained_on_it)
         note("%s: the model was trained on this layout, so these figures flatter it", design->name);

@@ -10,8 +10,11 @@ typedef struct {
     Tensor *of_links, *of_nodes;
 } Feedback;
 
+// For each link, the one that runs the other way between the same nodes, or NONE.
+int32_t *reverse_links(const Graph *graph, const Links *links, Arena *arena);
+
 // `same_net` holds, for each link, the probability that it joins two fragments of one net.
 Feedback feedback_of(Tape *tape, const Graph *graph, const Belief *belief, const float *same_net,
-                     Random random);
+                     const int32_t *reverse);
 
 #endif

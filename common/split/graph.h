@@ -12,7 +12,7 @@ typedef struct {
     Point at;         // turned
     int32_t fragment;
     int32_t cell; // a node that has none gets a number of its own
- uint8_t type; // the same for the same pin of the same kind of cell; rare types share the last
+    uint8_t type; // the same for the same pin of the same kind of cell; rare types share the last
 } Node;
 
 // Only fragments with virtual pins are in a graph.

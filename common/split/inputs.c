@@ -37,7 +37,8 @@ void inputs_bind(const Model *model, Graph *graph) {
 // Row 0 holds each feature's mean, and row 1 the reciprocal of its deviation.
 static Tensor *scaling_of(Model *model, const char *property) {
     Tensor *scaling = model_weights(model, property, 2, LENGTH(model_values(model, property)), 0);
-    scaling->wants_gradient = false;
+    if (scaling->wants_gradient) // only at its creation: later, threads share it
+        scaling->wants_gradient = false;
     return scaling;
 }
 

@@ -16,12 +16,15 @@ Guess *match_argmax(const Guess *candidates) {
 }
 
 Guess *match_nearest(const Design *design) {
-    Ends ends = ends_new(design);
-    Pair *pairs = pairs_find(&ends, PAIRING_NEAREST, 1);
-    Guess *choices = pairs_to_candidates(design, pairs);
-    arrfree(pairs);
+    return candidates_by_rule(design, PAIRING_NEAREST, 1, NULL);
+}
+
+static Guess *unscored_candidates(const Attack *attack) {
+    attack_require(attack, PART_FEATURES);
+    Ends ends = ends_new(&attack->design);
+    Guess *candidates = pairs_to_candidates(&ends, attack->features.pairs, PAIRING_NEAREST, NULL);
     ends_free(&ends);
-    return choices;
+    return candidates;
 }
 
 static Guess *choose(const Attack *attack, Matching method) {
@@ -45,8 +48,7 @@ void split_match(Reader *reader, Writer *writer, Matching method) {
     Attack attack = {0};
     while (attack_next(&stream, &attack)) {
         if (!(attack.parts & PART_CANDIDATES)) {
-            attack_require(&attack, PART_FEATURES);
-            attack.candidates = pairs_to_candidates(&attack.design, attack.features.pairs);
+            attack.candidates = unscored_candidates(&attack);
             candidates_write(writer, attack.candidates, false);
         }
         attack.choices = choose(&attack, method);

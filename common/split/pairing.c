@@ -5,17 +5,25 @@
 
 const char *const PAIRING_NAMES[] = {"wide", "paper", "nearest", "hinted", NULL};
 
-// A withheld wire runs along the first withheld layer, or steps up once and runs across it, or
-// steps up twice and runs along a nearby track. Each way makes other ends count as near.
-static const struct {
+typedef struct {
     bool sources;
     int32_t across_weight, along_weight, quota;
-} WIDE_SEARCHES[] = {
-    {true, 1, 1, 20},  {true, 24, 1, 6},  {true, 1, 8, 6},
-    {false, 1, 1, 14}, {false, 24, 1, 6}, {false, 1, 8, 6},
+} Corridor;
+
+// A withheld wire runs along the first withheld layer, or steps up once and runs across it, or
+// steps up twice and runs along a nearby track. Each way makes other ends count as near.
+enum { CORRIDORS = 6 };
+static const Corridor ROUTED[CORRIDORS] = {
+    {true, 2, 1, 16},  {true, 48, 1, 16},  {true, 1, 16, 8},
+    {false, 2, 1, 16}, {false, 48, 1, 28}, {false, 1, 16, 12},
+};
+// Below the second layer next to nothing is routed, so placement says more than tracks do.
+static const Corridor UNROUTED[CORRIDORS] = {
+    {true, 1, 1, 28},  {true, 24, 1, 6},  {true, 1, 8, 6},
+    {false, 1, 1, 20}, {false, 24, 1, 8}, {false, 1, 8, 6},
 };
 
-enum { BLOCK_FRAGMENTS = 256, STRONGLY = 1 << 20 };
+enum { COST_OF_LEAVING_TRACK = 128, BLOCK_FRAGMENTS = 256, STRONGLY = 1 << 20 };
 
 typedef struct {
     int64_t distance;
@@ -80,17 +88,23 @@ static void insert_once(Offer **offers, Offer offer) {
 
 static void offer_widely(Finder *finder, int32_t from) {
     const End *ends = finder->ends->ends;
-    for (size_t s = 0; s < COUNT_OF(WIDE_SEARCHES); s++) {
-        int32_t quota = MAX(1, WIDE_SEARCHES[s].quota * finder->count / DEFAULT_PAIRING_COUNT);
-        int32_t found =
-            search(finder, WIDE_SEARCHES[s].sources ? finder->sources : finder->others, from,
-                   (Point){WIDE_SEARCHES[s].across_weight, WIDE_SEARCHES[s].along_weight}, quota);
+    const Corridor *corridors = finder->ends->design->split > 0 ? ROUTED : UNROUTED;
+    for (const Corridor *corridor = corridors; corridor < corridors + CORRIDORS; corridor++) {
+        int32_t found = search(finder, corridor->sources ? finder->sources : finder->others, from,
+                               (Point){corridor->across_weight, corridor->along_weight},
+                               MAX(1, corridor->quota * finder->count / DEFAULT_PAIRING_COUNT));
         for (int32_t i = 0; i < found; i++) {
             int32_t to = finder->found[i].id;
             insert_once(&finder->offers,
                         (Offer){manhattan(ends[from].at, ends[to].at), .pair = {from, to}});
         }
     }
+}
+
+static int32_t across_weight(const Ends *ends, Pairing rule) {
+    if (rule == PAIRING_PAPER)
+        return STRONGLY;
+    return rule == PAIRING_HINTED && ends->design->split > 0 ? COST_OF_LEAVING_TRACK : 1;
 }
 
 static bool drives_own_cell(const Design *design, int32_t source, int32_t sink) {
@@ -112,7 +126,7 @@ static bool is_allowed(const Finder *finder, const End *sink, const End *source)
 // Looks further and further until enough sources pass the rule, or there are no more.
 static void offer_sources(Finder *finder, int32_t from) {
     const End *ends = finder->ends->ends;
-    Point weights = {finder->rule == PAIRING_PAPER ? STRONGLY : 1, 1};
+    Point weights = {across_weight(finder->ends, finder->rule), 1};
     Offer *offers = NULL;
     for (int32_t most = 2 * finder->count, found = most; LENGTH(offers) < finder->count;
          most *= 2) {
@@ -179,22 +193,36 @@ Pair *pairs_find(const Ends *ends, Pairing rule, int32_t count) {
     return pairs;
 }
 
-Guess *pairs_to_candidates(const Design *design, const Pair *pairs) {
-    const VirtualPin *pins = design->virtual_pins;
+Guess *pairs_to_candidates(const Ends *ends, const Pair *pairs, Pairing rule, double **distances) {
     Guess *candidates = NULL;
+    Offer *offers = NULL;
     for (int32_t i = 0; i < LENGTH(pairs);) {
-        int32_t sink = pins[pairs[i].from].fragment;
-        Offer *offers = NULL;
-        for (; i < LENGTH(pairs) && pins[pairs[i].from].fragment == sink; i++) {
-            const VirtualPin *from = &pins[pairs[i].from], *to = &pins[pairs[i].to];
-            if (design->fragments[sink].kind == FRAGMENT_SINK &&
-                design->fragments[to->fragment].kind == FRAGMENT_SOURCE)
-                arrput(offers, ((Offer){manhattan(from->at, to->at), to->fragment, pairs[i]}));
+        int32_t sink = ends->ends[pairs[i].from].fragment;
+        CLEAR(offers);
+        for (; i < LENGTH(pairs) && ends->ends[pairs[i].from].fragment == sink; i++) {
+            const End *from = &ends->ends[pairs[i].from], *to = &ends->ends[pairs[i].to];
+            int64_t distance =
+                manhattan(from->at, to->at) +
+                (across_weight(ends, rule) - 1) * llabs((int64_t)from->at.x - to->at.x);
+            if (from->kind == FRAGMENT_SINK && to->kind == FRAGMENT_SOURCE)
+                arrput(offers, ((Offer){distance, to->fragment, pairs[i]}));
         }
         keep_one_each(&offers);
-        for (int32_t k = 0; k < LENGTH(offers); k++)
-            arrput(candidates, ((Guess){sink, offers[k].fragment, NAN}));
-        arrfree(offers);
+        foreach (offer, offers) {
+            arrput(candidates, ((Guess){sink, offer->fragment, NAN}));
+            if (distances)
+                arrput(*distances, (double)offer->distance);
+        }
     }
+    arrfree(offers);
+    return candidates;
+}
+
+Guess *candidates_by_rule(const Design *design, Pairing rule, int32_t count, double **distances) {
+    Ends ends = ends_new(design);
+    Pair *pairs = pairs_find(&ends, rule, count);
+    Guess *candidates = pairs_to_candidates(&ends, pairs, rule, distances);
+    arrfree(pairs);
+    ends_free(&ends);
     return candidates;
 }

@@ -10,7 +10,7 @@ typedef enum {
     PAIRING_WIDE,    // ends of every kind, along each way that a router may have gone
     PAIRING_PAPER,   // sources, by the paper's direction rule and order
     PAIRING_NEAREST, // sources, by Manhattan distance alone
-    PAIRING_HINTED,  // the nearest sources that obey the direction rule
+    PAIRING_HINTED,  // sources, by the direction rule and the cost of a wire to them
 } Pairing;
 
 extern const char *const PAIRING_NAMES[];
@@ -21,8 +21,11 @@ enum { DEFAULT_PAIRING_COUNT = 31, LARGEST_PAIRING_COUNT = 512 };
 // Returns an stb_ds array.
 Pair *pairs_find(const Ends *ends, Pairing rule, int32_t count);
 
-// The sources that the pairs offer each sink fragment, nearest first and with no probability.
-// Returns an stb_ds array.
-Guess *pairs_to_candidates(const Design *design, const Pair *pairs);
+// The sources that the pairs offer each sink fragment, with no probability, and nearest first as
+// `rule` measures it. Returns an stb_ds array, and appends to `distances` unless that is NULL.
+Guess *pairs_to_candidates(const Ends *ends, const Pair *pairs, Pairing rule, double **distances);
+
+// Both of the above in turn.
+Guess *candidates_by_rule(const Design *design, Pairing rule, int32_t count, double **distances);
 
 #endif

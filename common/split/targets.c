@@ -3,9 +3,8 @@
 #include <math.h>
 
 #include "base/array.h"
-#include "split/knob.h"
 
-#define STEP_DISCOUNT KNOB(GAMMA, 0.9) // favours short chains, and makes cycles cost something
+static const double STEP_DISCOUNT = 0.9; // favours short chains, and makes cycles cost something
 static const double LEAST_PROBABILITY = 1e-5; // no true link is ever given up for good
 static const double ARRIVAL_BEYOND = 0.3;     // a guess, for fragments outside the window
 static const double PINLESS_WORTH = 0.25;     // against a sink pin
@@ -96,11 +95,9 @@ double chain_loss(const Graph *graph, const Belief *belief, Tensor *logits, floa
     float *target = NEW(float, belief->links.count), *none = NEW(float, LENGTH(graph->fragments));
     // The root damps the few trunks of large nets, which would otherwise drown the rest.
     for (int32_t f = 0; f < LENGTH(graph->fragments); f++)
-        none[f] = teaches(&graph->fragments[f])
-                      ? (float)(traffic[f] = pow(traffic[f], KNOB(ALPHA, 0.5)))
-                      : 0;
+        none[f] = teaches(&graph->fragments[f]) ? (float)sqrt(traffic[f]) : 0;
     foreach (hop, hops) {
-        target[hop->link] = (float)(traffic[hop->from] * hop->chance);
+        target[hop->link] = (float)(sqrt(traffic[hop->from]) * hop->chance);
         if (hop->chance > 0)
             none[hop->from] = 0;
     }

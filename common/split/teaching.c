@@ -7,7 +7,6 @@
 #include "base/progress.h"
 #include "split/calibration.h"
 #include "split/inputs.h"
-#include "split/knob.h"
 #include "split/report.h"
 #include "split/scoring.h"
 #include "split/targets.h"
@@ -16,7 +15,7 @@ static const double DEFAULT_VALIDATION = 0.03;
 static const double SHARE_WITHOUT_LIBERTY = 0.2; // of lessons, so that --lib stays optional
 static const double CONTINUING_RATE = 0.2;       // of the usual one, to keep what is known
 static const float LONGEST_GRADIENT = 2;
-enum { REPORTS = 5 };
+enum { REPORTS = 5, FEW_ASKERS = 5000, MANY_ASKERS = 50000 };
 
 typedef struct {
     const Architecture *architecture;
@@ -84,20 +83,29 @@ static void read_graphs(Course *course, Reader *reader) {
         fail("no design has a cut net to learn from; split at a lower layer");
 }
 
+static void regularise(Course *course) {
+    double askers = 0;
+    foreach (graph, course->graphs)
+        askers += graph_askers(graph);
+    float scarcity = (float)sqrt(FEW_ASKERS / fmin(fmax(askers, FEW_ASKERS), MANY_ASKERS));
+    course->learner.scarcity = scarcity;
+    course->learner.adam.decay = course->architecture->decay * scarcity * scarcity;
+}
+
 // The graph that each lesson of an epoch draws its window from.
 static int32_t *plan_epoch(const Course *course) {
     const Architecture *architecture = course->architecture;
-    int32_t *plan = NULL, window = KNOB(WIN, architecture->window);
+    int32_t *plan = NULL, window = architecture->window;
     for (int32_t g = 0; g < LENGTH(course->graphs); g++) {
         int32_t windows = (graph_askers(&course->graphs[g]) + window - 1) / window;
-        for (int32_t i = 0; i < MIN(windows, KNOB(MW, architecture->most_windows)); i++)
+        for (int32_t i = 0; i < MIN(windows, architecture->most_windows); i++)
             arrput(plan, g);
     }
     return plan;
 }
 
 static double give_lesson(Course *course, const Graph *whole, Random random) {
-    Graph window = graph_window(whole, KNOB(WIN, course->architecture->window), &random);
+    Graph window = graph_window(whole, course->architecture->window, &random);
     window.hides_liberty = random_uniform(&random) < SHARE_WITHOUT_LIBERTY;
     course->learner.random = random_fork_named(random, "network");
     double loss = course->architecture->learn(&course->learner, &window);
@@ -175,13 +183,13 @@ Model *split_train(Reader *reader, Training training, SplitTraining split) {
     if (training.validate < 0)
         training.validate = DEFAULT_VALIDATION;
     Model *model = split.start ? split.start : new_model(architecture, training.seed);
-    Course course = {
-        architecture,
-        training,
-        {model, {KNOB(WD, architecture->decay), KNOB(CLIP, LONGEST_GRADIENT)}, .loss = split.loss}};
+    Course course = {architecture,
+                     training,
+                     {model, {.longest_gradient = LONGEST_GRADIENT}, .loss = split.loss}};
     read_graphs(&course, reader);
     if (!split.start)
         inputs_fit(model, course.graphs, LENGTH(course.graphs));
+    regularise(&course);
     run_epochs(&course);
     validate(&course);
     foreach (graph, course.graphs)

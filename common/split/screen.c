@@ -1,0 +1,98 @@
+#include "split/screen.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/threads.h"
+#include "nn/dense.h"
+#include "split/inputs.h"
+#include "split/targets.h"
+
+enum { WIDTH = 16, KEPT_A_FRAGMENT = 16, KEPT_A_NODE = 4, BLOCK_LINKS = 2048 };
+
+typedef struct {
+    const Graph *graph;
+    Tensor *as_asker, *as_target;
+} Screen;
+
+static Tensor *logits_of(Tape *tape, const Screen *screen, Span span) {
+    const Links *links = &screen->graph->links;
+    Dense hidden = {WIDTH,
+                    RELU,
+                    {inputs_of_links(tape, screen->graph, links, span)},
+                    {{screen->as_asker, links->from + span.first},
+                     {screen->as_target, links->to + span.first}}};
+    return nn_dense(tape, "screen.logit",
+                    (Dense){1, LINEAR, {nn_dense(tape, "screen.hidden", hidden)}});
+}
+
+static void score_and_learn(Tape *tape, const Screen *screen, float loss_scale, float *scores) {
+    const Graph *graph = screen->graph;
+    Tensor *logits = logits_of(tape, screen, (Span){0, graph->links.count});
+    softmax(logits->value, link_groups(graph, &graph->links, true), scores);
+    chain_loss(graph, &(Belief){graph->links, scores}, logits, loss_scale);
+    memcpy(scores, logits->value, graph->links.count * sizeof(float));
+}
+
+static void score_block(Model *model, const Screen *screen, int32_t first, float *scores) {
+    Span span = {first, MIN(BLOCK_LINKS, screen->graph->links.count - first)};
+    Tape tape = tape_open(model, TAPE_SCORING);
+    memcpy(scores + first, logits_of(&tape, screen, span)->value, span.count * sizeof(float));
+    tape_close(&tape);
+}
+
+// A block stays in the cache all the way from features to scores.
+static void score(Model *model, const Screen *screen, float *scores) {
+#pragma omp parallel for schedule(dynamic)
+    for (int32_t first = 0; first < screen->graph->links.count; first += BLOCK_LINKS)
+        score_block(model, screen, first, scores);
+}
+
+// A score that `quota` of them reach, or more if there are ties. Counting vectorises, so bisection
+// beats sorting.
+VECTORISED static float threshold_for(const float *scores, int32_t count, int32_t quota) {
+    float low = INFINITY, high = -INFINITY;
+    for (int32_t i = 0; i < count; i++) {
+        low = MIN(low, scores[i]);
+        high = MAX(high, scores[i]);
+    }
+    for (int halvings = 0; count > quota && halvings < 24; halvings++) {
+        float middle = (low + high) / 2;
+        int32_t passing = 0;
+        for (int32_t i = 0; i < count; i++)
+            passing += scores[i] >= middle;
+        *(passing >= quota ? &low : &high) = middle;
+        if (passing == quota)
+            break;
+    }
+    return low;
+}
+
+static Links best_links(const Graph *graph, const float *scores) {
+    const Links *all = &graph->links;
+    Links kept = links_new(graph, KEPT_A_FRAGMENT * LENGTH(graph->fragments) +
+                                      KEPT_A_NODE * LENGTH(graph->nodes));
+    for (int32_t f = 0; f < LENGTH(graph->fragments); f++) {
+        int32_t first = all->first[f], end = all->first[f + 1];
+        int32_t quota = KEPT_A_FRAGMENT + KEPT_A_NODE * graph->fragments[f].nodes.count;
+        float threshold = threshold_for(scores + first, end - first, quota);
+        for (int32_t l = first, full = kept.count + quota; l < end && kept.count < full; l++)
+            if (scores[l] >= threshold)
+                links_add(&kept, graph, all->from[l], all->to[l], all->pair[l]);
+    }
+    links_finish(&kept, graph);
+    return kept;
+}
+
+Links screen_links(Tape *tape, const Graph *graph, Tensor *nodes, float loss_scale) {
+    Screen screen = {graph, nn_dense(tape, "screen.asker", (Dense){WIDTH, LINEAR, {nodes}})};
+    screen.as_target = nn_dense(tape, "screen.target", (Dense){WIDTH, LINEAR, {nodes}});
+    float *scores = NEW(float, graph->links.count);
+    if (tape->mode == TAPE_TRAINING)
+        score_and_learn(tape, &screen, loss_scale, scores);
+    else
+        score(tape->model, &screen, scores);
+    Links kept = best_links(graph, scores);
+    free(scores);
+    return kept;
+}
