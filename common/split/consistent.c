@@ -8,7 +8,7 @@
 #include "split/matching.h"
 #include "split/pairing.h"
 
-enum { MOST_SOLUTIONS = 4 };
+enum { MOST_SOLUTIONS = 3 };
 static const double COST_OF_A_PIN = 1e6;
 static const int64_t PROHIBITIVE = (int64_t)1 << 44;
 
@@ -52,36 +52,57 @@ static Guess *proposed_choices(const Contest *contest) {
 
 // Makes the proposal lawful: a sink that is refused falls back on its next candidates. Returns
 // whether nothing was refused.
-static bool enforce(Contest *contest) {
-    Guess *choices = proposed_choices(contest);
-    Guard guard = guard_new(contest->design, contest->timing, choices);
+static bool enforce(Contest *contest, Guard *guard) {
     Turn *turns = NULL;
-    foreach (choice, choices) {
-        int32_t candidate = contest->proposed[choice->sink];
-        arrput(turns, ((Turn){contest->weakness[candidate], candidate}));
-    }
+    for (int32_t f = 0; f < LENGTH(contest->design->fragments); f++)
+        if (contest->proposed[f] != NONE)
+            arrput(turns, ((Turn){contest->weakness[contest->proposed[f]], contest->proposed[f]}));
     SORT(turns, by_weakness);
+    bool lawful = true;
     for (int32_t i = 0; i < LENGTH(turns); i++) {
         Guess guess = contest->candidates[turns[i].candidate];
-        if (guard_admit(&guard, guess))
+        if (guard_admit(guard, guess))
             continue;
+        lawful = false;
         contest->banned[turns[i].candidate] = true;
         contest->proposed[guess.sink] = first_allowed(contest, guess.sink);
         if (contest->proposed[guess.sink] != NONE)
             arrput(turns, ((Turn){.candidate = contest->proposed[guess.sink]}));
     }
-    bool lawful = true;
-    foreach (choice, choices)
-        lawful &= contest->proposed[choice->sink] != NONE &&
-                  contest->candidates[contest->proposed[choice->sink]].source == choice->source;
     arrfree(turns);
-    arrfree(choices);
-    guard_free(&guard);
     return lawful;
 }
 
+// The sink pins expected right that are lost if the candidate replaces its sink's proposal.
+static double regret_of(const Contest *contest, int32_t candidate) {
+    int32_t sink = contest->candidates[candidate].sink;
+    return fragment_sink_pins(contest->design, sink) *
+           fmax(contest->weakness[candidate] - contest->weakness[contest->proposed[sink]], 0);
+}
+
+// Sources that lost their only sink to the guard take one from a source that has several. The
+// guard goes on counting the old connection, which can only make it stricter.
+static void rescue_sources(Contest *contest, Guard *guard) {
+    Turn *turns = NULL;
+    for (int32_t c = 0; c < LENGTH(contest->candidates); c++) {
+        Guess guess = contest->candidates[c];
+        if (guard->sinks[guess.source] == 0 && contest->proposed[guess.sink] != NONE)
+            arrput(turns, ((Turn){regret_of(contest, c), c}));
+    }
+    SORT(turns, by_weakness);
+    foreach (turn, turns) {
+        Guess guess = contest->candidates[turn->candidate];
+        int32_t *left = &guard->sinks[contest->candidates[contest->proposed[guess.sink]].source];
+        if (guard->sinks[guess.source] == 0 && *left > 1 && guard_admit(guard, guess)) {
+            --*left;
+            contest->proposed[guess.sink] = turn->candidate;
+        }
+    }
+    arrfree(turns);
+}
+
 static Guess *settle(const Design *design, const Guess *candidates, const double *weakness,
-                     Propose *propose) {
+                     Propose *propose, bool uses_every_source) {
     int32_t fragments = LENGTH(design->fragments);
     Contest contest = {design,
                        timing_estimate(design),
@@ -90,12 +111,18 @@ static Guess *settle(const Design *design, const Guess *candidates, const double
                        weakness,
                        NEW(bool, LENGTH(candidates)),
                        NEW(int32_t, fragments)};
-    bool lawful = false;
-    for (int solution = 0; !lawful && solution < MOST_SOLUTIONS; solution++) {
+    bool settled = false;
+    for (int solution = 1; !settled; solution++) {
         for (int32_t f = 0; f < fragments; f++)
             contest.proposed[f] = first_allowed(&contest, f);
         propose(&contest);
-        lawful = enforce(&contest);
+        Guess *expected = proposed_choices(&contest);
+        Guard guard = guard_new(design, contest.timing, expected);
+        settled = enforce(&contest, &guard) || solution == MOST_SOLUTIONS;
+        if (settled && uses_every_source)
+            rescue_sources(&contest, &guard);
+        guard_free(&guard);
+        arrfree(expected);
     }
     Guess *choices = proposed_choices(&contest);
     free(contest.proposed);
@@ -116,18 +143,14 @@ static void use_every_source(Contest *contest) {
     Arc *arcs = NULL;
     arrsetlen(arcs, (size_t)next[fragments]);
     int32_t *candidate_of = NEW(int32_t, LENGTH(arcs));
-    for (int32_t sink = 0; sink < fragments; sink++) {
-        capacities[sink] = 1;
-        double pins = fragment_sink_pins(contest->design, sink);
-        for (int32_t c = contest->first[sink]; c < contest->first[sink + 1]; c++) {
-            if (contest->banned[c])
-                continue;
-            double regret =
-                fmax(contest->weakness[c] - contest->weakness[contest->proposed[sink]], 0);
-            int32_t source = contest->candidates[c].source, a = next[source]++;
-            arcs[a] = (Arc){source, sink, (int64_t)(COST_OF_A_PIN * pins * regret)};
-            candidate_of[a] = c;
-        }
+    for (int32_t c = 0; c < LENGTH(contest->candidates); c++) {
+        Guess guess = contest->candidates[c];
+        if (contest->banned[c])
+            continue;
+        int32_t a = next[guess.source]++;
+        arcs[a] = (Arc){guess.source, guess.sink, (int64_t)(COST_OF_A_PIN * regret_of(contest, c))};
+        candidate_of[a] = c;
+        capacities[guess.sink] = 1;
     }
     int32_t *claims = assignment_solve(arcs, fragments, capacities, fragments, PROHIBITIVE);
     for (int32_t source = 0; source < fragments; source++)
@@ -144,7 +167,7 @@ Guess *match_consistent(const Design *design, const Guess *candidates) {
     double *weakness = NEW(double, LENGTH(candidates));
     for (int32_t c = 0; c < LENGTH(candidates); c++)
         weakness[c] = 1 - candidates[c].probability;
-    Guess *choices = settle(design, candidates, weakness, use_every_source);
+    Guess *choices = settle(design, candidates, weakness, use_every_source, true);
     free(weakness);
     return choices;
 }
@@ -189,7 +212,7 @@ Guess *match_flow(const Design *design) {
     double *distances = NULL;
     Guess *candidates =
         candidates_by_rule(design, PAIRING_HINTED, DEFAULT_PAIRING_COUNT, &distances);
-    Guess *choices = settle(design, candidates, distances, propose_shortest);
+    Guess *choices = settle(design, candidates, distances, propose_shortest, false);
     arrfree(distances);
     arrfree(candidates);
     return choices;

@@ -39,7 +39,7 @@ static bool add_unless_loop(Guard *guard, int32_t sink, int32_t source) {
 
 Guard guard_new(const Design *design, const FragmentTiming *timing, const Guess *expected) {
     Guard guard = {design, timing, find_combinational(design),
-                   NEW(float, LENGTH(design->fragments))};
+                   NEW(float, LENGTH(design->fragments)), NEW(int32_t, LENGTH(design->fragments))};
     foreach (guess, expected)
         append_edges(&guard, guess->sink, guess->source);
     for (int32_t f = 0; f < LENGTH(design->fragments); f++)
@@ -54,6 +54,7 @@ void guard_free(Guard *guard) {
     acyclic_free(guard->cells);
     arrfree(guard->edges);
     free(guard->added_load);
+    free(guard->sinks);
     free(guard->combinational);
 }
 
@@ -62,9 +63,11 @@ bool guard_admit(Guard *guard, Guess connection) {
     float *added = &guard->added_load[connection.source];
     float load = fmaxf(guard->timing[connection.sink].load, 0);
     // Every source feeds some sink, even one that its Liberty limit already forbids.
-    bool overloads = *added > 0 && source->load + *added + load > source->max_load;
+    bool overloads =
+        guard->sinks[connection.source] > 0 && source->load + *added + load > source->max_load;
     if (overloads || !add_unless_loop(guard, connection.sink, connection.source))
         return false;
     *added += load;
+    guard->sinks[connection.source]++;
     return true;
 }

@@ -12,6 +12,7 @@ typedef struct {
     const FragmentTiming *timing;
     bool *combinational; // for each master
     float *added_load;   // for each fragment
+    int32_t *sinks;      // for each fragment, how many it has been given
     Acyclic *cells;
     Edge *edges; // scratch
 } Guard;

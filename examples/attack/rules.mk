@@ -21,9 +21,12 @@ SUITE_RESULTS = $(foreach layer,$(SUITE_LAYERS),$(foreach setting,$(SUITE_SETTIN
 suite: $(SUITE_RESULTS)
 	@jq -rs -f $(ATTACK)/suite.jq $^ | column -t
 
-$(BUILD)/suite/%.json: | $(PROGRAMS)
+$(BUILD)/suite/%.model: | $(PROGRAMS)
 	@mkdir -p $(@D)
-	$(WITH_PROGRAMS) $(ATTACK)/fold $(DATA) $(subst ., ,$*) $(@:.json=.model) $(TRAINING) >$@.part
+	$(WITH_PROGRAMS) $(ATTACK)/fold train $(DATA) $(subst ., ,$*) $@ $(TRAINING)
+
+$(BUILD)/suite/%.json: $(BUILD)/suite/%.model
+	$(WITH_PROGRAMS) $(ATTACK)/fold attack $(DATA) $(subst ., ,$*) $< >$@.part
 	@mv $@.part $@
 
 # The built-in model, and its twin that has seen neither a fifth of the circuits nor gf180.
