@@ -3,7 +3,7 @@
 #include "split/extract.h"
 
 static const char **lef_paths, **liberty_paths;
-static const char *split_layer;
+static const char *split_layer, *lift_path;
 static bool blind;
 
 static const Option OPTIONS[] = {
@@ -13,6 +13,8 @@ static const Option OPTIONS[] = {
     {"split", "LAYER",
      "highest routing layer that the foundry gets: its name, or its number from 1",
      .text = &split_layer, .required = true},
+    {"lift", "FILE", "what if the nets listed here were routed above the split",
+     .path = &lift_path},
     {"blind", NULL, "leave out the answer key", .flag = &blind},
     {0}};
 
@@ -48,7 +50,7 @@ static void write_design(Writer *writer, const Technology *technology, Def *def,
 int main(int argc, char **argv) {
     char **paths = tool_start(&TOOL, argc, argv);
     Writer *writer = writer_open("-");
-    Technology technology;
+    Technology technology = {.lifted = lift_path ? net_list_read(lift_path) : (NetList){0}};
     Def def;
     const char *file = NULL;
     // The Liberty files take about as long to read as the rest.
@@ -71,5 +73,6 @@ int main(int argc, char **argv) {
     writer_close(writer);
     lef_free(&technology.lef);
     liberty_free(&technology.liberty);
+    net_list_free(&technology.lifted);
     return 0;
 }

@@ -6,6 +6,7 @@
 #include "split/design_check.h"
 #include "split/front_end.h"
 #include "split/layout.h"
+#include "split/lift.h"
 
 int32_t split_layer_named(const Lef *lef, const char *name) {
     if (!lef->routing)
@@ -70,6 +71,8 @@ void design_extract(const Technology *technology, const Def *def, const char *fi
     layout_build(&layout, def, &technology->lef, &technology->liberty);
     if (layout.unplaced_cells)
         note("%s: %d components are not placed and are left out", file, layout.unplaced_cells);
+    if (technology->lifted.nets)
+        lift_nets(&layout.design, technology->split, &technology->lifted, def, &technology->lef);
     design_cut(&layout.design, layout.lacks_pins, technology->split, design, key);
     LayoutState state = layout_state(&layout.design, design, key);
     layout_free(&layout);

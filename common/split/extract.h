@@ -5,6 +5,7 @@
 #include "eda/def.h"
 #include "eda/liberty.h"
 #include "split/design.h"
+#include "split/net_list.h"
 
 // The level of the routing layer that has this name, or this number counted from 1.
 int32_t split_layer_named(const Lef *lef, const char *name);
@@ -13,6 +14,7 @@ typedef struct {
     Lef lef;
     Liberty liberty;
     int32_t split;
+    NetList lifted; // to be moved above the split
 } Technology;
 
 // Splits the layout that was read from `file`, and tells in notes what will not be scored. The key
