@@ -6,7 +6,8 @@ ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
 export ROOT
 export FIXTURES=$ROOT/tests/fixtures
 export OSU018=/usr/share/qflow/tech/osu018
-export DATA=${DATA:-$ROOT/../shared/data}
+DATA=$(cd "$ROOT" && realpath -m "${DATA:-$(make -s data-path)}")
+export DATA
 
 setup() {
     set -o pipefail

@@ -1,6 +1,5 @@
 # The split attack: `make demo` and the experiments behind fabveil-split(7). All but the demo need
 # the public layouts in $(DATA).
-DATA ?= ../shared/data
 ATTACK := examples/attack
 OSU018 := /usr/share/qflow/tech/osu018/osu018_stdcells
 

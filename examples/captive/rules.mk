@@ -1,8 +1,7 @@
 # `make captive-paper` repeats the experiments of the CAPTIVE paper on Nangate45, and
 # `make captive-harden` hardens that library and sets each defence against each attacker.
 # experiments.mk lists their variables. `make demo-captive` needs no data.
-DATA ?= ../shared/data
-NANGATE45_GDS := $(DATA)/nangate45/lib/NangateOpenCellLibrary.gds.gz
+NANGATE45_GDS = $(DATA)/nangate45/lib/NangateOpenCellLibrary.gds.gz
 
 .PHONY: captive-paper captive-harden demo-captive
 

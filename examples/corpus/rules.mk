@@ -1,5 +1,4 @@
 # `make corpus` holds the layout readers against all the public files; see README.md here.
-DATA ?= ../shared/data
 CORPUS_CHECKS := corpus-layouts corpus-conformance corpus-geometry corpus-inference
 
 .PHONY: corpus $(CORPUS_CHECKS)
