@@ -14,7 +14,7 @@
 #include "split/screen.h"
 #include "split/targets.h"
 
-enum { WIDTH = 32, ROUNDS = 4 };
+enum { WIDTH = 32, ROUNDS = 4, BLOCK_FRAGMENTS = 128 };
 
 // Of the losses, against that of the last round's belief.
 static const float EARLY_WEIGHT = 0.5F, SAME_NET_WEIGHT = 0.3F;
@@ -34,11 +34,20 @@ typedef struct {
     float loss_scale, scarcity; // when training
     double loss;                // of the last round
     Grouping by_fragment, by_cell;
-    Tensor *nodes, *links; // the states
+
+    int round;
+    Round last;                   // the one before
+    Tensor *nodes, *links;        // the states
+    Tensor *as_asker, *as_target; // what the nodes tell their links this round
     Belief belief;
     float *same_net;
-    int32_t *reverse;
 } Network;
+
+// What a round makes of some links.
+typedef struct {
+    Tensor *states;
+    Tensor *feeds, *same_net; // logits; the last round needs no `same_net`
+} Verdict;
 
 static Grouping grouping_of(Network *network, bool by_cell) {
     const Graph *graph = network->graph;
@@ -55,71 +64,108 @@ static Grouping grouping_of(Network *network, bool by_cell) {
     return grouping;
 }
 
-static Tensor *layer(Network *network, int round, const char *name, Dense dense) {
-    return nn_dense(&network->tape, arena_format(&network->tape.arena, "%s%d", name, round), dense);
+static Tensor *layer(Tape *tape, const Network *network, const char *name, Dense dense) {
+    return nn_dense(tape, arena_format(&tape->arena, "%s%d", name, network->round), dense);
 }
 
-// As layer(), for inputs that nothing else reads.
-static Tensor *last_layer_of(Network *network, int round, const char *name, Dense dense) {
-    Tensor *output = layer(network, round, name, dense);
-    for (int i = 0; i < DENSE_INPUTS && dense.inputs[i]; i++)
-        tape_release(&network->tape, dense.inputs[i]);
-    for (int i = 0; i < DENSE_LOOKUPS && dense.lookups[i].table; i++)
-        tape_release(&network->tape, dense.lookups[i].table);
-    if (dense.residual)
-        tape_release(&network->tape, dense.residual);
-    return output;
-}
-
-static Lookup mean_of(Network *network, int round, const char *name, const Grouping *grouping) {
+static Lookup mean_of(Network *network, const char *name, const Grouping *grouping) {
+    Tape *tape = &network->tape;
     Tensor *means =
-        nn_pool(&network->tape, network->nodes, grouping->index, grouping->share, grouping->count);
-    return (Lookup){last_layer_of(network, round, name, (Dense){WIDTH, LINEAR, {means}}),
-                    grouping->index};
+        nn_pool(tape, network->nodes, grouping->index, grouping->share, grouping->count);
+    Lookup lookup = {layer(tape, network, name, (Dense){WIDTH, LINEAR, {means}}), grouping->index};
+    tape_release(tape, means);
+    return lookup;
 }
 
-static void update_nodes(Network *network, int round, Dense evidence) {
-    evidence.lookups[0] = mean_of(network, round, "fragment", &network->by_fragment);
-    evidence.lookups[1] = mean_of(network, round, "cell", &network->by_cell);
-    Tensor *hidden = layer(network, round, "node_hidden", evidence);
-    network->nodes = last_layer_of(network, round, "node",
-                                   (Dense){WIDTH, LINEAR, {hidden}, .residual = network->nodes});
+// The first input of `evidence` is the nodes' state. All of its inputs are used up.
+static void update_nodes(Network *network, Dense evidence) {
+    Tape *tape = &network->tape;
+    evidence.lookups[0] = mean_of(network, "fragment", &network->by_fragment);
+    evidence.lookups[1] = mean_of(network, "cell", &network->by_cell);
+    Tensor *hidden = layer(tape, network, "node_hidden", evidence);
+    for (int i = 0; i < 2; i++)
+        tape_release(tape, evidence.lookups[i].table);
+    network->nodes =
+        layer(tape, network, "node", (Dense){WIDTH, LINEAR, {hidden}, .residual = network->nodes});
+    for (int i = 0; evidence.inputs[i]; i++)
+        tape_release(tape, evidence.inputs[i]);
+    tape_release(tape, hidden);
 }
 
-static void update_links(Network *network, int round, Tensor *evidence) {
+// `states` holds just these fragments' links, and is NULL in the first round.
+static Verdict judge_links(Tape *tape, const Network *network, Span fragments, Tensor *states) {
     const Links *links = &network->belief.links;
-    Dense project = {WIDTH, LINEAR, {network->nodes}};
-    Dense dense = {WIDTH,
-                   RELU,
-                   {evidence, network->links},
-                   {{layer(network, round, "asker", project), links->from},
-                    {layer(network, round, "target", project), links->to}}};
-    Tensor *hidden = layer(network, round, "link_hidden", dense);
-    tape_release(&network->tape, evidence);
-    tape_release(&network->tape, dense.lookups[0].table);
-    tape_release(&network->tape, dense.lookups[1].table);
-    network->links = last_layer_of(network, round, "link",
-                                   (Dense){WIDTH, LINEAR, {hidden}, .residual = network->links});
+    Span span = links_of(links, fragments);
+    Tensor *evidence = states ? feedback_of_links(tape, &network->last, fragments)
+                              : nn_dropout(tape, inputs_of_links(tape, network->graph, links, span),
+                                           LINK_DROPOUT * network->scarcity);
+    Dense mixing = {WIDTH,
+                    RELU,
+                    {evidence, states},
+                    {{network->as_asker, links->from + span.first},
+                     {network->as_target, links->to + span.first}}};
+    Dense step = {WIDTH, LINEAR, {layer(tape, network, "link_hidden", mixing)}, .residual = states};
+    Verdict verdict = {layer(tape, network, "link", step)};
+    Dense head = {1, LINEAR, {verdict.states}};
+    verdict.feeds = layer(tape, network, "feeds", head);
+    if (network->round < ROUNDS - 1)
+        verdict.same_net = layer(tape, network, "same_net", head);
+    return verdict;
 }
 
-static void judge_links(Network *network, int round) {
+static void note_same_net(Network *network, Verdict verdict, int32_t first) {
+    for (int32_t i = 0; verdict.same_net && i < verdict.same_net->rows; i++)
+        network->same_net[first + i] = sigmoid(verdict.same_net->value[i]);
+}
+
+static void learn_links(Network *network) {
     const Graph *graph = network->graph;
     Belief *belief = &network->belief;
-    bool learns = network->tape.mode == TAPE_TRAINING, is_last = round == ROUNDS - 1;
-    Dense head = {1, LINEAR, {network->links}};
-    Tensor *feeds = layer(network, round, "feeds", head);
-    softmax(feeds->value, link_groups(graph, &belief->links, true), belief->probability);
-    if (learns)
-        network->loss =
-            chain_loss(graph, belief, feeds, network->loss_scale * (is_last ? 1 : EARLY_WEIGHT));
-    if (is_last)
-        return;
-    Tensor *same_net = layer(network, round, "same_net", head);
-#pragma omp parallel for if (same_net->rows > 1 << 14)
-    for (int32_t l = 0; l < same_net->rows; l++)
-        network->same_net[l] = sigmoid(same_net->value[l]);
-    if (learns)
-        same_net_loss(graph, &belief->links, same_net, network->loss_scale * SAME_NET_WEIGHT);
+    Verdict verdict =
+        judge_links(&network->tape, network, (Span){0, LENGTH(graph->fragments)}, network->links);
+    network->links = verdict.states;
+    note_same_net(network, verdict, 0);
+    softmax(verdict.feeds->value, link_groups(graph, &belief->links, true), belief->probability);
+    network->loss = chain_loss(graph, belief, verdict.feeds,
+                               network->loss_scale * (verdict.same_net ? EARLY_WEIGHT : 1));
+    if (verdict.same_net)
+        same_net_loss(graph, &belief->links, verdict.same_net,
+                      network->loss_scale * SAME_NET_WEIGHT);
+}
+
+static void score_block(Network *network, Span fragments, float *feeds) {
+    Span span = links_of(&network->belief.links, fragments);
+    Tape tape = tape_open(network->tape.model, TAPE_SCORING);
+    Tensor states = {span.count, WIDTH, tensor_row(network->links, span.first)};
+    Verdict verdict = judge_links(&tape, network, fragments, network->round > 0 ? &states : NULL);
+    memcpy(states.value, verdict.states->value, tensor_size(&states) * sizeof(float));
+    memcpy(feeds + span.first, verdict.feeds->value, span.count * sizeof(float));
+    note_same_net(network, verdict, span.first);
+    tape_close(&tape);
+}
+
+// With no gradients to keep, links are updated in place, in blocks that stay in the cache.
+static void score_links(Network *network) {
+    const Links *links = &network->belief.links;
+    int32_t fragments = LENGTH(network->graph->fragments);
+    if (!network->links)
+        network->links = tape_tensor(&network->tape, links->count, WIDTH);
+    float *feeds = NEW(float, links->count);
+#pragma omp parallel for schedule(dynamic)
+    for (int32_t first = 0; first < fragments; first += BLOCK_FRAGMENTS)
+        score_block(network, (Span){first, MIN(BLOCK_FRAGMENTS, fragments - first)}, feeds);
+    softmax(feeds, link_groups(network->graph, links, true), network->belief.probability);
+    free(feeds);
+}
+
+static void update_links(Network *network) {
+    Tape *tape = &network->tape;
+    Dense project = {WIDTH, LINEAR, {network->nodes}};
+    network->as_asker = layer(tape, network, "asker", project);
+    network->as_target = layer(tape, network, "target", project);
+    (tape->mode == TAPE_TRAINING ? learn_links : score_links)(network);
+    tape_release(tape, network->as_asker);
+    tape_release(tape, network->as_target);
 }
 
 static void first_round(Network *network) {
@@ -127,42 +173,48 @@ static void first_round(Network *network) {
     Tape *tape = &network->tape;
     Tensor *features =
         nn_dropout(tape, inputs_of_nodes(tape, graph), NODE_DROPOUT * network->scarcity);
-    network->nodes = last_layer_of(network, 0, "embed", (Dense){WIDTH, RELU, {features}});
-    update_nodes(network, 0, (Dense){WIDTH, RELU, {network->nodes}});
+    network->nodes = layer(tape, network, "embed", (Dense){WIDTH, RELU, {features}});
+    tape_release(tape, features);
+    update_nodes(network, (Dense){WIDTH, RELU, {network->nodes}});
 
     Links links = screen_links(tape, graph, network->nodes, network->loss_scale * EARLY_WEIGHT);
     network->belief = (Belief){links, NEW(float, links.count)};
     network->same_net = ARENA_NEW(&tape->arena, float, links.count);
-    network->reverse = reverse_links(graph, &links, &tape->arena);
-    features = inputs_of_links(tape, graph, &links, (Span){0, links.count});
-    update_links(network, 0, nn_dropout(tape, features, LINK_DROPOUT * network->scarcity));
-    judge_links(network, 0);
+    network->last = (Round){graph, &network->belief.links, network->belief.probability,
+                            network->same_net, reverse_links(graph, &links, &tape->arena)};
+    update_links(network);
 }
 
-static void next_round(Network *network, int round) {
+// The states of each node's links at one of their ends, weighted by their probability.
+static Tensor *pool_links(Network *network, const int32_t *ends) {
     Tape *tape = &network->tape;
-    const Links *links = &network->belief.links;
-    Feedback feedback =
-        feedback_of(tape, network->graph, &network->belief, network->same_net, network->reverse);
-    // The backward pass needs this round's shares after the belief has moved on.
-    const float *share = memcpy(ARENA_NEW(&tape->arena, float, links->count),
-                                network->belief.probability, links->count * sizeof(float));
-    Tensor *asks = nn_pool(tape, network->links, links->from, share, network->nodes->rows);
-    Tensor *asked = nn_pool(tape, network->links, links->to, share, network->nodes->rows);
-    update_nodes(network, round,
-                 (Dense){WIDTH, RELU, {network->nodes, asks, asked, feedback.of_nodes}});
-    tape_release(tape, asks);
-    tape_release(tape, asked);
-    update_links(network, round, feedback.of_links);
-    judge_links(network, round);
+    size_t size = (size_t)network->belief.links.count * sizeof(float);
+    const float *share = network->belief.probability;
+    if (tape->mode == TAPE_TRAINING) // the backward pass comes after the belief has moved on
+        share = memcpy(arena_allocate(&tape->arena, 1, size), share, size);
+    return nn_pool(tape, network->links, ends, share, network->nodes->rows);
+}
+
+static void next_round(Network *network) {
+    Tape *tape = &network->tape;
+    network->last.consensus = consensus_new(network->graph, &network->belief,
+                                            random_from_seed(random_bits(&tape->random)));
+    Tensor *asks = pool_links(network, network->belief.links.from);
+    Tensor *asked = pool_links(network, network->belief.links.to);
+    update_nodes(network,
+                 (Dense){WIDTH,
+                         RELU,
+                         {network->nodes, asks, asked, feedback_of_nodes(tape, &network->last)}});
+    update_links(network);
+    consensus_free(&network->last.consensus);
 }
 
 static void run(Network *network) {
     network->by_fragment = grouping_of(network, false);
     network->by_cell = grouping_of(network, true);
     first_round(network);
-    for (int round = 1; round < ROUNDS; round++)
-        next_round(network, round);
+    while (++network->round < ROUNDS)
+        next_round(network);
 }
 
 static double learn(Learner *learner, const Graph *graph) {

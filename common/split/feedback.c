@@ -3,9 +3,8 @@
 #include <math.h>
 
 #include "base/threads.h"
-#include "split/consensus.h"
 
-enum { BLOCK_FRAGMENTS = 128, ROOTS_POLLED = 4 };
+enum { BLOCK_FRAGMENTS = 128, ROOTS_POLLED = 4, BALLOT_BOXES = 4096 };
 static const float WEAKEST_VOTER = 0.05F;
 
 // The members of both structs are a network's inputs, scaled to be near 1. Stored models depend on
@@ -34,14 +33,7 @@ typedef struct {
     Heading asker_pull, target_pull; // whether each cell's other nets pull the link's way
 } LinkFeedback;
 
-typedef struct {
-    const Graph *graph;
-    const Links *links;
-    const float *probability, *same_net;
-    Consensus consensus;
-} Round;
-
-ALWAYS_INLINE void describe_nodes(const Round *round, int32_t f, NodeFeedback *feedback) {
+VECTORISED static void describe_nodes(const Round *round, int32_t f, NodeFeedback *feedback) {
     const GraphFragment *fragment = &round->graph->fragments[f];
     float undecided = !fragment->is_source;
     foreach (node, round->consensus.nodes, fragment->nodes)
@@ -58,12 +50,11 @@ ALWAYS_INLINE void describe_nodes(const Round *round, int32_t f, NodeFeedback *f
             MIN(fabsf(node->pull.x) + fabsf(node->pull.y), 6) / 2};
 }
 
-ALWAYS_INLINE void describe_rivalry(const Round *round, int32_t link, int32_t reverse_link,
-                                    LinkFeedback *feedback) {
+ALWAYS_INLINE void describe_rivalry(const Round *round, int32_t link, LinkFeedback *feedback) {
     const NodeView *asker = &round->consensus.nodes[round->links->from[link]];
     const NodeView *target = &round->consensus.nodes[round->links->to[link]];
     float p = round->probability[link];
-    float reverse = reverse_link == NONE ? 0 : round->probability[reverse_link];
+    float reverse = round->reverse[link] == NONE ? 0 : round->probability[round->reverse[link]];
     feedback->probability = 2 * p;
     feedback->reverse = 2 * reverse;
     feedback->rivals = MIN(target->asked - p, 4);
@@ -108,6 +99,7 @@ ALWAYS_INLINE void describe_logic(const Round *round, int32_t link, LinkFeedback
 }
 
 // Adds the roots of the fragment's likely net-mates to `votes`; with `keep` 0, wipes them again.
+// A fragment hears of so few roots that they seldom share a box.
 ALWAYS_INLINE void cast_votes(const Round *round, int32_t fragment, float keep, float *votes) {
     const Links *links = round->links;
     for (int32_t l = links->first[fragment]; l < links->first[fragment + 1]; l++) {
@@ -115,35 +107,59 @@ ALWAYS_INLINE void cast_votes(const Round *round, int32_t fragment, float keep, 
         if (round->same_net[l] < WEAKEST_VOTER || round->graph->fragments[voter].is_source)
             continue;
         for (int s = 0; s < 2 * ROOTS_POLLED; s++) {
-            float *vote = &votes[roots_of(&round->consensus, voter)[s]];
+            float *vote = &votes[roots_of(&round->consensus, voter)[s] % BALLOT_BOXES];
             *vote = keep * (*vote + round->same_net[l] / (2 * ROOTS_POLLED));
         }
     }
 }
 
-VECTORISED static void describe_fragment(const Round *round, const int32_t *reverse,
-                                         int32_t fragment, float *votes, Feedback feedback) {
+ALWAYS_INLINE float votes_for(const Round *round, int32_t link, const float *votes) {
+    const int32_t *roots =
+        roots_of(&round->consensus, link_target(round->graph, round->links, link));
+    float sum = 0;
+    for (int s = 1; s <= ROOTS_POLLED; s++)
+        sum += votes[roots[CONSENSUS_SAMPLES - s] % BALLOT_BOXES] / ROOTS_POLLED;
+    return 3 * sum / (1 + sum);
+}
+
+VECTORISED static void describe_links(const Round *round, Span fragments, LinkFeedback *feedback) {
     const Links *links = round->links;
-    describe_nodes(round, fragment, (NodeFeedback *)feedback.of_nodes->value);
-    cast_votes(round, fragment, 1, votes);
-    for (int32_t l = links->first[fragment]; l < links->first[fragment + 1]; l++) {
-        LinkFeedback *of_link = (LinkFeedback *)feedback.of_links->value + l;
-        describe_rivalry(round, l, reverse[l], of_link);
-        describe_logic(round, l, of_link);
-        const int32_t *roots = roots_of(&round->consensus, link_target(round->graph, links, l));
-        float sum = 0;
-        for (int s = 1; s <= ROOTS_POLLED; s++)
-            sum += votes[roots[CONSENSUS_SAMPLES - s]] / ROOTS_POLLED;
-        of_link->votes = 3 * sum / (1 + sum);
+    float votes[BALLOT_BOXES] = {0};
+    for (int32_t f = fragments.first; f < fragments.first + fragments.count; f++) {
+        cast_votes(round, f, 1, votes);
+        for (int32_t l = links->first[f]; l < links->first[f + 1]; l++, feedback++) {
+            describe_rivalry(round, l, feedback);
+            describe_logic(round, l, feedback);
+            feedback->votes = votes_for(round, l, votes);
+        }
+        cast_votes(round, f, 0, votes);
     }
-    cast_votes(round, fragment, 0, votes);
+}
+
+Tensor *feedback_of_links(Tape *tape, const Round *round, Span fragments) {
+    Span links = links_of(round->links, fragments);
+    Tensor *feedback = tape_tensor(tape, links.count, sizeof(LinkFeedback) / sizeof(float));
+    int32_t end = fragments.first + fragments.count;
+#pragma omp parallel for schedule(dynamic) if (fragments.count > 4 * BLOCK_FRAGMENTS)
+    for (int32_t f = fragments.first; f < end; f += BLOCK_FRAGMENTS)
+        describe_links(round, (Span){f, MIN(BLOCK_FRAGMENTS, end - f)},
+                       (LinkFeedback *)tensor_row(feedback, round->links->first[f] - links.first));
+    return feedback;
+}
+
+Tensor *feedback_of_nodes(Tape *tape, const Round *round) {
+    Tensor *feedback =
+        tape_tensor(tape, LENGTH(round->graph->nodes), sizeof(NodeFeedback) / sizeof(float));
+    for (int32_t f = 0; f < LENGTH(round->graph->fragments); f++)
+        describe_nodes(round, f, (NodeFeedback *)feedback->value);
+    return feedback;
 }
 
 VECTORISED static int32_t find_reverse(const Graph *graph, const Links *links, int32_t link) {
     int32_t target = link_target(graph, links, link), found = NONE;
     int32_t from = links->from[link], to = links->to[link];
     for (int32_t l = links->first[target]; l < links->first[target + 1]; l++)
-        found = MAX(found, (links->to[l] == from) & (links->from[l] == to) ? l : NONE);
+        found = MAX(found, ((links->to[l] == from) & (links->from[l] == to)) ? l : NONE);
     return found;
 }
 
@@ -153,24 +169,4 @@ int32_t *reverse_links(const Graph *graph, const Links *links, Arena *arena) {
     for (int32_t l = 0; l < links->count; l++)
         reverse[l] = find_reverse(graph, links, l);
     return reverse;
-}
-
-Feedback feedback_of(Tape *tape, const Graph *graph, const Belief *belief, const float *same_net,
-                     const int32_t *reverse) {
-    int32_t fragments = LENGTH(graph->fragments);
-    Feedback feedback = {
-        tape_tensor(tape, belief->links.count, sizeof(LinkFeedback) / sizeof(float)),
-        tape_tensor(tape, LENGTH(graph->nodes), sizeof(NodeFeedback) / sizeof(float))};
-    Round round = {graph, &belief->links, belief->probability, same_net,
-                   consensus_new(graph, belief, random_from_seed(random_bits(&tape->random)))};
-#pragma omp parallel if (fragments > 4 * BLOCK_FRAGMENTS)
-    {
-        float *votes = NEW(float, fragments);
-#pragma omp for schedule(dynamic, BLOCK_FRAGMENTS)
-        for (int32_t f = 0; f < fragments; f++)
-            describe_fragment(&round, reverse, f, votes, feedback);
-        free(votes);
-    }
-    consensus_free(&round.consensus);
-    return feedback;
 }

@@ -76,6 +76,11 @@ static inline int32_t link_target(const Graph *graph, const Links *links, int32_
     return graph->nodes[links->to[link]].fragment;
 }
 
+static inline Span links_of(const Links *links, Span fragments) {
+    int32_t first = links->first[fragments.first];
+    return (Span){first, links->first[fragments.first + fragments.count] - first};
+}
+
 // Each fragment's links compete in one softmax.
 static inline Groups link_groups(const Graph *graph, const Links *links, bool open) {
     return (Groups){LENGTH(graph->fragments), links->first, open};

@@ -128,10 +128,10 @@ static void offer_sources(Finder *finder, int32_t from) {
     const End *ends = finder->ends->ends;
     Point weights = {across_weight(finder->ends, finder->rule), 1};
     Offer *offers = NULL;
-    for (int32_t most = 2 * finder->count, found = most; LENGTH(offers) < finder->count;
+    for (int32_t most = 2 * finder->count; LENGTH(offers) < finder->count;
          most *= 2) {
         arrfree(offers);
-        found = search(finder, finder->sources, from, weights, most);
+        int32_t found = search(finder, finder->sources, from, weights, most);
         for (int32_t i = 0; i < found; i++) {
             Neighbour to = finder->found[i];
             if (is_allowed(finder, &ends[from], &ends[to.id]))

@@ -129,15 +129,14 @@ static double learn(Learner *learner, const Graph *graph) {
     double loss = 0;
     for (Span lesson = next_lesson(graph, 0); lesson.count > 0;
          lesson = next_lesson(graph, lesson.first + lesson.count)) {
-        const int32_t *first = graph->links.first + lesson.first;
-        Span links = {first[0], first[lesson.count] - first[0]};
+        Span links = links_of(&graph->links, lesson);
         if (links.count == 0)
             continue;
         Tape tape = tape_open(learner->model, TAPE_TRAINING);
         Tensor *logits = link_logits(&tape, graph, nodes, embedded, links);
         loss += lesson_loss(&tape, graph, lesson, learner->loss, logits);
         tape_backward(&tape);
-        if (first[lesson.count] == graph->links.count)
+        if (links.first + links.count == graph->links.count)
             tape_backward(&image_tape);
         adam_step(&learner->adam, learner->model, learner->rate);
         tape_close(&tape);
