@@ -49,10 +49,10 @@ static void report_nets(Report *report, const Attack *attack, const Def *def, co
     foreach (net, nets, shown) {
         const char *driver = pin_name(design, &design->pins[net->driver], &arena);
         int32_t named = def_nets[net->driver];
-        if (def_path && (named == NOT_FOUND || strcmp(def->name, design->name) != 0))
+        if (def->name && (named == NOT_FOUND || strcmp(def->name, design->name) != 0))
             fail("%s: it has no pin %s of a design '%s'; give the DEF that layout2frag read",
                  def_path, driver, design->name);
-        report_net(report, design, net, def_path ? def->nets[named].name : NULL, driver);
+        report_net(report, design, net, def->name ? def->nets[named].name : NULL, driver);
     }
     arena_free(&arena);
     free(def_nets);
