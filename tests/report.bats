@@ -93,6 +93,10 @@ report() {
     report LAYERS='3 4' SPLIT=3
     [[ ! -s err && $(head -n 1 out) == *metal3* ]]
 
+    rm report/*.* report/work/routed-4.* # as if it had been killed
+    report LAYERS='3 4' SPLIT=3
+    [[ $(<err) == "attacking at layer 4"* && $(grep -c attacking err) == 1 ]]
+
     head -n 5 report/nets.tsv >"my nets"
     report LAYERS=3 LIFT="my nets"
     [[ $(grep attacking err) == "attacking at layer 3, with nets lifted" ]]

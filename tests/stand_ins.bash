@@ -14,7 +14,7 @@ stand_in_library() {
 
 stand_in_layouts() {
     gzip -dc "$ROOT/examples/designs/uart.def.gz" | tee a.def >chip.def
-    cp "$ROOT/examples/designs/fifo.def.gz" b.def.gz
+    tee design.def.gz <"$ROOT/examples/designs/fifo.def.gz" >b.def.gz
     layout2frag -q --lef cells.lef --lib cells.lib --split metal4 a.def b.def.gz >frags
     layout2frag -q --lef cells.lef --split metal4 --blind a.def >blind-frags
     frag2feat <frags | nntrain -q -o my.model

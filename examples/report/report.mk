@@ -27,22 +27,24 @@ $(if $(LAYERS),,$(error no layers to split at))
 endif
 SPLIT ?= $(or $(word 3,$(LAYERS)),$(lastword $(LAYERS)))
 CASES := routed $(if $(LIFT),lifted)
+RUNS := $(foreach case,$(CASES),$(LAYERS:%=$(OUT)/work/$(case)-%))
 
 # $(call write,COMMAND): a killed run leaves no half of a file. `update` also keeps the file's age
 # if it comes out the same, so that what depends on it is not made again.
 write = $1 >$@.part && mv $@.part $@
 update = $1 >$@.part && { cmp -s $@.part $@ && rm $@.part || mv $@.part $@; }
 
-.SECONDARY:
 .PHONY: all always
 
 all: $(OUT)/report.txt $(OUT)/layers.png $(OUT)/nets.tsv $(OUT)/die.png
 	@cat $<
 
-$(OUT)/work/%.inputs: always
+$(CASES:%=$(OUT)/work/%.inputs): $(OUT)/work/%.inputs: always
 	mkdir -p $(@D)
 	$(call update,$(STEP) inputs $*)
 
+# Named here, so that make keeps them.
+$(RUNS:=.choices):
 $(OUT)/work/routed-%.choices: $(OUT)/work/routed.inputs
 	$(call write,$(STEP) attack routed $*)
 $(OUT)/work/lifted-%.choices: $(OUT)/work/lifted.inputs
@@ -50,7 +52,7 @@ $(OUT)/work/lifted-%.choices: $(OUT)/work/lifted.inputs
 $(OUT)/work/%.json: $(OUT)/work/%.choices
 	$(call write,$(STEP) score $(firstword $(subst -, ,$*)) $<)
 
-$(OUT)/layers.json: $(foreach case,$(CASES),$(LAYERS:%=$(OUT)/work/$(case)-%.json)) always
+$(OUT)/layers.json: $(RUNS:=.json) always
 	$(call update,cat $(filter-out always,$^))
 $(OUT)/layers.tsv: $(OUT)/layers.json $(OUT)/work/routed.inputs
 	$(call write,$(STEP) table $<)
