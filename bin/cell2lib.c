@@ -13,7 +13,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Tool TOOL = {"cell2lib", "write the edited cell library, after checking it",
+static const Tool TOOL = {"cell2lib", "Write the edited cell library, after checking it.",
                           .reads = "a library, with images from drcfilter", .options = OPTIONS};
 
 static void require_edits(const Image *image) {

@@ -18,7 +18,7 @@ static const Option OPTIONS[] = {
 };
 
 static const Tool TOOL = {
-    "drcfilter", "keep only the edits that can be made and leave the circuit unchanged",
+    "drcfilter", "Keep only the edits that can be made and leave the circuit unchanged.",
     .reads = "images from advgen", .writes = "images with legal edits", OPTIONS};
 
 static void tally_write(Writer *writer, const Image *image, const FilterTally *tally) {

@@ -26,7 +26,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Tool TOOL = {"lib2cell", "read a cell library", "[GDSII...]",
+static const Tool TOOL = {"lib2cell", "Read a cell library.", "[GDSII...]",
                           .writes = "a library and its cells", OPTIONS};
 
 // Returns an stb_ds array. tool_start() wants an operand, which a LEF makes needless, so it is

@@ -33,7 +33,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Tool TOOL = {"morph", "turn images into what fabrication leaves of them",
+static const Tool TOOL = {"morph", "Turn images into what fabrication leaves of them.",
                           .reads = "images", .writes = "copies of the images", OPTIONS};
 
 static double length_for(const Image *image, double asked, double otherwise) {

@@ -27,7 +27,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Tool TOOL = {"png2rec", "read your own pictures of cells", "PNG-OR-FOLDER...",
+static const Tool TOOL = {"png2rec", "Read your own pictures of cells.", "PNG-OR-FOLDER...",
                           .writes = "images", OPTIONS};
 
 typedef struct {

@@ -19,7 +19,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Tool TOOL = {"rasterize", "draw library cells, or the wires round virtual pins",
+static const Tool TOOL = {"rasterize", "Draw library cells, or the wires round virtual pins.",
                           .reads = "a library, or fragments", .writes = "the same, with images",
                           OPTIONS};
 

@@ -25,7 +25,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Tool TOOL = {"rec2png", "draw images on a contact sheet, with their edits in colour",
+static const Tool TOOL = {"rec2png", "Draw images on a contact sheet, with their edits in colour.",
                           .reads = "images", .writes = "a PNG file", OPTIONS};
 
 static bool is_wanted(const Image *image) {

@@ -10,9 +10,6 @@ static const Tool TOOL = {
 };
 
 static void write_lower_split(Writer *writer, const Design *design) {
-    if (design->split == 0)
-        fail("%s: the split is at the lowest layer, so there is none below to learn from",
-             design->name);
     Design lower = {0};
     AnswerKey key = {0};
     design_split_lower(design, &lower, &key);

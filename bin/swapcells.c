@@ -17,7 +17,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Tool TOOL = {"swapcells", "put hardened variants in place of a routed design's cells",
+static const Tool TOOL = {"swapcells", "Put hardened variants in place of a routed design's cells.",
                           "DEF", .writes = "the DEF with variants", OPTIONS};
 
 int main(int argc, char **argv) {

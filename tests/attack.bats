@@ -254,6 +254,8 @@ edited() {
     resplit <blind | frag2feat | nntrain -q -m built-in --epochs 2 -o self.model
     fragments 2 multiplier | frag2feat >pairs
     nnscore -m self.model <pairs | netmatch | tee tuned | holds '.ccr > 2 * .nearest_ccr'
+    holds .trained_on_design <tuned
+    fragments 3 multiplier | frag2feat | nnscore -m self.model | netmatch | holds '.trained_on_design | not'
     run ! cmp -s <(conclusions <tuned) <(nnscore <pairs | netmatch | conclusions)
-    fragments 1 uart | fails_with 1 "lowest layer" resplit
+    fragments 1 uart | fails_with 1 "first layer" resplit
 }

@@ -9,4 +9,8 @@
 // pins' vias are dropped. `lower` shares nothing with `design`.
 void design_split_lower(const Design *design, Design *lower, AnswerKey *key);
 
+// The fingerprint that a design gets when its split at `layer` is split again. A model that knows
+// it has seen the answers of lower splits, but none that this split hides.
+const char *resplit_fingerprint(const Design *design, int32_t layer, Arena *arena);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "split/calibration.h"
 #include "split/inputs.h"
+#include "split/resplit.h"
 
 Guess *graph_candidates(Model *model, const Graph *graph) {
     if (graph->links.count == 0)
@@ -10,6 +11,14 @@ Guess *graph_candidates(Model *model, const Graph *graph) {
     Guess *candidates = forest_candidates(graph, &belief);
     belief_free(&belief);
     return candidates;
+}
+
+static bool has_seen_answers(const Model *model, Design *design) {
+    bool seen = model_has_value(model, TRAINED_ON_PROPERTY, design->fingerprint);
+    for (int32_t layer = design->split + 1; layer < LENGTH(design->layers); layer++)
+        seen |= model_has_value(model, TRAINED_ON_PROPERTY,
+                                resplit_fingerprint(design, layer, &design->arena));
+    return seen;
 }
 
 void split_score(Reader *reader, Writer *writer, Model *model) {
@@ -23,8 +32,7 @@ void split_score(Reader *reader, Writer *writer, Model *model) {
         inputs_bind(model, &graph);
         Guess *candidates = graph_candidates(model, &graph);
         calibration_apply(model, candidates);
-        candidates_write(writer, candidates,
-                         model_has_value(model, TRAINED_ON_PROPERTY, attack.design.fingerprint));
+        candidates_write(writer, candidates, has_seen_answers(model, &attack.design));
         arrfree(candidates);
         graph_free(&graph);
     }
