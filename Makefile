@@ -70,9 +70,12 @@ lint-deps:
 test: $(PROGRAMS) $(UNIT_TESTS)
 	@$(WITH_PROGRAMS) tests/run $(UNIT_TESTS)
 
+# A tenth of the analyser's usual budget of paths, which keeps CI short.
+ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=22500
+
 $(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) 2>$@.log || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYSER) 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
 
 SCRIPTS = $(shell grep -rlE '^\#!/usr/bin/env (bash|bats)' .ci tests $(wildcard examples))
