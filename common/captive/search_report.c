@@ -109,12 +109,14 @@ static void tell_stops(const SearchReport *report) {
 void search_report_finish(SearchReport *report) {
     tell_stops(report);
     double changed = (double)report->changed;
+    EditCost cost = report->cost;
     if (report->changed)
-        note("on average %.1f edits change %.0f pixels, add %.3f µm² of metal and %.0f aF, "
-             "and add %.1f and remove %.1f contacts",
-             (double)report->moves / changed, (double)report->pixels / changed,
-             report->cost.metal_area / changed, report->cost.capacitance / changed,
-             report->cost.contacts_added / changed, report->cost.contacts_removed / changed);
+        note("a changed image has on average %.1f edits of %.0f pixels in all",
+             (double)report->moves / changed, (double)report->pixels / changed);
+    if (cost.metal_area > 0 || cost.contacts_added || cost.contacts_removed)
+        note("they add %.3f µm² of metal and %.0f aF, and add %.1f and remove %.1f contacts",
+             cost.metal_area / changed, cost.capacitance / changed, cost.contacts_added / changed,
+             cost.contacts_removed / changed);
     if (report->without_room)
         note("passed on unchanged for lack of room: %s", report->without_room);
     if (report->thinned)
