@@ -48,7 +48,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Tool TOOL = {"advgen", "edit cells so that recognisers name the wrong gate",
+static const Tool TOOL = {"advgen", "Edit cells so that recognisers name the wrong gate.",
                           .reads = "cell images", .writes = "the same with edits, for drcfilter",
                           OPTIONS};
 

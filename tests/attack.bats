@@ -259,3 +259,15 @@ edited() {
     run ! cmp -s <(conclusions <tuned) <(nnscore <pairs | netmatch | conclusions)
     fragments 1 uart | fails_with 1 "first layer" resplit
 }
+
+@test "nntrain: -o keeps links, and does not replace the file that stderr goes to" {
+    fragments 4 uart | frag2feat >pairs
+    mkdir models
+    ln -s new.model models/link
+    nntrain -q --epochs 1 -o models/link <pairs
+    [[ -L models/link && -s models/new.model ]]
+    ln -s log log-link
+    echo before >log
+    nntrain -q --epochs 1 -o log-link <pairs 2>>log
+    cmp log <(echo before && cat models/new.model)
+}

@@ -52,11 +52,35 @@ static mode_t new_file_mode(void) {
     return 0666 & ~mask;
 }
 
+static bool is_open_as(int descriptor, const struct stat *file) {
+    struct stat status;
+    return fstat(descriptor, &status) == 0 && status.st_dev == file->st_dev &&
+           status.st_ino == file->st_ino;
+}
+
+// Replaces a path that is a link with the path that the link holds.
+static bool follow_link(char path[PATH_MAX]) {
+    char target[PATH_MAX] = "";
+    if (readlink(path, target, sizeof target - 1) < 0)
+        return false;
+    size_t folder = *target == '/' || !strrchr(path, '/') ? 0 : strrchr(path, '/') + 1 - path;
+    snprintf(path + folder, PATH_MAX - folder, "%s", target);
+    return true;
+}
+
 static FILE *open_file(Output *output, const char *path) {
     struct stat status;
     bool exists = stat(path, &status) == 0;
+    if (!exists && errno != ENOENT)
+        return NULL;
+    // Renaming over /dev/stderr's file would lose what else is written there.
+    for (int descriptor = STDOUT_FILENO; exists && descriptor <= STDERR_FILENO; descriptor++)
+        if (is_open_as(descriptor, &status))
+            return fdopen(dup(descriptor), "wb");
     if (exists && !S_ISREG(status.st_mode))
         return fopen(path, "wb");
+    while (!exists && follow_link(output->path)) // a link to a file that is yet to be made
+        ;
     if (exists && !realpath(path, output->path)) // replace a link's target, not the link
         return NULL;
     snprintf(output->temporary, sizeof output->temporary, "%s.XXXXXX", output->path);

@@ -8,8 +8,8 @@
 
 #include "base/threads.h"
 #include "nn/kernels.h"
+#include "nn/lanes.h"
 #include "nn/terms.h"
-#include "nn/vector.h"
 
 enum {
     BLOCK_VALUES = 1 << 15,

@@ -7,7 +7,6 @@
 #include "base/threads.h"
 #include "nn/kernels.h"
 #include "nn/lanes.h"
-#include "nn/vector.h"
 
 enum {
     BLOCK_ROWS = 512, // every step of a block finds its rows still in the cache

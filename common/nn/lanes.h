@@ -26,6 +26,13 @@ ALWAYS_INLINE void add_values(float *sum, const float *values, size_t count) {
         sum[i] += values[i];
 }
 
+// sum += scale * values
+ALWAYS_INLINE void add_scaled(float *restrict sum, const float *restrict values, float scale,
+                              size_t count) {
+    for (size_t i = 0; i < count; i++)
+        sum[i] += scale * values[i];
+}
+
 // largest = the larger of it and `values`, channel by channel.
 ALWAYS_INLINE void raise_values(float *restrict largest, const float *restrict values,
                                 size_t count) {

@@ -6,9 +6,9 @@
 
 #include "base/threads.h"
 #include "nn/activation.h"
+#include "nn/lanes.h"
 #include "nn/patches.h"
 #include "nn/terms.h"
-#include "nn/vector.h"
 
 enum { CHANGE_BATCH = 32 };
 

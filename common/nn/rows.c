@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/threads.h"
-#include "nn/vector.h"
+#include "nn/lanes.h"
 
 // Gathering and pooling are each other's transpose, so one loop serves both, forward and backward.
 typedef struct {

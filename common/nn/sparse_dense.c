@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/threads.h"
+#include "nn/lanes.h"
 #include "nn/terms.h"
-#include "nn/vector.h"
 
 enum { BAND_PLACES = 128 }; // the weights of a band stay in the cache while every image uses them
 
