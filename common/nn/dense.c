@@ -96,10 +96,24 @@ VECTORISED static void add_partial(const Pass *pass, const float *partial) {
 }
 
 VECTORISED static void backward_lookup(const Lookup *lookup, const Tensor *output) {
-    float *table = tensor_gradient(lookup->table);
+    float *table = lookup->table->gradient;
     size_t width = (size_t)output->columns;
     for (int32_t row = 0; table && row < output->rows; row++)
         add_values(table + lookup->index[row] * width, output->gradient + row * width, width);
+}
+
+// A thread a table, so no two add to one row.
+static void backward_lookups(const Pass *pass) {
+    const Lookup *lookups = pass->layer.lookups;
+    bool distinct = true;
+    for (int k = 0; k < pass->lookup_count; k++) {
+        tensor_gradient(lookups[k].table);
+        for (int other = 0; other < k; other++)
+            distinct &= lookups[other].table != lookups[k].table;
+    }
+#pragma omp parallel for if (distinct && pass->lookup_count > 1 && block_count(pass) > MOST_SLICES)
+    for (int k = 0; k < pass->lookup_count; k++)
+        backward_lookup(&lookups[k], pass->output);
 }
 
 static void backward(void *context) {
@@ -121,8 +135,7 @@ static void backward(void *context) {
     for (int32_t slice = 0; pass->learns && slice < slices; slice++)
         add_partial(pass, partials + slice * partial_size);
     free(partials);
-    for (int k = 0; k < pass->lookup_count; k++)
-        backward_lookup(&pass->layer.lookups[k], pass->output);
+    backward_lookups(pass);
 }
 
 // He's initialisation, damped on residual branches so that deep stacks start near the identity.

@@ -13,25 +13,49 @@ typedef struct {
     const float *share;                    // NULL stands for ones
 } Moves;
 
-VECTORISED static void add_rows(const Moves *moves, float *to, const int32_t *to_row,
-                                const float *from, const int32_t *from_row) {
+// Where the rows go and come from, in one direction.
+typedef struct {
+    float *to;
+    const int32_t *to_row;
+    const float *from;
+    const int32_t *from_row;
+} Route;
+
+enum { STRIPE_ROWS = 256, MANY_MOVES = 1 << 13 };
+
+// Does the moves into every `stripes`th stripe of rows, so that threads share no row.
+VECTORISED static void add_stripe(const Moves *moves, Route route, int32_t stripe,
+                                  int32_t stripes) {
     size_t width = (size_t)moves->input->columns;
-    for (int32_t i = 0; i < moves->count; i++)
-        add_scaled(to + (to_row ? to_row[i] : i) * width,
-                   from + (from_row ? from_row[i] : i) * width, moves->share ? moves->share[i] : 1,
-                   width);
+    for (int32_t i = 0; i < moves->count; i++) {
+        int32_t row = route.to_row ? route.to_row[i] : i;
+        if ((row / STRIPE_ROWS & (stripes - 1)) == stripe)
+            add_scaled(route.to + row * width,
+                       route.from + (route.from_row ? route.from_row[i] : i) * width,
+                       moves->share ? moves->share[i] : 1, width);
+    }
+}
+
+static void add_rows(const Moves *moves, Route route) {
+    int32_t stripes = 1;
+    while (moves->count > MANY_MOVES && 2 * stripes <= threads_count())
+        stripes *= 2;
+#pragma omp parallel for if (stripes > 1)
+    for (int32_t stripe = 0; stripe < stripes; stripe++)
+        add_stripe(moves, route, stripe, stripes);
 }
 
 static void backward(void *context) {
     const Moves *moves = context;
-    add_rows(moves, tensor_gradient(moves->input), moves->input_row, moves->output->gradient,
-             moves->output_row);
+    add_rows(moves, (Route){tensor_gradient(moves->input), moves->input_row,
+                            moves->output->gradient, moves->output_row});
 }
 
 static Tensor *move_rows(Tape *tape, Moves moves, int32_t rows) {
     moves.output = tape_tensor(tape, rows, moves.input->columns);
     memset(moves.output->value, 0, tensor_size(moves.output) * sizeof(float));
-    add_rows(&moves, moves.output->value, moves.output_row, moves.input->value, moves.input_row);
+    add_rows(&moves,
+             (Route){moves.output->value, moves.output_row, moves.input->value, moves.input_row});
     if (moves.input->wants_gradient)
         tape_remember(tape, moves.output, backward, &moves, sizeof moves);
     return moves.output;

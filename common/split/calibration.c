@@ -46,7 +46,7 @@ static double misfit(Correction correction, const Outcome *outcomes, int32_t cou
 
 // A pattern search: move while that helps, then halve the step.
 void calibration_fit(Model *model, const Outcome *outcomes, int32_t count) {
-    Correction best = {0};
+    Correction best = {stored(model)[0], stored(model)[1]};
     double least = misfit(best, outcomes, count);
     for (int halvings = 0; count >= FEWEST_OUTCOMES && halvings < STEPS;) {
         float step = ldexpf(0.25F, -halvings);

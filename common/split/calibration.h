@@ -12,7 +12,7 @@ typedef struct {
     int32_t true_source;
 } Outcome;
 
-// Stores in the model the correction that fits the outcomes best; with too few, none.
+// Stores in the model the correction that fits the outcomes best; with too few, it keeps its own.
 void calibration_fit(Model *model, const Outcome *outcomes, int32_t count);
 
 // Corrects the probabilities in place. Their order stays.

@@ -66,7 +66,7 @@ int32_t *forest_roots(const Graph *graph, const Belief *belief, int32_t samples,
     size_t count = (size_t)dice.fragment_count;
     int32_t *roots = NEW(int32_t, count * (size_t)samples);
     // A thread takes enough samples to fill whole cache lines of the result.
-#pragma omp parallel for schedule(dynamic) if (count > 1000)
+#pragma omp parallel for schedule(dynamic) if (count > 300)
     for (int32_t first = 0; first < samples; first += SAMPLE_GROUP) {
         int32_t group = MIN(SAMPLE_GROUP, samples - first);
         int32_t *parent = NEW(int32_t, count), *root = NEW(int32_t, count * (size_t)group);
@@ -104,60 +104,85 @@ static void tally_drain(Tally *tally, int32_t fragment, Guess **guesses) {
     CLEAR(tally->touched);
 }
 
-static Guess *sampled_sources(const Graph *graph, const Belief *belief, Tally *tally) {
+static void tally_free(Tally *tally) {
+    arrfree(tally->touched);
+    free(tally->sum);
+}
+
+static Guess *sampled_sources(const Graph *graph, const Belief *belief) {
+    Tally tally = {NEW(float, LENGTH(graph->fragments))};
     int32_t *roots = forest_roots(graph, belief, CANDIDATE_SAMPLES, random_from_seed(0));
     Guess *sampled = NULL;
     for (int32_t f = 0; f < LENGTH(graph->fragments); f++) {
         const int32_t *root = roots + (size_t)f * CANDIDATE_SAMPLES;
         for (int s = 0; s < CANDIDATE_SAMPLES; s++)
             if (graph->fragments[root[s]].is_source)
-                tally_add(tally, root[s], 1.0F / CANDIDATE_SAMPLES);
-        tally_drain(tally, f, &sampled);
+                tally_add(&tally, root[s], 1.0F / CANDIDATE_SAMPLES);
+        tally_drain(&tally, f, &sampled);
     }
+    tally_free(&tally);
     free(roots);
     return sampled;
 }
 
-static void append_likeliest(const Graph *graph, const Guess *guesses, Guess **candidates) {
-    int32_t first = LENGTH(*candidates);
+static Guess *likeliest(const Graph *graph, const Guess *guesses) {
+    Guess *list = NULL;
+    arrsetcap(list, MOST_CANDIDATES + 1);
     foreach (guess, guesses) {
-        int32_t place = LENGTH(*candidates);
-        while (place > first && (*candidates)[place - 1].probability < guess->probability)
+        int32_t place = LENGTH(list);
+        while (place > 0 && list[place - 1].probability < guess->probability)
             place--;
         Guess candidate = {graph->fragments[guess->sink].original,
                            graph->fragments[guess->source].original, MIN(guess->probability, 1)};
-        if (place < first + MOST_CANDIDATES)
-            arrins(*candidates, place, candidate);
-        if (LENGTH(*candidates) > first + MOST_CANDIDATES)
-            (void)arrpop(*candidates);
+        if (place < MOST_CANDIDATES)
+            arrins(list, place, candidate);
+        if (LENGTH(list) > MOST_CANDIDATES)
+            (void)arrpop(list);
     }
+    return list;
 }
 
 // The first step is summed exactly and only the rest is sampled, which removes most of the noise.
-Guess *forest_candidates(const Graph *graph, const Belief *belief) {
+static void tally_sources(const Graph *graph, const Belief *belief, int32_t fragment,
+                          const Guess *sampled, const int32_t *first, Tally *tally) {
     const Links *links = &belief->links;
-    Tally tally = {NEW(float, LENGTH(graph->fragments))};
-    Guess *sampled = sampled_sources(graph, belief, &tally), *candidates = NULL, *guesses = NULL;
-    int32_t *first = guesses_index(sampled, LENGTH(graph->fragments));
-    for (int32_t f = 0; f < LENGTH(graph->fragments); f++) {
-        if (graph->fragments[f].sink_pins == 0)
+    for (int32_t l = links->first[fragment]; l < links->first[fragment + 1]; l++) {
+        int32_t target = link_target(graph, links, l);
+        if (!graph->fragments[target].is_source && belief->probability[l] < WEAKEST_RELAY)
             continue;
-        for (int32_t l = links->first[f]; l < links->first[f + 1]; l++) {
-            int32_t target = link_target(graph, links, l);
-            if (!graph->fragments[target].is_source && belief->probability[l] < WEAKEST_RELAY)
-                continue;
-            for (int32_t i = first[target]; i < first[target + 1]; i++)
-                tally_add(&tally, sampled[i].source,
-                          belief->probability[l] * sampled[i].probability);
-        }
-        CLEAR(guesses);
-        tally_drain(&tally, f, &guesses);
-        append_likeliest(graph, guesses, &candidates);
+        for (int32_t i = first[target]; i < first[target + 1]; i++)
+            tally_add(tally, sampled[i].source, belief->probability[l] * sampled[i].probability);
     }
+}
+
+Guess *forest_candidates(const Graph *graph, const Belief *belief) {
+    int32_t count = LENGTH(graph->fragments);
+    Guess *sampled = sampled_sources(graph, belief), **lists = NEW(Guess *, count),
+          *candidates = NULL;
+    int32_t *first = guesses_index(sampled, count);
+#pragma omp parallel
+    {
+        Tally tally = {NEW(float, count)};
+        Guess *guesses = NULL;
+#pragma omp for schedule(dynamic, 256)
+        for (int32_t f = 0; f < count; f++) {
+            if (graph->fragments[f].sink_pins == 0)
+                continue;
+            tally_sources(graph, belief, f, sampled, first, &tally);
+            CLEAR(guesses);
+            tally_drain(&tally, f, &guesses);
+            lists[f] = likeliest(graph, guesses);
+        }
+        arrfree(guesses);
+        tally_free(&tally);
+    }
+    for (int32_t f = 0; f < count; f++) {
+        foreach (candidate, lists[f])
+            arrput(candidates, *candidate);
+        arrfree(lists[f]);
+    }
+    free(lists);
     free(first);
-    arrfree(guesses);
     arrfree(sampled);
-    arrfree(tally.touched);
-    free(tally.sum);
     return candidates;
 }

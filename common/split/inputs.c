@@ -94,6 +94,7 @@ Tensor *inputs_of_nodes(Tape *tape, const Graph *graph) {
     for (int32_t i = 0; i < width; i++)
         hidden[i] = gain[i] == 0 || (graph->hides_liberty && is_liberty_feature(names[i]));
     Tensor *inputs = tape_tensor(tape, LENGTH(graph->nodes), width + 1);
+#pragma omp parallel for if (inputs->rows > BLOCK_LINKS)
     for (int32_t n = 0; n < inputs->rows; n++) {
         float *row = tensor_row(inputs, n);
         row[width] = 0;

@@ -68,18 +68,26 @@ VECTORISED static float threshold_for(const float *scores, int32_t count, int32_
     return low;
 }
 
+static int32_t quota_of(const Graph *graph, int32_t fragment) {
+    return KEPT_A_FRAGMENT + KEPT_A_NODE * graph->fragments[fragment].nodes.count;
+}
+
 static Links best_links(const Graph *graph, const float *scores) {
     const Links *all = &graph->links;
     Links kept = links_new(graph, KEPT_A_FRAGMENT * LENGTH(graph->fragments) +
                                       KEPT_A_NODE * LENGTH(graph->nodes));
+    float *thresholds = NEW(float, LENGTH(graph->fragments));
+#pragma omp parallel for if (all->count > 8 * BLOCK_LINKS)
+    for (int32_t f = 0; f < LENGTH(graph->fragments); f++)
+        thresholds[f] = threshold_for(scores + all->first[f], all->first[f + 1] - all->first[f],
+                                      quota_of(graph, f));
     for (int32_t f = 0; f < LENGTH(graph->fragments); f++) {
-        int32_t first = all->first[f], end = all->first[f + 1];
-        int32_t quota = KEPT_A_FRAGMENT + KEPT_A_NODE * graph->fragments[f].nodes.count;
-        float threshold = threshold_for(scores + first, end - first, quota);
-        for (int32_t l = first, full = kept.count + quota; l < end && kept.count < full; l++)
-            if (scores[l] >= threshold)
+        int32_t full = kept.count + quota_of(graph, f);
+        for (int32_t l = all->first[f]; l < all->first[f + 1] && kept.count < full; l++)
+            if (scores[l] >= thresholds[f])
                 links_add(&kept, graph, all->from[l], all->to[l], all->pair[l]);
     }
+    free(thresholds);
     links_finish(&kept, graph);
     return kept;
 }
