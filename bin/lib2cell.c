@@ -29,17 +29,11 @@ static const Option OPTIONS[] = {
 static const Tool TOOL = {"lib2cell", "Read a cell library.", "[GDSII...]",
                           .writes = "a library and its cells", OPTIONS};
 
-// Returns an stb_ds array. tool_start() wants an operand, which a LEF makes needless, so it is
-// given an empty one.
+// Returns the GDSII files, as an stb_ds array.
 static const char **start(int argc, char **argv) {
-    char **arguments = memcpy(NEW(char *, (size_t)argc + 2), argv, (size_t)argc * sizeof *argv);
-    memmove(arguments + 2, arguments + 1, (size_t)(argc - 1) * sizeof *argv);
-    arguments[1] = "";
     const char **paths = NULL;
-    for (char **operand = tool_start(&TOOL, argc + 1, arguments); *operand; operand++)
-        if (**operand)
-            arrput(paths, *operand);
-    free(arguments);
+    for (char **operand = tool_start(&TOOL, argc, argv); *operand; operand++)
+        arrput(paths, *operand);
     if (!paths && !lef_paths)
         fail_usage("no cells are named; give a GDSII file, --lef FILE or both");
     if (classing == BY_FUNCTION && (!liberty_paths || class_map))

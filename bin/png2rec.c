@@ -93,12 +93,7 @@ static void classify(Entry *entries, Library *library) {
 
 static Bitmap read_centred(const char *path) {
     Input input = input_read(path, ".png");
-    Bitmap picture = bitmap_from_png(&input, threshold);
-    if (picture.width > width || picture.height > height)
-        fail(
-            "%s: the picture is %d by %d pixels, too large for an image of %d by %d; give a larger "
-            "--width or --height",
-            path, picture.width, picture.height, width, height);
+    Bitmap picture = bitmap_from_png(&input, (Point){width, height}, threshold);
     if (invert) {
         Bitmap all = bitmap_new(picture.width, picture.height);
         bitmap_fill(&all, bitmap_extent(&all), true);

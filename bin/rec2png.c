@@ -53,9 +53,13 @@ static const char *made_folder(const char *path) {
 
 static const char *unused_path(const char *stem, Names *used, Arena *arena) {
     const char *path = arena_format(arena, "%s.png", stem);
-    int32_t repeats = names_find(used, word_of(path));
-    names_set(used, path, repeats == NOT_FOUND ? 1 : repeats + 1);
-    return repeats == NOT_FOUND ? path : arena_format(arena, "%s~%d.png", stem, repeats + 1);
+    for (const char *plain = path; names_find(used, word_of(path)) != NOT_FOUND;) {
+        int32_t number = names_find(used, word_of(plain)) + 1;
+        names_set(used, plain, number);
+        path = arena_format(arena, "%s~%d.png", stem, number);
+    }
+    names_set(used, path, 1);
+    return path;
 }
 
 static void write_planes(const Image *image, Names *used, Arena *arena) {
@@ -75,6 +79,16 @@ static void write_planes(const Image *image, Names *used, Arena *arena) {
     }
 }
 
+// Only after the stream's end, so that a cut one changes no file.
+static void write_folder(Image *images, Arena *arena) {
+    Names used = {0};
+    foreach (image, images) {
+        write_planes(image, &used, arena);
+        image_free(image);
+    }
+    names_free(&used);
+}
+
 static void write_sheet(void) {
     Picture picture = sheet_draw(&sheet);
     picture_write_png(output_open(output ? output : "-"), &picture);
@@ -89,24 +103,26 @@ int main(int argc, char **argv) {
     if (!folder && (!output || strcmp(output, "-") == 0))
         output_refuse_terminal();
     ImageStream stream = {reader_open("-")};
-    Names used = {0};
+    Image *held = NULL;
     int64_t drawn = 0;
     for (Image image; images_read(&stream, &image, 1); image_free(&image)) {
         if (!is_wanted(&image))
             continue;
         drawn++;
         if (folder)
-            write_planes(&image, &used, &stream.arena);
+            arrput(held, image_copy(&image));
         else
             sheet_add(&sheet, &image);
     }
     if (!drawn)
         fail("none of the %ld images is chosen; check --cell and --edited",
              (long)stream.images_seen);
-    if (!folder)
+    if (folder)
+        write_folder(held, &stream.arena);
+    else
         write_sheet();
     sheet_free(&sheet);
-    names_free(&used);
+    arrfree(held);
     reader_close(stream.reader);
     image_stream_free(&stream);
 }

@@ -3,8 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
-enum { STATUS_USAGE = 2, MESSAGE_CAPACITY = 2048 };
+enum { STATUS_USAGE = 2, MESSAGE_CAPACITY = 4096 };
 
 static const char *tool = "fabveil";
 static bool silenced;
@@ -24,12 +25,14 @@ bool messages_are_quiet(void) {
 // One write a message, so that the stages of a pipe do not interleave.
 static void print_message(const char *place, const char *format, va_list arguments) {
     char text[MESSAGE_CAPACITY];
-    vsnprintf(text, sizeof text, format, arguments);
+    int start = snprintf(text, sizeof text / 2, "%s", place);
+    start = MIN(start, (int)sizeof text / 2 - 1);
+    vsnprintf(text + start, sizeof text - (size_t)start, format, arguments);
     // Messages quote input files, whose control characters must not reach a terminal.
     for (char *c = text; *c; c++)
         if ((unsigned char)*c < ' ' || *c == '\x7f')
             *c = '?';
-    fprintf(stderr, "%s: %s%s\n", tool, place, text);
+    fprintf(stderr, "%s: %s\n", tool, text);
 }
 
 // The lock is never released: of several failing threads only the first speaks and exits.

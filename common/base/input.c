@@ -3,43 +3,52 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <locale.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
+#include "base/gunzip.h"
 #include "base/memory.h"
 #include "base/provenance.h"
 
 enum { BLOCK_SIZE = 1 << 17 };
 
-// Three stages, each of which passes on what is not its format. libarchive does not check gzip's
-// checksums, so zlib goes first. The other checksums come after a tar archive's end, so their stage
-// stands apart from the one that reads members.
+// Three stages, each of which passes on what is not its format. Checksums come after a tar
+// archive's end, so the stages that check them stand apart from the one that reads members.
 typedef struct {
     const char *name;
-    gzFile file;
+    Gunzip *file;
     struct archive *decompressor, *archive;
     bool has_data;
-    char block[BLOCK_SIZE];
+    uint64_t gunzipped, decompressed; // bytes so far
+    uint64_t outer_size;              // of the archive that this is a member of, if any
 } Source;
+
+static _Noreturn void fail_too_large(const char *name) {
+    fail("%s: holds more than the limit of %zu GiB; give a part of the design", name,
+         INPUT_SIZE_LIMIT >> 30);
+}
+
+// Each stage is checked, as a later one may pass over what an earlier one yields. The limit on
+// growth refuses a decompression bomb long before that on size would.
+static void check_size(const Source *source, uint64_t size) {
+    uint64_t packed = source->outer_size ? source->outer_size : gunzip_taken(source->file);
+    if (size > INPUT_FREE_GROWTH && size / INPUT_GROWTH_LIMIT > packed)
+        fail("%s: unpacks to more than the limit of %d times its size; if it is sound, unpack it "
+             "first",
+             source->name, INPUT_GROWTH_LIMIT);
+    if (size > INPUT_SIZE_LIMIT)
+        fail_too_large(source->name);
+}
 
 static la_ssize_t read_gunzipped(struct archive *archive, void *context, const void **block) {
     (void)archive;
     Source *source = context;
-    *block = source->block;
-    int size = gzread(source->file, source->block, BLOCK_SIZE);
-    int error = Z_OK;
-    gzerror(source->file, &error);
-    if (error == Z_ERRNO)
-        fail("%s: %s", source->name, strerror(errno));
-    if (error != Z_OK)
-        fail("%s: the gzip data is %s; get the file again", source->name,
-             error == Z_BUF_ERROR ? "cut short" : "damaged");
-    return size;
+    size_t size = gunzip_read(source->file, block);
+    check_size(source, source->gunzipped += size);
+    return (la_ssize_t)size;
 }
 
 // Passes on a libarchive result that is no error.
@@ -60,6 +69,7 @@ static la_ssize_t read_decompressed(struct archive *archive, void *context, cons
         source->has_data = checked(source, source->decompressor,
                                    archive_read_data_block(source->decompressor, block, &size,
                                                            &offset)) != ARCHIVE_EOF;
+    check_size(source, source->decompressed += size);
     return source->has_data ? (la_ssize_t)size : 0;
 }
 
@@ -69,14 +79,12 @@ static void open_stage(Source *source, struct archive *stage, archive_read_callb
     checked(source, stage, archive_read_open(stage, source, NULL, read_block, NULL));
 }
 
-// Takes over the descriptor, or reports why it could not be opened.
-static Source *source_open(int descriptor, const char *name) {
-    Source *source = NEW(Source, 1);
-    source->name = name;
-    source->file = gzdopen(descriptor, "rb");
-    if (!source->file)
+// Takes over the file, or reports why it could not be opened.
+static Source *source_open(FILE *file, const char *name, uint64_t outer_size) {
+    if (!file)
         fail("%s: %s", name, strerror(errno));
-    gzbuffer(source->file, BLOCK_SIZE / 2);
+    Source *source = NEW(Source, 1);
+    *source = (Source){name, gunzip_open(file, name), .outer_size = outer_size};
 
     struct archive *stage = source->decompressor = archive_read_new();
     archive_read_support_filter_bzip2(stage);
@@ -100,7 +108,7 @@ static void source_close(Source *source) {
         ; // checksums come last
     archive_read_free(source->archive);
     archive_read_free(source->decompressor);
-    gzclose(source->file);
+    gunzip_close(source->file);
     free(source);
 }
 
@@ -134,13 +142,12 @@ static void read_member(const Source *source, Input *input) {
     input->size = 0;
     do {
         if (input->size + BLOCK_SIZE >= capacity) {
-            capacity += capacity / 4 + (size_t)8 * BLOCK_SIZE;
+            capacity = MIN(capacity + capacity / 4, INPUT_SIZE_LIMIT) + (size_t)8 * BLOCK_SIZE;
             input->bytes = reallocate(input->bytes, capacity);
         }
         size = archive_read_data(source->archive, input->bytes + input->size, BLOCK_SIZE);
         input->size += (size_t)checked(source, source->archive, size);
-        if (input->size > INPUT_SIZE_LIMIT)
-            fail("%s: holds more than the limit of %zu GiB", source->name, INPUT_SIZE_LIMIT >> 30);
+        check_size(source, input->size);
     } while (size > 0);
     input->bytes[input->size] = '\0';
 }
@@ -176,18 +183,14 @@ static bool is_compressed(const Input *input) {
     return false;
 }
 
-// For a member such as "a.def.gz". zlib reads only descriptors, so the bytes go through one.
-static void decompress_member(const char *extension, Input *input) {
-    int descriptor = memfd_create("member", 0);
-    FILE *file = fdopen(descriptor, "wb");
-    if (!file || fwrite(input->bytes, 1, input->size, file) != input->size ||
-        fseek(file, 0, SEEK_SET) != 0)
-        fail("%s: %s", input->name, strerror(errno));
-    Source *source = source_open(dup(descriptor), input->name);
-    fclose(file);
-    input->bytes[input->size = 0] = '\0';
+// For a member such as "a.def.gz".
+static void decompress_member(const char *extension, uint64_t outer_size, Input *input) {
+    Input packed = *input;
+    *input = (Input){packed.name, NEW(char, 1)};
+    Source *source = source_open(fmemopen(packed.bytes, packed.size, "r"), packed.name, outer_size);
     read_chosen_member(source, NULL, extension, input);
     source_close(source);
+    input_free(&packed);
 }
 
 Input input_read(const char *path, const char *extension) {
@@ -195,18 +198,19 @@ Input input_read(const char *path, const char *extension) {
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (exists && (size_t)status.st_size > INPUT_SIZE_LIMIT)
-        fail("%s: holds more than the limit of %zu GiB", path, INPUT_SIZE_LIMIT >> 30);
+        fail_too_large(path);
 
     Arena arena = {0};
     const char *separator = exists ? NULL : strrchr(path, '!');
     const char *file = separator ? arena_text(&arena, path, (size_t)(separator - path)) : path;
-    int descriptor = strcmp(file, "-") == 0 ? dup(STDIN_FILENO) : open(file, O_RDONLY);
-    Source *source = source_open(descriptor, input.name);
+    Source *source = source_open(
+        strcmp(file, "-") == 0 ? fdopen(dup(STDIN_FILENO), "r") : fopen(file, "r"), input.name, 0);
     read_chosen_member(source, separator ? separator + 1 : NULL, extension, &input);
+    uint64_t packed_size = gunzip_taken(source->file);
     source_close(source);
     arena_free(&arena);
     if (is_compressed(&input))
-        decompress_member(extension, &input);
+        decompress_member(extension, packed_size, &input);
     provenance_add_input(input.bytes, input.size);
     return input;
 }

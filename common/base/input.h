@@ -6,6 +6,9 @@
 
 #define INPUT_SIZE_LIMIT ((size_t)3 << 30) // after decompression
 
+// Beyond the first bytes, decompression may make a file only so many times larger.
+enum { INPUT_FREE_GROWTH = 64 << 20, INPUT_GROWTH_LIMIT = 200 };
+
 typedef struct {
     const char *name; // for messages
     char *bytes;      // followed by a NUL, which `size` does not count

@@ -149,7 +149,7 @@ static void check_complete(const Tool *tool, const OptionSet *set, char *const *
     for (size_t i = 0; i < set->count; i++)
         if (set->options[i].required && !set->given[i])
             fail_usage("--%s %s is missing", set->options[i].name, set->options[i].value);
-    if (tool->operands && !*operands)
+    if (tool->operands && *tool->operands != '[' && !*operands)
         fail_usage("no file is named; give %s", tool->operands);
     if (!tool->operands && *operands)
         fail_usage("unexpected argument '%s'; input comes from stdin, as in '%s < FILE'", *operands,

@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *summary;
-    const char *operands; // as shown in the usage line; if set, at least one must be given
+    const char *operands; // as in the usage line; one must be given, unless this is in [ ]
     const char *reads;    // what stdin carries; NULL if it is not read
     const char *writes;   // what stdout carries; NULL if nothing
     const Option *options;

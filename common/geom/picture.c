@@ -1,6 +1,7 @@
 #include "geom/picture.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <png.h>
 #include <string.h>
 
@@ -56,7 +57,7 @@ static void write_png(FILE *file, int32_t width, int32_t height, uint32_t format
                      .height = (uint32_t)height,
                      .format = format};
     if (!png_image_write_to_stdio(&png, file, 0, pixels, 0, NULL))
-        fail("cannot write the picture: %s", png.message);
+        fail("cannot write the picture: %s", ferror(file) ? strerror(errno) : png.message);
 }
 
 void picture_write_png(FILE *file, const Picture *picture) {
@@ -107,13 +108,14 @@ static void drop_alpha(uint8_t *levels, size_t count) {
                                             : levels[2 * i] * levels[2 * i + 1] / UINT8_MAX;
 }
 
-Bitmap bitmap_from_png(const Input *input, int threshold) {
+Bitmap bitmap_from_png(const Input *input, Point room, int threshold) {
     png_image png = {.version = PNG_IMAGE_VERSION};
     if (!png_image_begin_read_from_memory(&png, input->bytes, input->size))
         fail("%s: this is not a PNG file, or is damaged (%s)", input->name, png.message);
-    if (png.width > BITMAP_SIDE_LIMIT || png.height > BITMAP_SIDE_LIMIT)
-        fail("%s: the picture is %u by %u pixels, and the limit is %d a side; cut out one cell",
-             input->name, png.width, png.height, BITMAP_SIDE_LIMIT);
+    if (png.width > (uint32_t)room.x || png.height > (uint32_t)room.y)
+        fail("%s: the picture is %u by %u pixels, too large for an image of %d by %d; cut out one "
+             "cell, or give a larger --width or --height",
+             input->name, png.width, png.height, room.x, room.y);
     png.format = PNG_FORMAT_GA;
     png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; // else 16-bit levels would be taken as linear
     size_t count = (size_t)png.width * png.height;

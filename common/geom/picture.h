@@ -35,6 +35,7 @@ void bitmap_write_png(FILE *file, const Bitmap *bitmap);
 // Reads any colour type and depth. A pixel is set if it is brighter than `threshold`, from 0 to
 // 254, or than the level that best divides the picture in two (Otsu's) for AUTOMATIC. Transparent
 // is black, unless that would leave nothing to see: then the opaque pixels are set.
-Bitmap bitmap_from_png(const Input *input, int threshold);
+// A picture larger than `room` is refused before it is unpacked.
+Bitmap bitmap_from_png(const Input *input, Point room, int threshold);
 
 #endif

@@ -20,7 +20,8 @@ static inline Rect rect_between(Point a, Point b) {
 }
 
 static inline Point rect_centre(Rect rect) {
-    return (Point){rect.x0 + (rect.x1 - rect.x0) / 2, rect.y0 + (rect.y1 - rect.y0) / 2};
+    return (Point){(int32_t)(rect.x0 + ((int64_t)rect.x1 - rect.x0) / 2),
+                   (int32_t)(rect.y0 + ((int64_t)rect.y1 - rect.y0) / 2)};
 }
 
 static inline Rect rect_moved(Rect rect, Point by) {

@@ -60,12 +60,16 @@ static void read_weights(Model *model, Reader *reader, const Record *record) {
     tensor->rows = (int32_t)get_integer(record, "rows", 1, MOST_VALUES);
     tensor->columns = (int32_t)get_integer(record, "columns", 1, MOST_VALUES / tensor->rows);
     tensor->wants_gradient = get_flag(record, "learns");
-    tensor->value = values_unset(tensor_size(tensor));
     for (size_t filled = 0; filled < tensor_size(tensor);) {
         record = reader_next(reader);
         if (!record || !record_is(record, "weight_values"))
             fail("%s: the weights '%s' are incomplete", model->source, weights->name);
         size_t count = MIN(BLOCK_VALUES, tensor_size(tensor) - filled);
+        if (get_column(record, "values", COLUMN_F32).count != count)
+            fail("%s: the weights '%s' do not fit their rows and columns", model->source,
+                 weights->name);
+        if (!filled)
+            tensor->value = values_unset(tensor_size(tensor));
         get_items(record, "values", COLUMN_F32, tensor->value + filled, count);
         if (!all_finite(tensor->value + filled, count))
             record_fail(record, "a weight is not a number; train the model again");

@@ -12,7 +12,7 @@
 // Most JSON readers keep numbers as doubles, which would round anything larger.
 #define LARGEST_EXACT_INTEGER (INT64_C(1) << 53)
 
-enum { NUMBER_CAPACITY = 32 };
+enum { NUMBER_CAPACITY = 40 };
 
 // Walks a record's decoded values and its bytes side by side. A value is shown as plain JSON only
 // if packing it again would give the same bytes.

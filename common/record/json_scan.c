@@ -6,8 +6,9 @@
 
 #include "base/memory.h"
 
-// Room for the largest record in its longest notation.
-#define TEXT_SIZE_LIMIT ((size_t)2 << 30)
+// Room for a block of a source file with a number a line, as jq prints it. Jansson takes several
+// times as much memory.
+#define TEXT_SIZE_LIMIT ((size_t)128 << 20)
 
 static int next_byte(JsonScanner *scanner) {
     int byte = getchar_unlocked();
@@ -69,8 +70,8 @@ static char *read_object_text(JsonScanner *scanner) {
         if (!is_word)
             word_start = arrlenu(text);
         if (arrlenu(text) > TEXT_SIZE_LIMIT)
-            fail_at("stdin", scanner->object_line, "this object passes the limit of %zu GiB",
-                    TEXT_SIZE_LIMIT >> 30);
+            fail_at("stdin", scanner->object_line, "this object passes the limit of %zu MiB",
+                    TEXT_SIZE_LIMIT >> 20);
         if (in_string && byte == '\n')
             break;
         if (!in_string)

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/input.h"
 #include "base/provenance.h"
 #include "record/extent.h"
 
@@ -55,33 +56,37 @@ static bool read_more(Reader *reader) {
     return size > 0;
 }
 
-// Maps a regular file, and reads anything else to its end.
-static void load_whole_file(Reader *reader) {
+// Maps a plain file that begins like a stream, which saves copying a large model.
+static Reader *open_mapped(const char *path) {
+    enum { SHORT_MAP = 0x80, SHORT_MAP_MASK = 0xf0 };
     struct stat status;
-    if (fstat(reader->descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0) {
-        reader->end = (size_t)status.st_size;
-        reader->mapping = mmap(NULL, reader->end, PROT_READ, MAP_PRIVATE, reader->descriptor, 0);
-        if (reader->mapping == MAP_FAILED)
-            fail("%s: %s", reader->record.source, strerror(errno));
-        reader->bytes = reader->mapping;
-    } else {
-        while (read_more(reader))
-            ;
-    }
-    close(reader->descriptor);
-    reader->descriptor = -1;
+    int descriptor =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY) : -1;
+    if (descriptor < 0)
+        return NULL;
+    size_t size = (size_t)status.st_size;
+    uint8_t first = 0, *bytes = MAP_FAILED;
+    if (read(descriptor, &first, 1) == 1 && (first & SHORT_MAP_MASK) == SHORT_MAP)
+        bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    close(descriptor);
+    if (bytes == MAP_FAILED)
+        return NULL;
+    provenance_add_input(bytes, size);
+    Reader *reader = reader_from_memory(path, bytes, size);
+    reader->mapping = bytes;
+    return reader;
 }
 
 Reader *reader_open(const char *path) {
     bool is_stdin = strcmp(path, "-") == 0;
-    Reader *reader = reader_from_memory(is_stdin ? "stdin" : path, "", 0);
-    reader->descriptor = is_stdin ? STDIN_FILENO : open(path, O_RDONLY);
-    if (reader->descriptor < 0)
-        fail("%s: %s", path, strerror(errno));
-    if (!is_stdin) {
-        load_whole_file(reader);
-        provenance_add_input(reader->bytes, reader->end);
-    }
+    Reader *reader = is_stdin ? reader_from_memory("stdin", "", 0) : open_mapped(path);
+    if (is_stdin)
+        reader->descriptor = STDIN_FILENO;
+    if (reader)
+        return reader;
+    Input input = input_read(path, ".model");
+    reader = reader_from_memory(path, input.bytes, input.size);
+    reader->buffer = input.bytes;
     return reader;
 }
 
@@ -91,8 +96,10 @@ static _Noreturn void fail_foreign(const Reader *reader) {
                                      "join only whole streams");
     bool is_gzip = reader->end - reader->start >= 2 &&
                    memcmp(reader->bytes + reader->start, "\x1f\x8b", 2) == 0;
-    fail("%s: %s a fabveil stream; give the output of another fabveil program",
-         reader->record.source, is_gzip ? "this is a gzip file, not" : "this is not");
+    if (is_gzip)
+        fail("%s: this is a gzip file; pass it through zcat", reader->record.source);
+    fail("%s: this is not a fabveil stream; give the output of another fabveil program",
+         reader->record.source);
 }
 
 // The size of the next record, which is then whole in memory; 0 at a proper end of the input.

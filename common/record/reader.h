@@ -6,7 +6,7 @@
 
 typedef struct Reader Reader;
 
-// Opens a file, or stdin for "-". A named file's checksum goes into the provenance.
+// Opens stdin for "-", or a file as input_read() does.
 Reader *reader_open(const char *path);
 
 // Reads bytes that outlive the reader.

@@ -73,9 +73,17 @@ bool get_flag(const Record *record, const char *key) {
     return get_field(record, key, MSGPACK_OBJECT_BOOLEAN, "true or false")->via.boolean;
 }
 
+static const char *copy_text(const Record *record, const char *key, msgpack_object_str text,
+                             Arena *arena) {
+    const char *copy = arena_text(arena, text.ptr, text.size);
+    if (strlen(copy) != text.size)
+        record_fail(record, "this record's '%s' holds a NUL; remove it", key);
+    return copy;
+}
+
 const char *get_text(const Record *record, const char *key, Arena *arena) {
-    msgpack_object_str text = get_field(record, key, MSGPACK_OBJECT_STR, "a string")->via.str;
-    return arena_text(arena, text.ptr, text.size);
+    return copy_text(record, key, get_field(record, key, MSGPACK_OBJECT_STR, "a string")->via.str,
+                     arena);
 }
 
 const char **get_texts(const Record *record, const char *key, Arena *arena, size_t *count) {
@@ -85,7 +93,7 @@ const char **get_texts(const Record *record, const char *key, Arena *arena, size
     for (uint32_t i = 0; i < list.size; i++) {
         if (list.ptr[i].type != MSGPACK_OBJECT_STR)
             fail_field(record, key, expected);
-        texts[i] = arena_text(arena, list.ptr[i].via.str.ptr, list.ptr[i].via.str.size);
+        texts[i] = copy_text(record, key, list.ptr[i].via.str, arena);
     }
     *count = list.size;
     return texts;

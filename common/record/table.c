@@ -85,10 +85,12 @@ bool table_read(const Record *record, const Table *table, void *array, Arena *ar
     if (!record_is(record, table->record_type))
         return false;
     size_t count = (size_t)get_integer(record, "rows", 0, (int64_t)record->size);
-    char *rows = add_zeroed_rows(array, table->row_size, count);
-    for (const Member *member = table->members; member->name; member++)
-        copy_strided(rows + member->offset, table->row_size,
-                     get_member(record, member, count, arena), size_of(member), size_of(member),
-                     count);
+    char *rows = NULL;
+    for (const Member *member = table->members; member->name; member++) {
+        const char *values = get_member(record, member, count, arena); // which vouches for `count`
+        rows = rows ? rows : add_zeroed_rows(array, table->row_size, count);
+        copy_strided(rows + member->offset, table->row_size, values, size_of(member),
+                     size_of(member), count);
+    }
     return true;
 }

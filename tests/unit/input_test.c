@@ -68,6 +68,14 @@ TEST(joined_compressed_files_are_read_to_the_end) {
         assert_true(reads_as(paths[i], "twice.def"));
 }
 
+TEST(a_damaged_second_gzip_member_is_noticed) {
+    assert_int_equal(system("{ cat small.gzip; head -c 99 /dev/zero; } > padded.gzip &&"
+                            "{ cat small.gzip; printf X; tail -c +2 small.gzip; } > spoilt.gzip"),
+                     0);
+    assert_true(reads_as("padded.gzip", "small.def"));
+    assert_child_fails(read_path, "spoilt.gzip", 1, "the gzip data is damaged");
+}
+
 TEST(empty_files_are_empty) {
     const char *paths[] = {"empty", "empty.gzip", "empty.bzip2", "empty.xz", "empty.zstd"};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
@@ -161,6 +169,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compression_is_found_whatever_the_name),
         cmocka_unit_test(joined_compressed_files_are_read_to_the_end),
+        cmocka_unit_test(a_damaged_second_gzip_member_is_noticed),
         cmocka_unit_test(empty_files_are_empty),
         cmocka_unit_test(a_member_is_chosen_by_its_extension),
         cmocka_unit_test(a_member_is_chosen_by_its_name),
