@@ -1,0 +1,44 @@
+# `make fuzz` and `make sanitize`; see README.md here.
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS := $(patsubst tests/fuzz/%_fuzz.c,fuzz-%,$(wildcard tests/fuzz/*_fuzz.c))
+SANITIZERS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+
+.PHONY: fuzz fuzz-deps fuzzers $(FUZZ_TARGETS) sanitize
+
+fuzz-deps:
+	$(call install_packages,clang libclang-rt-dev libomp-dev)
+
+fuzz: $(FUZZ_TARGETS)
+
+$(FUZZ_TARGETS): fuzz-%: fuzzers $(BUILD)/fuzz/seeds
+	@examples/fuzz/run $* $(FUZZ_SECONDS) $(BUILD)/fuzz
+
+$(BUILD)/fuzz/seeds: examples/fuzz/seeds | $(PROGRAMS)
+	@$(WITH_PROGRAMS) $< $@
+
+fuzzers:
+	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang $(FUZZ_TARGETS:fuzz-%=$(BUILD)/fuzz/%_fuzz) \
+		CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link -fno-openmp -Dexit=fuzz_exit'
+
+# No target reaches the attack, the searches or the training.
+NOT_FUZZED := $(addprefix common/split/,acyclic% assignment% calibration% consensus% \
+		consistent% context% crowding% feedback% forest% graph% inputs% kinship% matching% pair_% \
+		pairing% paper% pin_features% scoring% survey% teaching%) \
+	$(addprefix common/captive/,editor% export% filter% gate_% hardening% \
+		search% sheet% swap% twin%) \
+	common/data/models.c
+FUZZED := $(filter-out $(NOT_FUZZED),$(LIBRARY_SOURCES)) tests/fuzz/designs.c
+
+$(BUILD)/libfuzzed.a: $(call objects,$(FUZZED))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/%_fuzz: $(call objects,tests/fuzz/%_fuzz.c tests/fuzz/harness.c) $(BUILD)/libfuzzed.a
+	$(LINK) -fsanitize=fuzzer
+
+-include $(wildcard $(BUILD)/obj/tests/fuzz/*.d)
+
+# LeakSanitizer stays off: a program that fails frees nothing. The fuzzers look for leaks.
+sanitize:
+	@SANITIZED=1 ASAN_OPTIONS=detect_leaks=0:exitcode=99 UBSAN_OPTIONS=exitcode=99 \
+		$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' test
