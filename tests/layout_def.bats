@@ -38,14 +38,43 @@ JOINS='- n ( u1 Y ) ( u2 A )'
         '[[[1,100,200,500,200,200,100,100], [1,600,300,900,300,200,100,100]], [[1,90,180,130,240]]]'
 }
 
-@test "DEF: masks, styles, shields, subnets and several wiring clauses" {
+@test "DEF: masks, shields, subnets and several wiring clauses" {
     nets "- n ( u1 Y + SYNTHESIZED ) + SHIELDNET VSS + PROPERTY p \"a ; + b\"
-        + FIXED M1 STYLE 1 ( 1600 1000 ) MASK 2 ( 3000 * ) MASK 031 via1
+        + FIXED M1 ( 1600 1000 ) MASK 2 ( 3000 * ) MASK 031 via1
         + COVER M2 ( 3000 1000 ) ( 5000 * ) + NOSHIELD M2 ( 5000 1000 ) ( 7000 * ) + WEIGHT 3
         + VPIN v LAYER M2 ( 0 0 ) ( 1 1 ) PLACED ( 7000 1000 ) N
         + SUBNET s ( u2 A ) ( VPIN v ) ROUTED M2 ( 7000 1000 ) ( 10400 * ) via1 ;
         - MUSTJOIN ( u2 A ) ;" | split_at M4 | shows '[wires, groups]' \
         '[[[1,1600,1000,3000,1000,200,100,100], [2,3000,1000,10400,1000,200,100,100]], ["u1/Y u2/A"]]'
+}
+
+@test "DEF: a style's polygon is swept along its wire" {
+    local styles='STYLES 2 ; - STYLE 0 ( -10 -20 ) ( 30 * ) ( * 40 ) ( -10 * ) ;
+        - STYLE 1 ( 0 900 ) ( 900 0 ) ( 0 -900 ) ( -900 0 ) ; END STYLES'
+    nets '- n + ROUTED M1 STYLE 0 ( 5500 0 ) ( 5000 * ) NEW M1 ( 5000 0 ) ( * 700 ) ; END NETS SPECIALNETS 1 ;
+        - n + ROUTED M1 9 + STYLE 0 ( 5000 700 ) ( * 900 ) ; END SPECIALNETS NETS 0 ;' "$styles" | split_at M4 |
+        shows '[wires, patches(.fragments[0]; "patches")]' \
+            '[[[1,5000,0,5000,700,200,100,100]], [[1,4990,-20,5530,40], [1,4990,680,5030,940]]]'
+    nets '- n ( u1 Y ) ( u2 A ) ( u3 A ) + ROUTED M1 STYLE 1 ( 1600 1000 ) ( 2400 * ) ( 9800 9000 ) ;' \
+        "$styles" | split_at M4 | shows groups '["u1/Y u3/A", "u2/A"]'
+    nets '- n + ROUTED M1 STYLE 2 ( 0 0 ) ;' "$styles" | fails_with 1 "has style 2" split_at M1
+}
+
+@test "DEF: a bus pin is found with its brackets escaped, or with other brackets" {
+    echo 'MACRO RAM PIN D<0> END D<0> PIN D[1] END D[1] PIN D[2] END D[2] END RAM' >ram.lef
+    def 'COMPONENTS 1 ; - r RAM + PLACED ( 0 0 ) N ; END COMPONENTS
+        NETS 1 ; - n ( r D[0] ) ( r D\[1\] ) ( r D<2> ) ; END NETS' | split_at M1 --lef ram.lef |
+        shows groups '["r/D<0>", "r/D[1]", "r/D[2]"]'
+}
+
+@test "DEF: nets that touch are named in a note" {
+    crossing() {
+        nets "- a + ROUTED M2 ( 0 0 ) ( 9000 * ) ; - b + ROUTED M1 ( 0 0 ) ( * 5000 ) ;
+            - c + ROUTED M1 ( 8000 $1 ) via1 ; $(seq -f '- far%g ;' 99)
+            - d + ROUTED M2 ( 0 900 ) via2 DO 30 BY 30 STEP 400 400 ;" | split_at M1 2>&1 >/dev/null
+    }
+    [[ $(crossing 260) == *"the wiring of 2 nets is shorted, such as a and c"* ]]
+    [[ $(crossing 261) == "" ]]
 }
 
 @test "DEF: non-default rules of the DEF and the LEF, named before or after the wiring, and tapers" {
@@ -194,6 +223,7 @@ JOINS='- n ( u1 Y ) ( u2 A )'
     nets '- n ( u1 A ) ; - m ( u1 A ) ;' | refuses "4: pin 'A' of 'u1' is on net 'n' already"
     def 'COMPONENTS 1 ; - u NOR ; END COMPONENTS' | refuses "4: no LEF file defines cell 'NOR'"
     def 'COMPONENTS 2 ; - u INV ; - u INV ; END COMPONENTS' | refuses "4: component 'u' is listed twice"
+    { nets '' && nets ''; } | refuses "9: a second design follows"
     refuses "1: this file is LEF" <"$LAYOUT/cells.lef"
     refuses "1: this file is empty" </dev/null
 }

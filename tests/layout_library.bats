@@ -86,6 +86,8 @@ EOF
     def >a.def
     fails_with 1 "cell.lef:2: found 'x' where a number" with_cell $'\nSIZE x BY 1 ;'
     fails_with 1 "cell.lef:1: this shape has no layer" with_cell 'PIN P PORT RECT 0 0 1 1 ; END END P'
+    fails_with 1 "found 'RECT' where ';'" with_cell 'PIN P PORT LAYER M1 RECT 0 0 1 1 ; END END P'
+    fails_with 1 "found 'RCT' where RECT" with_cell 'PIN P PORT LAYER M1 ; RCT 0 0 1 1 ; END END P'
     fails_with 1 "cell.lef:1: found 'END Q' where 'END P'" with_cell 'PIN P END Q'
     fails_with 1 "cell.lef:1: this string is never closed" with_cell 'PROPERTY a "b ;'
     fails_with 1 "beyond the limit of 6250" with_cell 'SIZE 7000 BY 1 ;'
@@ -149,8 +151,12 @@ EOF
 
 @test "Liberty: a malformed file is refused with its line" {
     fails_with 1 "cell.lib:2: this group is never closed" with_liberty $'library (l) {\ncell (C) {'
+    fails_with 1 "the file may be cut short" with_liberty 'library (l)'
     fails_with 1 "cell.lib:1: this comment is never closed" with_liberty 'library (l) { /* }'
     fails_with 1 "cell.lib:2: found 'big' where a number" with_liberty $'library (l) {\ncell (C) { pin (P) { capacitance : big ; } } }'
+    for number in 1,5 2pf '2 * 3' inf; do
+        fails_with 1 "found '$number' where a" with_liberty "library (l) { default_input_pin_cap : $number ; }"
+    done
     fails_with 1 "cell.lib:1: found 'xs' where a unit" with_liberty 'library (l) { time_unit : 1xs ; }'
     fails_with 1 "cell.lib:1: found '}' where a Liberty" with_liberty 'library (l) { } }'
     fails_with 1 "nest deeper than the limit" with_liberty 'include_file (cell.lib) ;'

@@ -22,7 +22,7 @@ osu() {
             "${circuits[@]}" 2>notes | rec2json | grep '^{"type":"fragments"' |
             jq -r '[.kind[], ."pins.count"[]] | transpose | map(select(.[0] == 2)[1]) as $sinks
                 | "\($sinks | add) \($sinks | length) \(map(select(.[0] == 1)) | length)"' | diff - expected
-        [[ ! -s notes ]]
+        [[ $(<notes) == *"b13.def.gz: the wiring of 4 nets is shorted"* && $(wc -l <notes) == 1 ]]
     done
 }
 
@@ -133,4 +133,17 @@ END
         shows '[.answer_key, [.fragments[].kind], [.virtual_pins[] | [."at.x", ."at.y"]]]' \
             '[null, [1,2,2], [[2000,3000], [10400,1000], [10400,8000]]]'
     grep -q "inferred from loose ends" notes
+}
+
+@test "split: a front end that keeps whole nets' names is known too, with or without its vias" {
+    front() {
+        nets "- n ( u1 Y ) ( u2 A ) + ROUTED M1 ( 1600 1000 ) via1 ( * 3000 ) $1
+            NEW M1 ( 10400 1000 ) via1 ( * 3000 ) $1 ;" | split_at "$2" 2>notes
+    }
+    local view='[.answer_key, [.fragments[].kind], [.virtual_pins[] | [."at.x", ."at.y"]]]'
+    front via2 M2 | shows "$view" '[null, [1,2], [[1600,3000], [10400,3000]]]'
+    grep -q "no answer key$" notes
+    front '' M2 | shows "$view" '[null, [1,2], [[1600,3000], [10400,3000]]]'
+    grep -q "inferred from loose ends" notes
+    front '' M3 | shows unscored '{open: 1}'
 }

@@ -73,6 +73,8 @@ reads_like_klayout() {
     make_gds placed-contacts
     fails_with 1 "cycle.gds: structure a places itself" lib2cell --rules nangate45 cycle.gds
     fails_with 1 "structure a is defined twice" lib2cell --rules nangate45 twice.gds
+    cat placed-contacts.gds twice.gds >joined.gds
+    fails_with 1 "a second library follows" lib2cell --rules nangate45 joined.gds
     fails_with 1 "not a GDSII file" lib2cell --rules nangate45 "$TOY/toy.lef"
     fails_with 1 "is empty" lib2cell --rules nangate45 /dev/null
     fails_with 2 "no cells are named" lib2cell --rules nangate45
@@ -113,6 +115,12 @@ reads_like_klayout() {
     sed -e 's/!(A & B)/!A \& B/' -e "s/!(A | B)/A B'/" "$TOY/toy.lib" >swapped.lib
     [[ $(lib2cell -q --rules nangate45 --classes function --lib swapped.lib toy.gds | classes) == \
         *"NAND2_X1=NOR2 NOR2_X1=NOR2" ]]
+    printf 'sep=;\rcell;class\rINV_X1; "not gate" ;\r;;\rNOR*  nor' >map
+    [[ $(lib2cell --rules nangate45 --class-map map toy.gds 2>err | classes) == \
+        "FILL_X1= INV_X1=not gate NAND2_X1= NOR2_X1=nor" ]]
+    grep -q "1 of its lines match no cell, such as 'cell'" err
+    echo 'INV_X1 one two' >map
+    fails_with 1 "map:1: found 3 fields" lib2cell --rules nangate45 --class-map map toy.gds
     echo 'one INV_X1' >map
     fails_with 1 "no line matches a cell" lib2cell --rules nangate45 --class-map map toy.gds
 }
@@ -125,11 +133,13 @@ reads_like_klayout() {
     grep -q '135 cells, 102 of them in 11 classes' err
 }
 
-@test "lib2cell: a rule file as an editor on Windows saves it" {
+@test "lib2cell: a rule file with the line ends of Windows or of old Macs" {
     toy_library
     { printf '\xef\xbb\xbf'; sed 's/$/\r/; s/ /\t/' "$ROOT/common/data/nangate45.rules"; } >my.rules
     cmp <(lib2cell -q --rules my.rules toy.gds | rasterize --layer all | records image .) \
         <(lib2cell -q --rules nangate45 toy.gds | rasterize --layer all | records image .)
+    tr '\n' '\r' <"$ROOT/common/data/nangate45.rules" >my.rules
+    lib2cell -q --rules my.rules toy.gds | classes | cmp - <(classes <imgs)
 }
 
 @test "lib2cell: a wrong rule names its line" {
@@ -141,6 +151,8 @@ reads_like_klayout() {
     bad_rules "bad.rules:2: 'metal-width' is '0.065'; give nanometres" 'metal-width 0.065'
     bad_rules "bad.rules:2: layer 'm2' is unknown" 'metal m2'
     bad_rules "bad.rules:2: 'layer m2' repeats" 'layer m2 11/0'
+    bad_rules "bad.rules:2: 'metal-margin' is '0.035'" 'metal-margin 0.035'
+    bad_rules "bad.rules:3: 'metal-area 2' repeats" $'metal-area 1\nmetal-area 2'
     bad_rules "give all of wide-width" 'wide-space 90'
     fails_with 1 "one of nangate45, sky130hd, osu018" lib2cell --rules sky130 --lef "$TOY/toy.lef"
 }

@@ -18,7 +18,7 @@ typedef struct {
     } * layer_index;
     Cell cell;
     bool too_large;
-    int64_t work;
+    int64_t rects; // in all cells so far
 } Importer;
 
 int32_t gds_unit_in_pm(const Gds *gds) {
@@ -166,6 +166,13 @@ static Cell new_cell(Library *library, const char *name) {
     return (Cell){arena_format(&library->arena, "%s", name), "", ""};
 }
 
+static void check_size(const Gds *gds, double shapes) {
+    if (shapes > LIBRARY_SHAPE_LIMIT)
+        fail("%s: the structures flatten to more shapes than the limit of %d; give a library of "
+             "standard cells",
+             gds->name, LIBRARY_SHAPE_LIMIT);
+}
+
 static void import_structure(Importer *importer, const Gds *gds, const GdsStructure *structure) {
     importer->cell = new_cell(importer->library, structure->name);
     importer->too_large = !is_flattened(structure);
@@ -175,14 +182,15 @@ static void import_structure(Importer *importer, const Gds *gds, const GdsStruct
             importer->cell.frozen = "it places a structure that the file lacks";
         gds_flatten(gds, element, add_leaf, importer);
     }
-    importer->work += LENGTH(importer->cell.shapes);
-    importer->work += is_flattened(structure) ? (int64_t)structure->flat_size : 0;
-    if (importer->work > LIBRARY_SHAPE_LIMIT)
-        fail("%s: the structures flatten to over %d shapes; give a library of standard cells",
-             gds->name, LIBRARY_SHAPE_LIMIT);
+    importer->rects += LENGTH(importer->cell.shapes);
+    check_size(gds, (double)importer->rects);
 }
 
 void import_gds(Library *library, const Gds *gds, const Lef *lef) {
+    double size = 0;
+    foreach (structure, gds->structures)
+        size += is_flattened(structure) ? structure->own_size + structure->placed_size : 0;
+    check_size(gds, size);
     Importer importer = {library, gds_unit_in_pm(gds)};
     library_set_unit(library, importer.unit);
     for (int32_t i = 0; i < LENGTH(library->layers); i++)

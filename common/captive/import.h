@@ -8,7 +8,7 @@
 
 // A structure that places too many shapes is not; its cell is CELL_TOO_LARGE.
 static inline bool is_flattened(const GdsStructure *structure) {
-    return structure->flat_size - LENGTH(structure->elements) <= 100000;
+    return structure->placed_size <= 100000;
 }
 
 // Fails unless the file's database unit is a whole number of picometres.

@@ -70,7 +70,8 @@ static bool read_length(Rules *rules, const WordLines *line) {
         if (strcmp(line->words[0], rule->keyword) == 0) {
             // Catches micrometres, which would make every rule a thousand times too lax.
             double least = strstr(rule->keyword, "grid") ? 0.05 : 1;
-            double nanometres = number_on(line, rule->may_be_zero ? 0 : least, "nanometres");
+            bool is_zero = rule->may_be_zero && strtod(only_value(line), NULL) == 0;
+            double nanometres = number_on(line, is_zero ? 0 : least, "nanometres");
             refuse_repeat(line, length_in(rules, rule) != NO_RULE);
             *(int32_t *)((char *)rules + rule->offset) = (int32_t)lround(nanometres * PM_PER_NM);
             return true;
@@ -127,6 +128,12 @@ static void read_class(Rules *rules, const WordLines *line) {
         arrput(rules->patterns, ((ClassPattern){line->words[1], line->words[i]}));
 }
 
+static void read_real(const WordLines *line, double *rule, double scale, const char *unit) {
+    double value = number_on(line, 0, unit) * scale;
+    refuse_repeat(line, *rule != 0);
+    *rule = scale > 1 ? round(value) : value;
+}
+
 static void read_line(Rules *rules, const WordLines *line) {
     const char *keyword = line->words[0];
     if (strcmp(keyword, "name") == 0)
@@ -136,11 +143,11 @@ static void read_line(Rules *rules, const WordLines *line) {
     else if (strcmp(keyword, "class") == 0)
         read_class(rules, line);
     else if (strcmp(keyword, "metal-area") == 0)
-        rules->metal_area = round(number_on(line, 0, "square micrometres") * 1e12);
+        read_real(line, &rules->metal_area, 1e12, "square micrometres");
     else if (strcmp(keyword, "area-capacitance") == 0)
-        rules->area_capacitance = number_on(line, 0, "aF/µm²");
+        read_real(line, &rules->area_capacitance, 1, "aF/µm²");
     else if (strcmp(keyword, "edge-capacitance") == 0)
-        rules->edge_capacitance = number_on(line, 0, "aF/µm");
+        read_real(line, &rules->edge_capacitance, 1, "aF/µm");
     else if (!read_length(rules, line) && !read_role(rules, line))
         fail_at(line->source, line->number, "'%.40s' is not a keyword; see fabveil-rules(5)",
                 keyword);

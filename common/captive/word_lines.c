@@ -7,10 +7,14 @@
 
 const char *word_lines_load(const char *path, const char *extension, Arena *arena) {
     Input input = input_read(path, extension);
+    if (!input.size)
+        fail("%s: this file is empty", input.name);
     if (strlen(input.bytes) != input.size)
-        fail("%s: this is not a text file in ASCII or UTF-8", input.name);
+        fail("%s: this is UTF-16 or not text at all; save it as UTF-8", input.name);
     size_t mark = strncmp(input.bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    const char *text = arena_text(arena, input.bytes + mark, input.size - mark);
+    char *text = arena_text(arena, input.bytes + mark, input.size - mark);
+    for (char *c = text; (c = strchr(c, '\r')); c++)
+        *c = c[1] == '\n' ? ' ' : '\n';
     input_free(&input);
     return text;
 }

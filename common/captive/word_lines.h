@@ -16,7 +16,8 @@ typedef struct {
 
 #define BLANKS " \t\r\f"
 
-// The text of a file, without a byte-order mark. Fails if it is not text.
+// The text of a file, with plain line ends and no byte-order mark. Fails if it is empty or not
+// text.
 const char *word_lines_load(const char *path, const char *extension, Arena *arena);
 
 // Moves to the next line that has a word. At the end, frees `words` and returns false.

@@ -7,11 +7,9 @@ static const struct {
     const char *name;
     void (*read_entry)(DefParser *parser);
 } SECTIONS[] = {
-    {"VIAS", def_read_via},
-    {"NONDEFAULTRULES", def_read_rule},
-    {"COMPONENTS", def_read_component},
-    {"PINS", def_read_port},
-    {"SPECIALNETS", def_read_special_net},
+    {"VIAS", def_read_via},     {"NONDEFAULTRULES", def_read_rule},
+    {"STYLES", def_read_style}, {"COMPONENTS", def_read_component},
+    {"PINS", def_read_port},    {"SPECIALNETS", def_read_special_net},
     {"NETS", def_read_net},
 };
 
@@ -115,12 +113,26 @@ static bool read_statement(DefParser *parser, const char **die) {
     return true;
 }
 
+// What follows END DESIGN is ignored, which must not lose a second design.
+static void refuse_second_design(const Lexer *lexer) {
+    const char *second = strstr(lexer->token.text, "END DESIGN");
+    const char *start = strstr(lexer->token.text, "DIEAREA");
+    start = start ? start : strstr(lexer->token.text, "COMPONENTS");
+    if (start && second && start < second)
+        text_fail(lexer->input, start,
+                  "a second design follows END DESIGN; give each its own file");
+}
+
 static void parser_free(DefParser *parser) {
     names_free(&parser->via_names);
     names_free(&parser->rule_names);
     names_free(&parser->component_names);
     names_free(&parser->port_names);
     names_free(&parser->net_names);
+    names_free(&parser->style_names);
+    foreach (style, parser->styles)
+        arrfree(*style);
+    arrfree(parser->styles);
     arrfree(parser->rules);
     arrfree(parser->scratch);
 }
@@ -134,6 +146,7 @@ void def_read(Def *def, const Input *input, const Lef *lef) {
     const char *die = NULL;
     while (read_statement(&parser, &die))
         ;
+    refuse_second_design(&lexer);
     if (die) {
         lexer_seek(&lexer, die);
         read_die(def, &lexer);

@@ -29,10 +29,30 @@ static void connect_matching(DefParser *parser, int32_t net, Word instances, Wor
     }
 }
 
+// A DEF may escape a bus's brackets, or use other ones than the LEF: D\[0\] is D[0] or D<0>.
+static int32_t find_pin(const LefMacro *macro, Word name) {
+    static const char *const BRACKETS[] = {"[]", "<>", "()", "{}"};
+    int32_t pin = names_find(&macro->pin_names, name);
+    char spelled[256];
+    for (size_t i = 0; i < COUNT_OF(BRACKETS) && pin == NOT_FOUND && name.length <= sizeof spelled;
+         i++) {
+        size_t length = 0;
+        for (const char *c = name.text; c < name.text + name.length; c++)
+            if (strchr("[<({", *c))
+                spelled[length++] = BRACKETS[i][0];
+            else if (strchr("]>)}", *c))
+                spelled[length++] = BRACKETS[i][1];
+            else if (*c != '\\')
+                spelled[length++] = *c;
+        pin = names_find(&macro->pin_names, (Word){spelled, length});
+    }
+    return pin;
+}
+
 static void connect_component(DefParser *parser, int32_t net, const DefComponent *component,
                               Word pin_name) {
     const LefMacro *macro = &parser->lef->macros[component->macro];
-    int32_t pin = names_find(&macro->pin_names, pin_name);
+    int32_t pin = find_pin(macro, pin_name);
     if (pin == NOT_FOUND && parser->def->nets[net].is_special) // a well or bulk pin
         return;
     if (pin == NOT_FOUND)

@@ -8,8 +8,9 @@ typedef struct {
     Def *def;
     const Lef *lef;
     Lexer *lexer;
-    Names via_names, rule_names, component_names, port_names, net_names;
+    Names via_names, rule_names, style_names, component_names, port_names, net_names;
     LefRule *rules; // with widths in the Def's units
+    Point **styles; // the corners of each
     LefShape *scratch;
     int64_t shapes_made;
     bool units_are_fixed; // a length has been read
@@ -28,12 +29,14 @@ void def_skip_mask(Lexer *lexer);
 // "( x y )", where * repeats `last`. A third number is put in `*reach`, unless that is NULL.
 Point def_take_point(Lexer *lexer, Point last, int32_t *reach);
 Rect def_take_rect(Lexer *lexer);
+Point *def_take_corners(Lexer *lexer); // an stb_ds array
 void def_take_polygon(DefParser *parser, int32_t layer, LefShape **shapes);
 
 // These take a name and fail if it is not defined.
 int32_t def_take_layer(DefParser *parser);
 int32_t def_take_via(DefParser *parser);
 int32_t def_take_rule(DefParser *parser);
+const Point *def_take_style(DefParser *parser);
 
 // Takes a name, and makes the net if it is new.
 int32_t def_take_net(DefParser *parser);
@@ -44,6 +47,7 @@ int32_t def_turned_via(DefParser *parser, int32_t kind, Orientation orientation)
 // Each reads one entry of its section, after the dash.
 void def_read_via(DefParser *parser);
 void def_read_rule(DefParser *parser);
+void def_read_style(DefParser *parser);
 void def_read_component(DefParser *parser);
 void def_read_port(DefParser *parser);
 void def_read_net(DefParser *parser);

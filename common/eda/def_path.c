@@ -9,6 +9,7 @@ typedef struct {
     bool is_special;
     int32_t level; // NOT_FOUND on a layer that routes nothing
     int32_t width;
+    const Point *style; // what draws the wire instead of its width, if anything
     Point at;
     int32_t reach;
     bool follows_wire; // the last wire ends here, on this layer
@@ -27,18 +28,23 @@ static void read_regular_options(DefParser *parser, Pen *pen) {
             pen->width = WIDTH_OF_LAYER;
         else if (lexer_accept(lexer, "TAPERRULE"))
             pen->width = rule_width(parser, def_take_rule(parser), pen->level);
-        else if (lexer_accept(lexer, "STYLE") || lexer_accept(lexer, "MASK"))
+        else if (lexer_accept(lexer, "STYLE"))
+            pen->style = def_take_style(parser);
+        else if (lexer_accept(lexer, "MASK"))
             lexer_name(lexer);
         else
             lexer_fail(lexer, "a point in brackets");
     }
 }
 
-static void read_special_options(Lexer *lexer, Pen *pen) {
+static void read_special_options(DefParser *parser, Pen *pen) {
+    Lexer *lexer = parser->lexer;
     pen->width = lexer_size(lexer);
-    while (lexer_accept_mark(lexer, '+')) { // SHAPE, STYLE or MASK
-        lexer_name(lexer);
-        lexer_name(lexer);
+    while (lexer_accept_mark(lexer, '+')) {
+        if (lexer_accept(lexer, "STYLE"))
+            pen->style = def_take_style(parser);
+        else if (lexer_name(lexer).length) // SHAPE or MASK
+            lexer_name(lexer);
     }
     def_skip_mask(lexer);
 }
@@ -66,6 +72,16 @@ static void draw_to_point(DefParser *parser, Pen *pen) {
         settle_special_reach(&wire, pen->follows_wire ? &arrlast(parser->def->wires) : NULL);
     arrput(parser->def->wires, wire);
     pen->follows_wire = true;
+}
+
+static void sweep_to_point(DefParser *parser, Pen *pen) {
+    Point from = pen->at;
+    pen->at = def_take_point(parser->lexer, from, &pen->reach);
+    if (pen->level == NOT_FOUND)
+        return;
+    shapes_add_sweep(&parser->scratch, parser->lef->routing[pen->level], pen->style, from, pen->at);
+    expansion_count(parser->lexer, &parser->shapes_made, arrlen(parser->scratch));
+    def_add_patches(parser, pen->net);
 }
 
 static void draw_rect(DefParser *parser, const Pen *pen) {
@@ -113,7 +129,7 @@ static void read_steps(DefParser *parser, Pen *pen) {
     Lexer *lexer = parser->lexer;
     for (;;) {
         if (*lexer->token.text == '(') {
-            draw_to_point(parser, pen);
+            (pen->style ? sweep_to_point : draw_to_point)(parser, pen);
         } else if (at_path_end(lexer)) {
             return;
         } else if (lexer_accept(lexer, "MASK")) {
@@ -141,8 +157,9 @@ void def_read_paths(DefParser *parser, int32_t net, bool is_special) {
     Pen pen = {net, is_special};
     do {
         pen.level = routing_level(parser, def_take_layer(parser));
+        pen.style = NULL;
         if (is_special)
-            read_special_options(lexer, &pen);
+            read_special_options(parser, &pen);
         else
             read_regular_options(parser, &pen);
         lift_pen(&pen);

@@ -78,12 +78,17 @@ Rect def_take_rect(Lexer *lexer) {
     return rect_between(from, def_take_point(lexer, from, NULL));
 }
 
-void def_take_polygon(DefParser *parser, int32_t layer, LefShape **shapes) {
+Point *def_take_corners(Lexer *lexer) {
     Point *corners = NULL, corner = {0};
-    while (*parser->lexer->token.text == '(') {
-        corner = def_take_point(parser->lexer, corner, NULL);
+    while (*lexer->token.text == '(') {
+        corner = def_take_point(lexer, corner, NULL);
         arrput(corners, corner);
     }
+    return corners;
+}
+
+void def_take_polygon(DefParser *parser, int32_t layer, LefShape **shapes) {
+    Point *corners = def_take_corners(parser->lexer);
     int32_t before = LENGTH(*shapes);
     shapes_add_polygon(shapes, parser->lexer, layer, corners);
     expansion_count(parser->lexer, &parser->shapes_made, LENGTH(*shapes) - before);

@@ -1,4 +1,4 @@
-// DEF's VIAS and NONDEFAULTRULES, and the LEF's as the design comes to use them.
+// DEF's VIAS, NONDEFAULTRULES and STYLES, and the LEF's as the design comes to use them.
 #include "eda/def_parser.h"
 
 static int32_t add_via_kind(DefParser *parser, LefShape *shapes) {
@@ -113,4 +113,24 @@ int32_t def_take_rule(DefParser *parser) {
     for (size_t level = 0; level < COUNT_OF(rule.widths); level++)
         rule.widths[level] = lef_length_in(rule.widths[level], parser->def->units);
     return add_rule(parser, &rule);
+}
+
+void def_read_style(DefParser *parser) {
+    Lexer *lexer = parser->lexer;
+    lexer_expect(lexer, "STYLE");
+    names_set(&parser->style_names, def_keep(parser, lexer_name(lexer)), LENGTH(parser->styles));
+    Point *corners = def_take_corners(lexer);
+    if (LENGTH(corners) < 3 || LENGTH(corners) > STYLE_CORNER_LIMIT)
+        LEXER_FAIL(lexer, "this style has %d corners; the limits are 3 and %d", LENGTH(corners),
+                   STYLE_CORNER_LIMIT);
+    arrput(parser->styles, corners);
+    lexer_expect(lexer, ";");
+}
+
+const Point *def_take_style(DefParser *parser) {
+    Word name = lexer_name(parser->lexer);
+    int32_t style = names_find(&parser->style_names, name);
+    if (style == NOT_FOUND)
+        LEXER_FAIL(parser->lexer, "no STYLES section above has style %.*s", SHOWN(name));
+    return parser->styles[style];
 }

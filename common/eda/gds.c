@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { HEADER_START = 0x00060002 };
+
 typedef struct {
     Gds *gds;
     size_t size;
@@ -199,22 +201,26 @@ static void measure(Gds *gds, int32_t index, int32_t *heights, int32_t depth) {
         return;
     heights[index] = BEING_MEASURED;
     int32_t height = 1;
-    structure->flat_size = 1 + (double)LENGTH(structure->elements);
+    structure->own_size = 1;
     for (int32_t i = 0; i < LENGTH(structure->elements); i++) {
         const GdsElement *element = &structure->elements[i];
+        structure->own_size += MAX(1, element->point_count / (element->kind == GDS_PATH ? 2 : 5));
+        if (element->kind != GDS_PATH && element->point_count > GDS_CORNER_LIMIT)
+            structure->placed_size = INFINITY;
         if (element->structure == GDS_UNDEFINED)
             continue;
         measure(gds, element->structure, heights, depth + 1);
         height = MAX(height, heights[element->structure] + 1);
-        structure->flat_size += gds->structures[element->structure].flat_size *
-                                MAX(1, element->columns) * MAX(1, element->rows);
+        const GdsStructure *placed = &gds->structures[element->structure];
+        structure->placed_size += (placed->own_size + placed->placed_size) *
+                                  MAX(1, element->columns) * MAX(1, element->rows);
     }
     heights[index] = height;
 }
 
 static void read_preamble(Parser *parser) {
     Gds *gds = parser->gds;
-    if (parser->size < 6 || big_endian(gds->bytes, 4) != 0x00060002)
+    if (parser->size < 6 || big_endian(gds->bytes, 4) != HEADER_START)
         fail("%s: this is not a GDSII file: it %s", gds->name,
              parser->size ? "does not open with a HEADER record; a LEF goes after --lef"
                           : "is empty");
@@ -226,6 +232,18 @@ static void read_preamble(Parser *parser) {
     gds->preamble.end = parser->span.start;
 }
 
+// What follows ENDLIB is padding, and must not be a library that would go unread.
+static void refuse_second_library(const Parser *parser) {
+    const uint8_t *bytes = parser->gds->bytes;
+    size_t next = parser->span.end;
+    while (next + 4 <= parser->size && big_endian(bytes + next, 2) == 0)
+        next += 2;
+    if (next + 4 <= parser->size && big_endian(bytes + next, 4) == HEADER_START)
+        fail(
+            "%s: byte %zu: a second library follows ENDLIB; name the files instead of joining them",
+            parser->gds->name, next);
+}
+
 Gds gds_parse(const char *name, const void *bytes, size_t size) {
     Gds gds = {.name = name, .bytes = bytes};
     Parser parser = {.gds = &gds, .size = size};
@@ -234,6 +252,7 @@ Gds gds_parse(const char *name, const void *bytes, size_t size) {
             fail_damaged(&parser, "a record stands outside any structure");
         arrput(gds.structures, read_structure(&parser));
     }
+    refuse_second_library(&parser);
     resolve_references(&gds);
     int32_t *heights = NEW(int32_t, arrlenu(gds.structures));
     for (int32_t i = 0; i < LENGTH(gds.structures); i++)

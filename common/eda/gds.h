@@ -42,7 +42,7 @@ typedef enum {
     GDS_LAST_TYPE = 0x3b,
 } GdsRecordType;
 
-enum { GDS_UNDEFINED = -1, GDS_DEPTH_LIMIT = 256 };
+enum { GDS_UNDEFINED = -1, GDS_DEPTH_LIMIT = 256, GDS_CORNER_LIMIT = 8192 };
 
 // Bytes of the file.
 typedef struct {
@@ -69,7 +69,10 @@ typedef struct {
     GdsSpan span, name_span;
     size_t body_end;      // where its ENDSTR starts
     GdsElement *elements; // stb_ds array
-    double flat_size;     // the elements and placements that flattening it visits
+    // The work of flattening it, in small shapes: its own elements', and that of all that it
+    // places. The second is infinite if there is a polygon of over GDS_CORNER_LIMIT corners in
+    // either.
+    double own_size, placed_size;
 } GdsStructure;
 
 typedef struct {

@@ -30,7 +30,7 @@ static Vector point_of(const Walk *walk, const GdsElement *element, int32_t inde
 }
 
 static int32_t coordinate(double value) {
-    return (int32_t)fmax(-INT32_MAX, fmin(INT32_MAX, round(value)));
+    return (int32_t)fmax(-GDS_FLAT_REACH, fmin(GDS_FLAT_REACH, round(value)));
 }
 
 static void add_corner(Walk *walk, Placement placement, Vector corner) {

@@ -70,6 +70,15 @@ static void read_drawing(LefParser *parser, const LefPen *pen, Drawer *draw) {
     lexer_expect(lexer, ";");
 }
 
+// A lost semicolon must not lose the shape that follows.
+static void skip_layer_options(Lexer *lexer) {
+    while (!lexer_accept(lexer, ";")) {
+        if (lexer_at(lexer, "RECT") || lexer_at(lexer, "POLYGON") || lexer_at(lexer, "PATH"))
+            lexer_fail(lexer, "';'");
+        lexer_take(lexer);
+    }
+}
+
 bool lef_accept_geometry(LefParser *parser, LefPen *pen) {
     Lexer *lexer = parser->lexer;
     if (lexer_accept(lexer, "RECT")) {
@@ -83,7 +92,7 @@ bool lef_accept_geometry(LefParser *parser, LefPen *pen) {
     } else if (lexer_accept(lexer, "LAYER")) {
         pen->layer = lef_take_layer(parser);
         pen->width = parser->lef->layers[pen->layer].width;
-        lexer_skip_statement(lexer);
+        skip_layer_options(lexer);
     } else if (lexer_accept(lexer, "WIDTH")) {
         pen->width = lexer_size(lexer);
         lexer_expect(lexer, ";");

@@ -22,12 +22,22 @@ PinUse lef_take_use(Lexer *lexer) {
     return USE_SIGNAL;
 }
 
+// One with coordinates is a misspelt shape.
+static void skip_other_statement(Lexer *lexer) {
+    Lexer ahead = *lexer;
+    bool is_empty = *lexer_take(&ahead).text == ';';
+    if (!is_empty && lexer_at_number(&ahead) && lexer_take(&ahead).length &&
+        lexer_at_number(&ahead))
+        lexer_fail(lexer, "RECT, POLYGON, PATH or VIA");
+    lexer_skip_statement(lexer);
+}
+
 // A PORT or an OBS, which ends with a bare END.
 static void read_shapes(LefParser *parser, LefShape **shapes) {
     LefPen pen = {shapes, NOT_FOUND};
     while (!lexer_accept(parser->lexer, "END"))
         if (!lef_accept_geometry(parser, &pen))
-            lexer_skip_statement(parser->lexer);
+            skip_other_statement(parser->lexer);
 }
 
 // A pin that is listed twice gains shapes.

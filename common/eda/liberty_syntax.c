@@ -147,6 +147,8 @@ static LibertyNode *read_statement(Parser *parser, int depth) {
         node->value = between(opening + 1, parser->next - 1);
         if (peek(parser) == '{')
             read_group_body(parser, node, depth);
+        else if (words_equal(node->name, word_of("library")))
+            fail_statement(parser, start);
     }
     node->end = parser->next;
     return node;

@@ -11,7 +11,7 @@ static double take_number(const LibertyScope *scope, const LibertyNode *node, Wo
     char *end = NULL;
     double number = strtod(item->text, &end);
     size_t length = (size_t)(end - item->text);
-    if (length == 0 || length > item->length)
+    if (length == 0 || length > item->length || !isfinite(number))
         NODE_FAIL(scope, node, "found '%.*s' where a number for '%.*s' should be", SHOWN(*item),
                   SHOWN(node->name));
     *item = (Word){end, item->length - length};
@@ -73,7 +73,14 @@ void liberty_scope_close(LibertyScope *scope) {
 
 static double number_of(const LibertyScope *scope, const LibertyNode *group, const char *name) {
     const LibertyNode *node = liberty_node(group->children, name);
-    return node ? number_at(scope, node, 0) : NAN;
+    if (!node)
+        return NAN;
+    Word list = node->value, item = liberty_next_item(&list);
+    double number = take_number(scope, node, &item);
+    if (item.length || liberty_next_item(&list).length) // as in "1,5", "2pf" or "2 * k"
+        NODE_FAIL(scope, node, "found '%.*s' where a plain number for '%s' should be",
+                  SHOWN(node->value), name);
+    return number;
 }
 
 double liberty_capacitance(const LibertyScope *scope, const LibertyNode *group, const char *name,

@@ -103,15 +103,19 @@ static void add_cover(LefShape **shapes, int32_t layer, const Point *corners, in
     arrfree(rects);
 }
 
+static int32_t height_of(const Point *corners) {
+    Rect hull = rect_between(corners[0], corners[0]);
+    foreach (corner, corners)
+        hull = rect_hull(hull, rect_between(*corner, *corner));
+    return hull.y1 - hull.y0;
+}
+
 void shapes_add_polygon(LefShape **shapes, const Lexer *lexer, int32_t layer,
                         const Point *corners) {
     if (LENGTH(corners) < 3 || LENGTH(corners) > CORNER_LIMIT)
         LEXER_FAIL(lexer, "this polygon has %d corners; the limits are 3 and %d", LENGTH(corners),
                    CORNER_LIMIT);
-    Rect hull = rect_between(corners[0], corners[0]);
-    foreach (corner, corners)
-        hull = rect_hull(hull, rect_between(*corner, *corner));
-    add_cover(shapes, layer, corners, LENGTH(corners), (hull.y1 - hull.y0) / STAIRS);
+    add_cover(shapes, layer, corners, LENGTH(corners), height_of(corners) / STAIRS);
 }
 
 void shapes_add_stroke(LefShape **shapes, int32_t layer, Point from, Point to, int32_t width) {
@@ -126,4 +130,21 @@ void shapes_add_stroke(LefShape **shapes, int32_t layer, Point from, Point to, i
                        {to.x + x + y, to.y + y - x},
                        {to.x + x - y, to.y + y + x}};
     add_cover(shapes, layer, corners, COUNT_OF(corners), width / 4);
+}
+
+// An edge that faces forward is drawn at `to`, and any other at `from`.
+void shapes_add_sweep(LefShape **shapes, int32_t layer, const Point *pen, Point from, Point to) {
+    int32_t count = LENGTH(pen);
+    double area = 0; // positive if the corners go anticlockwise
+    for (int32_t i = 0, last = count - 1; i < count; last = i++)
+        area += (double)pen[last].x * pen[i].y - (double)pen[i].x * pen[last].y;
+    Point corners[2 * STYLE_CORNER_LIMIT];
+    for (int32_t i = 0, last = count - 1; i < count; last = i++) {
+        double forward = (double)(pen[i].y - pen[last].y) * (to.x - from.x) -
+                         (double)(pen[i].x - pen[last].x) * (to.y - from.y);
+        Point at = forward * area > 0 ? to : from;
+        corners[2 * i] = (Point){at.x + pen[last].x, at.y + pen[last].y};
+        corners[2 * i + 1] = (Point){at.x + pen[i].x, at.y + pen[i].y};
+    }
+    add_cover(shapes, layer, corners, 2 * count, height_of(pen) / 4);
 }

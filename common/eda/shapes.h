@@ -6,8 +6,9 @@
 #include "eda/lexer.h"
 
 enum {
-    CORNER_LIMIT = 4096,    // of one polygon
-    REPEAT_LIMIT = 1 << 20, // copies made by one array or generated via
+    CORNER_LIMIT = 4096,     // of one polygon
+    STYLE_CORNER_LIMIT = 64, // of the pen that draws a wire
+    REPEAT_LIMIT = 1 << 20,  // copies made by one array or generated via
     // Shapes and vias that arrays, generated vias and polygons may make, beyond one for each byte
     // of the file.
     EXPANSION_LIMIT = 1 << 23,
@@ -48,5 +49,8 @@ void shapes_add_polygon(LefShape **shapes, const Lexer *lexer, int32_t layer, co
 
 // The metal of a wire that reaches half its width beyond both ends.
 void shapes_add_stroke(LefShape **shapes, int32_t layer, Point from, Point to, int32_t width);
+
+// The metal that a convex pen, an stb_ds array of corners, covers on its way between two points.
+void shapes_add_sweep(LefShape **shapes, int32_t layer, const Point *pen, Point from, Point to);
 
 #endif

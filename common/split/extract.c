@@ -7,6 +7,7 @@
 #include "split/front_end.h"
 #include "split/layout.h"
 #include "split/lift.h"
+#include "split/shorts.h"
 
 int32_t split_layer_named(const Lef *lef, const char *name) {
     if (!lef->routing)
@@ -65,16 +66,26 @@ static void note_missing_liberty(const char *file, const Liberty *liberty, const
              example);
 }
 
+static void note_shorts(const char *file, const Layout *layout, Shorts shorts) {
+    if (shorts.nets)
+        note("%s: the wiring of %d nets is shorted, such as %s and %s; they are kept apart", file,
+             shorts.nets, layout->net_names[shorts.example[0]],
+             layout->net_names[shorts.example[1]]);
+}
+
 void design_extract(const Technology *technology, const Def *def, const char *file, Design *design,
                     AnswerKey *key) {
     Layout layout;
     layout_build(&layout, def, &technology->lef, &technology->liberty);
     if (layout.unplaced_cells)
         note("%s: %d components are not placed and are left out", file, layout.unplaced_cells);
+    Shorts shorts = messages_are_quiet() ? (Shorts){0} : shorts_find(&layout.design);
     if (technology->lifted.nets)
         lift_nets(&layout.design, technology->split, &technology->lifted, def, &technology->lef);
     design_cut(&layout.design, layout.lacks_pins, technology->split, design, key);
     LayoutState state = layout_state(&layout.design, design, key);
+    if (state != LAYOUT_FRONT_END_NO_VIAS)
+        note_shorts(file, &layout, shorts);
     layout_free(&layout);
     if (state == LAYOUT_FRONT_END_NO_VIAS)
         design_infer_virtual_pins(design);

@@ -125,6 +125,20 @@ static bool has_cut_wires(const Design *whole, const Design *design) {
     return MIN(cut[0], cut[1]) > going_up;
 }
 
+// Where nets keep their names, a cut leaves most open ones with two loose ends on the split layer.
+static bool has_cut_nets(const Design *design, const AnswerKey *key) {
+    int32_t *ends = NEW(int32_t, arrlenu(design->fragments)), cut = 0;
+    for (int32_t i = 0; i < LENGTH(design->fragments); i++) {
+        if (key->fragments[i].source != NONE || !lacks_partner(design, &design->fragments[i]))
+            continue;
+        Point *loose = loose_ends(design, &design->fragments[i]);
+        cut += loose && ++ends[key->fragments[i].net] == 2;
+        arrfree(loose);
+    }
+    free(ends);
+    return 2 * cut > key->unscored[NET_OPEN];
+}
+
 LayoutState layout_state(const Design *whole, const Design *design, const AnswerKey *key) {
     if (design->split == LENGTH(design->layers) - 1)
         return LAYOUT_COMPLETE;
@@ -133,11 +147,12 @@ LayoutState layout_state(const Design *whole, const Design *design, const Answer
         is_wired = is_wired || is_wired_above(whole, net, design->split);
         is_broken = is_broken || (net->pins.count && !driver_count(whole, net));
     }
-    if (!is_broken)
-        return LAYOUT_COMPLETE;
-    if (!is_wired && has_via_to_nowhere(design, key))
+    bool is_open = key->unscored[NET_OPEN] > 0;
+    if (!is_wired && (is_broken || is_open) && has_via_to_nowhere(design, key))
         return LAYOUT_FRONT_END;
-    return has_cut_wires(whole, design) ? LAYOUT_FRONT_END_NO_VIAS : LAYOUT_COMPLETE;
+    bool is_cut = (is_broken && has_cut_wires(whole, design)) ||
+                  (is_open && !is_wired && has_cut_nets(design, key));
+    return is_cut ? LAYOUT_FRONT_END_NO_VIAS : LAYOUT_COMPLETE;
 }
 
 static Span infer_for(const Design *design, const Fragment *fragment, VirtualPin **pins) {

@@ -232,6 +232,7 @@ static void add_nets(const LayoutBuilder *builder, Layout *layout) {
         } else {
             add_signal(&nets, net);
             arrput(layout->lacks_pins, lacks_pins[net]);
+            arrput(layout->net_names, net < LENGTH(def->nets) ? def->nets[net].name : "");
         }
     }
     free(lacks_pins);
@@ -272,4 +273,5 @@ void layout_build(Layout *layout, const Def *def, const Lef *lef, const Liberty 
 void layout_free(Layout *layout) {
     design_free(&layout->design);
     arrfree(layout->lacks_pins);
+    arrfree(layout->net_names);
 }
