@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+# What an earlier version wrote still opens, and gives what it gave then; see stored/README.md.
+load helpers
+load cell_helpers
+
+STORED=$ROOT/tests/stored
+
+stored() {
+    xzcat "$STORED/$1.xz"
+}
+
+# usage: near JSON < NUMBERS
+near() {
+    jq -es --argjson known "$1" \
+        'length == ($known | length) and ([., $known] | transpose | all(.[0] - .[1] | fabs < 0.02))'
+}
+
+@test "stored: a design with its key, candidates and choices" {
+    stored choices | evalccr -q --json | jq -e '[.sink_pins, .source_fragments, .ccr, .nearest_ccr] == [4, 5, 100, 50]'
+    stored choices | evalfunc --json | jq -e '[.outputs, .hamming_distance] == [2, 0]'
+    stored choices | frag2net --format tsv | grep -v '^#' | tr '\t' ' ' | diff - <(
+        printf '%s\n' 'u1 A PIN in[0] 0.998' 'u\[2\] A u1 Y 0.997' 'r D[0] u\[2\] Y 0.998' 'PIN out r Q 0.998'
+    )
+}
+
+@test "stored: pairs, and the attack's model on them and on today's" {
+    stored pairs >old
+    frag2feat <old >new
+    for pairs in old new; do
+        nnscore -m "$STORED/split-context.model.xz" <$pairs | netmatch >choices
+        [[ $(records choices '.source[]' <choices) == '[4,1,3,6]' ]]
+        records choices '.probability[][]' <choices | near '[0.998, 0.997, 0.998, 0.998]'
+    done
+}
+
+@test "stored: a library with images and edits" {
+    stored edits | cell2lib --gds new.gds --lef new.lef --lib new.lib 2>err
+    grep -q '4 cells, 2 of them edited.* 0.035 µm² of metal and 4 contacts, removed 1' err
+}
+
+@test "stored: a network and templates" {
+    nand_shares() { stored edits | nnscore -m "$STORED/$1.model.xz" | records gate_score '.probabilities[][1]'; }
+    nand_shares network | near '[0.194, 0.034, 0.672, 0.470]'
+    nand_shares template | near '[0, 0, 1, 0]'
+}
