@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A full disk or a killed program upstream is an error in every program, and harms no file.
+# shellcheck disable=SC2317 # for_each calls the checks
 load helpers
 load cell_helpers
 

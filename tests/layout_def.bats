@@ -71,7 +71,7 @@ JOINS='- n ( u1 Y ) ( u2 A )'
     crossing() {
         nets "- a + ROUTED M2 ( 0 0 ) ( 9000 * ) ; - b + ROUTED M1 ( 0 0 ) ( * 5000 ) ;
             - c + ROUTED M1 ( 8000 $1 ) via1 ; $(seq -f '- far%g ;' 99)
-            - d + ROUTED M2 ( 0 900 ) via2 DO 30 BY 30 STEP 400 400 ;" | split_at M1 2>&1 >/dev/null
+            - d + ROUTED M2 ( 0 900 ) via2 DO 30 BY 30 STEP 400 400 ;" | { split_at M1 >/dev/null; } 2>&1
     }
     [[ $(crossing 260) == *"the wiring of 2 nets is shorted, such as a and c"* ]]
     [[ $(crossing 261) == "" ]]

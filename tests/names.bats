@@ -21,7 +21,8 @@ odd_design() {
     odd_design | frag2feat | nnscore | netmatch >choices
     [[ $(evalccr --json <choices | jq -r .design) == "${ODD}forms" ]]
     [[ $(evalfunc --json <choices | jq -r .design) == "${ODD}forms" ]]
-    rec2json <choices | jq -c . | json2rec | cmp - choices
+    rec2json <choices | jq -c . | json2rec >again
+    cmp again choices
     frag2net --format tsv <choices | cut -f 1,2 | grep -qxF "${ODD}u1"$'\tA'
     frag2def <choices | layout2frag --lef "$FORMS.lef" --split 1 - | rec2json |
         jq -r '.port_name[]?' | grep -qxF "${ODD}out"

@@ -27,9 +27,9 @@ near() {
     stored pairs >old
     frag2feat <old >new
     for pairs in old new; do
-        nnscore -m "$STORED/split-context.model.xz" <$pairs | netmatch >choices
-        [[ $(records choices '.source[]' <choices) == '[4,1,3,6]' ]]
-        records choices '.probability[][]' <choices | near '[0.998, 0.997, 0.998, 0.998]'
+        nnscore -m "$STORED/split-context.model.xz" <$pairs | netmatch >chosen
+        [[ $(records choices '.source[]' <chosen) == '[4,1,3,6]' ]]
+        records choices '.probability[][]' <chosen | near '[0.998, 0.997, 0.998, 0.998]'
     done
 }
 
