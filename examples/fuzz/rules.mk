@@ -40,5 +40,6 @@ $(BUILD)/%_fuzz: $(call objects,tests/fuzz/%_fuzz.c tests/fuzz/harness.c) $(BUIL
 
 # LeakSanitizer stays off: a program that fails frees nothing. The fuzzers look for leaks.
 sanitize:
-	@SANITIZED=1 ASAN_OPTIONS=detect_leaks=0:exitcode=99 UBSAN_OPTIONS=exitcode=99 \
+	@SANITIZED=1 UBSAN_OPTIONS=exitcode=99 \
+		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:exitcode=99 \
 		$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' test
