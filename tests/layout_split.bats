@@ -141,8 +141,8 @@ END
             NEW M1 ( 10400 1000 ) via1 ( * 3000 ) $1 ;" | split_at "$2" 2>notes
     }
     local view='[.answer_key, [.fragments[].kind], [.virtual_pins[] | [."at.x", ."at.y"]]]'
-    front via2 M2 | shows "$view" '[null, [1,2], [[1600,3000], [10400,3000]]]'
-    grep -q "no answer key$" notes
+    front via2 M2 | shows "[unscored] + ($view)[1:]" '[{open: 1}, [1,2], [[1600,3000], [10400,3000]]]'
+    grep -q "the wiring above M2 is missing, so the nets that need it are open" notes
     front '' M2 | shows "$view" '[null, [1,2], [[1600,3000], [10400,3000]]]'
     grep -q "inferred from loose ends" notes
     front '' M3 | shows unscored '{open: 1}'

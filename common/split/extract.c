@@ -89,7 +89,10 @@ void design_extract(const Technology *technology, const Def *def, const char *fi
     layout_free(&layout);
     if (state == LAYOUT_FRONT_END_NO_VIAS)
         design_infer_virtual_pins(design);
-    if (state != LAYOUT_COMPLETE) {
+    if (state == LAYOUT_FRONT_END_NAMED) {
+        note("%s: the wiring above %s is missing, so the nets that need it are open", file,
+             design->layers[design->split].name);
+    } else if (state != LAYOUT_COMPLETE) {
         answer_key_free(key);
         note("%s: the wiring above %s is missing, so there is no answer key%s", file,
              design->layers[design->split].name,

@@ -127,6 +127,9 @@ static bool has_cut_wires(const Design *whole, const Design *design) {
 
 // Where nets keep their names, a cut leaves most open ones with two loose ends on the split layer.
 static bool has_cut_nets(const Design *design, const AnswerKey *key) {
+    bool uses_split_layer = false;
+    foreach (wire, design->wires)
+        uses_split_layer |= wire->layer == design->split;
     int32_t *ends = NEW(int32_t, arrlenu(design->fragments)), cut = 0;
     for (int32_t i = 0; i < LENGTH(design->fragments); i++) {
         if (key->fragments[i].source != NONE || !lacks_partner(design, &design->fragments[i]))
@@ -136,7 +139,7 @@ static bool has_cut_nets(const Design *design, const AnswerKey *key) {
         arrfree(loose);
     }
     free(ends);
-    return 2 * cut > key->unscored[NET_OPEN];
+    return uses_split_layer && 2 * cut > key->unscored[NET_OPEN];
 }
 
 LayoutState layout_state(const Design *whole, const Design *design, const AnswerKey *key) {
@@ -149,7 +152,7 @@ LayoutState layout_state(const Design *whole, const Design *design, const Answer
     }
     bool is_open = key->unscored[NET_OPEN] > 0;
     if (!is_wired && (is_broken || is_open) && has_via_to_nowhere(design, key))
-        return LAYOUT_FRONT_END;
+        return is_broken ? LAYOUT_FRONT_END : LAYOUT_FRONT_END_NAMED;
     bool is_cut = (is_broken && has_cut_wires(whole, design)) ||
                   (is_open && !is_wired && has_cut_nets(design, key));
     return is_cut ? LAYOUT_FRONT_END_NO_VIAS : LAYOUT_COMPLETE;

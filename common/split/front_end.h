@@ -7,6 +7,7 @@
 typedef enum {
     LAYOUT_COMPLETE,
     LAYOUT_FRONT_END,         // the vias that lead up are there, and lead nowhere
+    LAYOUT_FRONT_END_NAMED,   // likewise, but its nets are listed whole
     LAYOUT_FRONT_END_NO_VIAS, // only loose wire ends show where they were
 } LayoutState;
 
