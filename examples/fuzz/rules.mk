@@ -43,3 +43,6 @@ sanitize:
 	@SANITIZED=1 UBSAN_OPTIONS=exitcode=99 \
 		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:exitcode=99 \
 		$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' test
+
+# stb_ds's hash shifts a byte into an int's sign bit.
+$(call objects,common/base/memory.c): override CFLAGS += -fno-sanitize=shift-base
