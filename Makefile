@@ -1,4 +1,4 @@
-# make [all | deps | test | lint | demo | bench | model | clean]
+# make [all | deps | test | lint | clean]. README.md lists the targets that examples/ adds.
 BUILD ?= build
 CFLAGS ?= -O3 -g
 

@@ -54,7 +54,8 @@ static ClassPattern map_entry(const WordLines *line) {
         WordLines words = {line->source, fields[0], BLANKS, line->arena};
         word_lines_next(&words);
         count = LENGTH(words.words);
-        memcpy(fields, words.words, (size_t)MIN(count, 2) * sizeof *fields);
+        for (int32_t i = 0; i < MIN(count, 2); i++)
+            fields[i] = words.words[i];
         arrfree(words.words);
     }
     bool is_hint = count == 1 && strcmp(fields[0], "sep=") == 0; // for a spreadsheet
