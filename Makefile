@@ -25,7 +25,7 @@ LIBRARY_SOURCES := $(sort $(wildcard common/*/*.c))
 PROGRAM_SOURCES := $(wildcard bin/*.c)
 TEST_SOURCES := $(wildcard tests/unit/*_test.c)
 TEST_HELPERS := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
-SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(TEST_SOURCES) $(TEST_HELPERS)
+SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(wildcard tests/*/*.c)
 objects = $(1:%.c=$(BUILD)/obj/%.o)
 
 LIBRARY := $(BUILD)/libfabveil.a
@@ -67,8 +67,9 @@ deps:
 lint-deps:
 	$(call install_packages,$(LINT_PACKAGES))
 
+# BATS may name some of the files in tests/, as in `make test BATS="stream attack"`.
 test: $(PROGRAMS) $(UNIT_TESTS)
-	@$(WITH_PROGRAMS) tests/run $(UNIT_TESTS)
+	@$(WITH_PROGRAMS) tests/run $(UNIT_TESTS) -- $(or $(BATS:%=tests/%.bats),tests)
 
 # A tenth of the analyser's usual budget of paths, which keeps CI short.
 ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=22500
@@ -82,7 +83,7 @@ SCRIPTS = $(shell grep -rlE '^\#!/usr/bin/env (bash|bats)' .ci tests $(wildcard 
 TYPED_PYTHON = $(wildcard examples/*/*.py)
 
 lint: $(SOURCES:%.c=$(BUILD)/tidy/%.ok)
-	@clang-format --dry-run --Werror $(SOURCES) $(wildcard common/*/*.h tests/unit/*.h)
+	@clang-format --dry-run --Werror $(SOURCES) $(wildcard common/*/*.h tests/*/*.h)
 	@shellcheck --external-sources $(SCRIPTS)
 	@$(if $(TYPED_PYTHON),mypy --strict --ignore-missing-imports --cache-dir=$(BUILD)/mypy $(TYPED_PYTHON))
 

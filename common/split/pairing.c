@@ -128,8 +128,7 @@ static void offer_sources(Finder *finder, int32_t from) {
     const End *ends = finder->ends->ends;
     Point weights = {across_weight(finder->ends, finder->rule), 1};
     Offer *offers = NULL;
-    for (int32_t most = 2 * finder->count; LENGTH(offers) < finder->count;
-         most *= 2) {
+    for (int32_t most = 2 * finder->count; LENGTH(offers) < finder->count; most *= 2) {
         arrfree(offers);
         int32_t found = search(finder, finder->sources, from, weights, most);
         for (int32_t i = 0; i < found; i++) {

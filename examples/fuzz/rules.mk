@@ -36,8 +36,6 @@ $(BUILD)/libfuzzed.a: $(call objects,$(FUZZED))
 $(BUILD)/%_fuzz: $(call objects,tests/fuzz/%_fuzz.c tests/fuzz/harness.c) $(BUILD)/libfuzzed.a
 	$(LINK) -fsanitize=fuzzer
 
--include $(wildcard $(BUILD)/obj/tests/fuzz/*.d)
-
 # LeakSanitizer stays off: a program that fails frees nothing. The fuzzers look for leaks.
 sanitize:
 	@SANITIZED=1 UBSAN_OPTIONS=exitcode=99 \
