@@ -6,7 +6,7 @@ PACKAGES := gcc libc6-dev make pkg-config libmsgpack-dev libarchive-dev zlib1g-d
 	libdnnl-dev libpixman-1-dev libstb-dev libjansson-dev qflow-tech-osu018 \
 	libcmocka-dev bats jq time bzip2 xz-utils zstd zip mandoc python3-msgpack \
 	bsdextrautils klayout yosys glpk-utils qflow-tech-osu035 gnuplot-nox parallel curl dpkg-dev git
-LINT_PACKAGES := clang-format clang-tidy libomp-dev shellcheck mypy
+LINT_PACKAGES := clang-format clang-tidy libclang-rt-dev libomp-dev shellcheck mypy
 
 # msgpack-c changed its pkg-config name in version 6.
 MSGPACK = $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
@@ -26,6 +26,7 @@ PROGRAM_SOURCES := $(wildcard bin/*.c)
 TEST_SOURCES := $(wildcard tests/unit/*_test.c)
 TEST_HELPERS := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
 SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(wildcard tests/*/*.c)
+HEADERS := $(wildcard common/*/*.h tests/*/*.h)
 objects = $(1:%.c=$(BUILD)/obj/%.o)
 
 LIBRARY := $(BUILD)/libfabveil.a
@@ -74,7 +75,7 @@ test: $(PROGRAMS) $(UNIT_TESTS)
 # A tenth of the analyser's usual budget of paths, which keeps CI short.
 ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=22500
 
-$(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
+$(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYSER) 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
@@ -83,7 +84,7 @@ SCRIPTS = $(shell grep -rlE '^\#!/usr/bin/env (bash|bats)' .ci tests $(wildcard 
 TYPED_PYTHON = $(wildcard examples/*/*.py)
 
 lint: $(SOURCES:%.c=$(BUILD)/tidy/%.ok)
-	@clang-format --dry-run --Werror $(SOURCES) $(wildcard common/*/*.h tests/*/*.h)
+	@clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
 	@shellcheck --external-sources $(SCRIPTS)
 	@$(if $(TYPED_PYTHON),mypy --strict --ignore-missing-imports --cache-dir=$(BUILD)/mypy $(TYPED_PYTHON))
 
