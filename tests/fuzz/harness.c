@@ -61,6 +61,7 @@ void files_hold(const char *text) {
 }
 
 // stdio must not allocate its buffers during a run.
+// NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer fixes the signature
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     static char buffer[BUFSIZ];
