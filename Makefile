@@ -5,7 +5,8 @@ CFLAGS ?= -O3 -g
 PACKAGES := gcc libc6-dev make pkg-config libmsgpack-dev libarchive-dev zlib1g-dev libpng-dev \
 	libdnnl-dev libpixman-1-dev libstb-dev libjansson-dev qflow-tech-osu018 \
 	libcmocka-dev bats jq time bzip2 xz-utils zstd zip mandoc python3-msgpack \
-	bsdextrautils klayout yosys glpk-utils qflow-tech-osu035 gnuplot-nox parallel curl dpkg-dev git
+	bsdextrautils klayout yosys glpk-utils qflow-tech-osu035 gnuplot-nox parallel curl dpkg-dev git \
+	procps
 LINT_PACKAGES := clang-format clang-tidy libclang-rt-dev libomp-dev shellcheck mypy
 
 # msgpack-c changed its pkg-config name in version 6.

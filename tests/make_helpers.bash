@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
-# For tests that run make. They are no part of the make that may have started them.
-unset MAKEFLAGS MFLAGS MAKELEVEL
+# For tests that run make.
 
 # The project's Makefile, on the programs under test.
 project_make() {

@@ -2,10 +2,12 @@
 # and the peers' timers where it finds them. PYTORCH names a Python that has PyTorch.
 PEERS ?= $(DATA)/../peers
 
-.PHONY: bench bench-attack bench-captive bench-scale
+.PHONY: bench bench-start bench-attack bench-captive bench-scale
 
 bench: bench-attack bench-captive
 
-bench-attack bench-captive bench-scale: bench-%: $(PROGRAMS)
-	@mkdir -p $(BUILD)/bench
+bench-start:
+	@mkdir -p $(BUILD)/bench && rm -f $(BUILD)/bench/pytorch.tsv
+
+bench-attack bench-captive bench-scale: bench-%: $(PROGRAMS) bench-start
 	@$(WITH_PROGRAMS) PYTORCH='$(PYTORCH)' examples/bench/$* $(abspath $(DATA) $(PEERS) $(BUILD)/bench)

@@ -38,10 +38,9 @@ beside_peer() {
 }
 
 # usage: pytorch_seconds NAME
-# Fails if there is no PyTorch. Its timer runs once for all names.
+# Fails if there is no PyTorch. Its timer, which takes minutes, runs once for each make.
 pytorch_seconds() {
     [[ -n $PYTORCH && -f $PEERS/torch_peer.py ]] || return
     [[ -s pytorch.tsv ]] || "$PYTORCH" "$PEERS/torch_peer.py" "$(nproc)" >pytorch.tsv
     awk -v name="$1" '$1 == name { print $2 }' pytorch.tsv
 }
-rm -f pytorch.tsv
