@@ -3,7 +3,7 @@ BUILD ?= build
 CFLAGS ?= -O3 -g
 
 PACKAGES := gcc libc6-dev make pkg-config libmsgpack-dev libarchive-dev zlib1g-dev libpng-dev \
-	libdnnl-dev libpixman-1-dev libstb-dev libjansson-dev qflow-tech-osu018 \
+	libdnnl-dev libstb-dev libjansson-dev qflow-tech-osu018 \
 	libcmocka-dev bats jq time bzip2 xz-utils zstd zip mandoc python3-msgpack \
 	bsdextrautils klayout yosys glpk-utils qflow-tech-osu035 gnuplot-nox parallel curl dpkg-dev git \
 	procps
@@ -11,7 +11,7 @@ LINT_PACKAGES := clang-format clang-tidy libclang-rt-dev libomp-dev shellcheck m
 
 # msgpack-c changed its pkg-config name in version 6.
 MSGPACK = $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
-MODULES = $(MSGPACK) libarchive zlib libpng pixman-1 jansson
+MODULES = $(MSGPACK) libarchive zlib libpng jansson
 # Looked up at first use, so that `make deps all` finds what `deps` has just installed.
 once = $(eval $1 := $$(shell $2))$($1)
 INCLUDES = $(call once,INCLUDES,pkg-config --cflags $(MODULES) stb | sed 's/\(^\| \)-I/ -isystem /g')
