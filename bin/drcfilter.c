@@ -39,10 +39,7 @@ static void tally_write(Writer *writer, const Image *image, const FilterTally *t
     put_items(writer, "dropped", COLUMN_I32, counts, count);
     put_integer(writer, "pixels_changed", tally->pixels_changed);
     put_integer(writer, "pixels_outvoted", tally->pixels_outvoted);
-    put_real(writer, "metal_um2", cost.metal_area);
-    put_real(writer, "capacitance_af", cost.capacitance);
-    put_integer(writer, "contacts_added", cost.contacts_added);
-    put_integer(writer, "contacts_removed", cost.contacts_removed);
+    put_edit_cost(writer, cost);
     record_end(writer);
 }
 

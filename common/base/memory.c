@@ -28,6 +28,10 @@ void sort_items(void *items, size_t count, size_t size,
         qsort(items, count, size, compare);
 }
 
+int compare_texts(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 void *arena_allocate(Arena *arena, size_t count, size_t size) {
     if (size && count > ARENA_BLOCK_SIZE / 4 / size) {
         char *block = allocate(count, size);

@@ -25,6 +25,7 @@ void *reallocate(void *memory, size_t size) __attribute__((returns_nonnull));
 
 // qsort() that accepts an empty stb_ds array, which is NULL.
 void sort_items(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+int compare_texts(const void *a, const void *b); // for arrays of strings
 #define SORT(array, compare) sort_items(array, arrlenu(array), sizeof *(array), compare)
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

@@ -1,6 +1,5 @@
 #include "base/provenance.h"
 
-#include <string.h>
 #include <zlib.h>
 
 static Provenance current = {.tool = "fabveil"};
@@ -16,10 +15,6 @@ void provenance_set_tool(const char *name) {
 void provenance_add_setting(const char *name, const char *value) {
     const char *setting = arena_format(&current.arena, "%s=%s", name, value);
     arrput(current.settings, setting);
-}
-
-static int compare_texts(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 void provenance_add_input(const void *bytes, size_t size) {

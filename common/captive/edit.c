@@ -60,3 +60,10 @@ Edit *edits_copy(const Edit *edits) {
         arrput(copy, edits[i]);
     return copy;
 }
+
+void put_edit_cost(Writer *writer, EditCost cost) {
+    put_real(writer, "metal_um2", cost.metal_area);
+    put_real(writer, "capacitance_af", cost.capacitance);
+    put_integer(writer, "contacts_added", cost.contacts_added);
+    put_integer(writer, "contacts_removed", cost.contacts_removed);
+}

@@ -3,6 +3,7 @@
 #define FABVEIL_CAPTIVE_EDIT_H
 
 #include "captive/library.h"
+#include "record/writer.h"
 
 typedef enum {
     EDIT_ISLAND,  // floating metal
@@ -43,5 +44,8 @@ typedef struct {
 } EditCost;
 
 EditCost edits_cost(const Rules *rules, const Cell *cell, const Edit *edits);
+
+// Adds the cost to the open record.
+void put_edit_cost(Writer *writer, EditCost cost);
 
 #endif

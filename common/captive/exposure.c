@@ -39,10 +39,6 @@ void exposure_seal(Model *model) {
     model_add_value(model, "id", arena_format(&model->arena, "%08lx", checksum));
 }
 
-static int compare_texts(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static const char **sorted_values(const Model *model, const char *property) {
     const char **values = model_values(model, property), **sorted = NULL;
     foreach (value, values)

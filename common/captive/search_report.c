@@ -31,10 +31,7 @@ static void write_record(Writer *writer, Method method, const Outcome *outcome, 
     put_integer(writer, "edits", finding->moves);
     put_integer(writer, "pixels", outcome->pixels);
     put_integer(writer, "queries", finding->queries);
-    put_real(writer, "metal_um2", cost.metal_area);
-    put_real(writer, "capacitance_af", cost.capacitance);
-    put_integer(writer, "contacts_added", cost.contacts_added);
-    put_integer(writer, "contacts_removed", cost.contacts_removed);
+    put_edit_cost(writer, cost);
     if (finding->stop == STOP_TWINNED) {
         put_integer(writer, "twin_group", outcome->twin->group);
         put_integer(writer, "thin_connections", outcome->twin->thin_connections);
