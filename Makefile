@@ -47,6 +47,9 @@ $(BUILD)/obj/%.o: %.c | $(filter deps,$(MAKECMDGOALS))
 
 $(call objects,$(wildcard common/data/*.c)): $(filter-out %.c %.h,$(wildcard common/data/*))
 
+# ISO C leaves fused multiply-add off. These two are all products, and need it.
+$(call objects,common/nn/thin_product.c common/nn/winograd.c): LANGUAGE += -ffp-contract=fast
+
 $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	@rm -f $@
 	@$(AR) qcs $@ $^

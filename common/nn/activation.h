@@ -6,6 +6,11 @@
 
 typedef enum { LINEAR, RELU, LEAKY_RELU } Activation;
 
+// Below zero; above, it is 1.
+static inline float activation_slope(Activation activation) {
+    return (const float[]){[LINEAR] = 1, [RELU] = 0, [LEAKY_RELU] = 0.01F}[activation];
+}
+
 void activate(Activation activation, float *values, size_t count);
 
 // Turns the gradient of the activated values into that of the values before.

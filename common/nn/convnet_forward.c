@@ -2,11 +2,11 @@
 // a row for each place that is not blank.
 #include "nn/convnet.h"
 
-#include "nn/convolution.h"
 #include "nn/dense.h"
 #include "nn/dropout.h"
 #include "nn/patches.h"
 #include "nn/pooling.h"
+#include "nn/sparse_convolution.h"
 #include "nn/sparse_dense.h"
 
 // Which rows one picture has in each tensor, counted from its own first.

@@ -13,11 +13,6 @@ typedef struct {
     Slide slide;
 } Convolution;
 
-Images nn_convolve(Tape *tape, const char *name, Images input, Convolution layer);
-
-// The same, with ReLU, over any list of windows: a row of the result for each. Its time goes by
-// the number of inputs and gradients that are not zero.
-Tensor *nn_convolve_sparse(Tape *tape, const char *name, Tensor *input, Windows windows,
-                           int32_t filters);
+Images nn_convolve(Tape *tape, const char *name, Images input, Convolution convolution);
 
 #endif

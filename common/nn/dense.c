@@ -7,10 +7,11 @@
 #include "base/threads.h"
 #include "nn/kernels.h"
 #include "nn/lanes.h"
+#include "nn/slices.h"
 
 enum {
     BLOCK_ROWS = 512, // every step of a block finds its rows still in the cache
-    MOST_SLICES = 8,  // partial sums of a weight gradient
+    MANY_BLOCKS = 8,
 };
 
 typedef struct {
@@ -49,9 +50,10 @@ VECTORISED static void forward_block(const Pass *pass, Block block) {
     }
     for (int k = 0; k < pass->input_count; k++) {
         const Tensor *input = layer->inputs[k];
-        matrix_product(block.count, layer->width, input->columns,
-                       (Operand){tensor_row(input, block.first), input->columns},
-                       (Operand){pass->weights[k]->value, layer->width}, 1, sums, layer->width);
+        matrix_product(
+            (Product){block.count, layer->width, input->columns, sums, layer->width, .adds = true},
+            (Operand){tensor_row(input, block.first), input->columns},
+            (Operand){pass->weights[k]->value, layer->width});
     }
     activate(layer->activation, sums, size);
     if (pass->activated != pass->output)
@@ -74,23 +76,31 @@ VECTORISED static void backward_block(const Pass *pass, Block block, float *part
     for (int k = 0; k < pass->input_count; k++) {
         const Tensor *input = layer->inputs[k];
         if (input->wants_gradient)
-            matrix_product(block.count, input->columns, layer->width,
+            matrix_product((Product){block.count, input->columns, layer->width,
+                                     input->gradient + (size_t)block.first * input->columns,
+                                     input->columns, .adds = true},
                            (Operand){gradient, layer->width},
-                           (Operand){pass->weights[k]->value, layer->width, true}, 1,
-                           input->gradient + (size_t)block.first * input->columns, input->columns);
+                           (Operand){pass->weights[k]->value, layer->width, true});
         if (!pass->learns)
             continue;
-        matrix_product(input->columns, layer->width, block.count,
+        matrix_product((Product){input->columns, layer->width, block.count, partial, layer->width,
+                                 .adds = true},
                        (Operand){tensor_row(input, block.first), input->columns, true},
-                       (Operand){gradient, layer->width}, 1, partial, layer->width);
+                       (Operand){gradient, layer->width});
         partial += tensor_size(pass->weights[k]);
     }
 }
 
-VECTORISED static void add_partial(const Pass *pass, const float *partial) {
+static void backward_slice(const void *context, Slice slice) {
+    const Pass *pass = context;
+    for (int32_t i = slice.index; i < block_count(pass); i += slice.count)
+        backward_block(pass, block_at(pass, i), slice.sum);
+}
+
+static void add_partial(const Pass *pass, const float *partial) {
     for (int k = -1; k < pass->input_count; k++) {
         Tensor *weights = k < 0 ? pass->bias : pass->weights[k];
-        add_scaled(tensor_gradient(weights), partial, 1, tensor_size(weights));
+        tensor_add_gradient(weights, partial);
         partial += tensor_size(weights);
     }
 }
@@ -111,7 +121,7 @@ static void backward_lookups(const Pass *pass) {
         for (int other = 0; other < k; other++)
             distinct &= lookups[other].table != lookups[k].table;
     }
-#pragma omp parallel for if (distinct && pass->lookup_count > 1 && block_count(pass) > MOST_SLICES)
+#pragma omp parallel for if (distinct && pass->lookup_count > 1 && block_count(pass) > MANY_BLOCKS)
     for (int k = 0; k < pass->lookup_count; k++)
         backward_lookup(&lookups[k], pass->output);
 }
@@ -126,15 +136,10 @@ static void backward(void *context) {
     if (pass->layer.residual)
         tensor_gradient(pass->layer.residual);
 
-    int32_t blocks = block_count(pass), slices = MIN(blocks, MOST_SLICES);
-    float *partials = NEW(float, slices *partial_size);
-#pragma omp parallel for schedule(dynamic) if (slices > 2)
-    for (int32_t slice = 0; slice < slices; slice++)
-        for (int32_t i = slice; i < blocks; i += slices)
-            backward_block(pass, block_at(pass, i), partials + slice * partial_size);
-    for (int32_t slice = 0; pass->learns && slice < slices; slice++)
-        add_partial(pass, partials + slice * partial_size);
-    free(partials);
+    float *sum = sum_slices(backward_slice, pass, block_count(pass), partial_size);
+    if (pass->learns)
+        add_partial(pass, sum);
+    free(sum);
     backward_lookups(pass);
 }
 

@@ -4,14 +4,22 @@
 
 #include "base/error.h"
 #include "base/threads.h"
+#include "nn/thin_product.h"
 
-void matrix_product(int64_t rows, int64_t columns, int64_t depth, Operand a, Operand b, float keep,
-                    float *product, int64_t product_stride) {
+enum { MOST_THIN_VALUES = 6 << 10 }; // of `b`, which then stays in the first cache
+
+void matrix_product(Product product, Operand a, Operand b) {
+    if (product.columns % THIN_STRIP == 0 && !b.transposed &&
+        product.depth * product.columns <= MOST_THIN_VALUES) {
+        thin_product(product, a, b);
+        return;
+    }
     int threads = threads_count();
     threads_set_count(1);
     dnnl_status_t status =
-        dnnl_sgemm(a.transposed ? 'T' : 'N', b.transposed ? 'T' : 'N', rows, columns, depth, 1,
-                   a.values, a.stride, b.values, b.stride, keep, product, product_stride);
+        dnnl_sgemm(a.transposed ? 'T' : 'N', b.transposed ? 'T' : 'N', product.rows,
+                   product.columns, product.depth, 1, a.values, a.stride, b.values, b.stride,
+                   product.adds, product.values, product.stride);
     threads_set_count(threads);
     if (status != dnnl_success)
         fail("oneDNN refused a matrix product, with status %d", (int)status);

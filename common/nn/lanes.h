@@ -11,11 +11,14 @@ typedef float Lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(4
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 ALWAYS_INLINE void copy_values(float *to, const float *from, size_t count) {
-    size_t i = 0;
-    for (; i + LANES <= count; i += LANES)
+    if (count < LANES) {
+        for (size_t i = 0; i < count; i++)
+            to[i] = from[i];
+        return;
+    }
+    for (size_t i = 0; i + LANES < count; i += LANES)
         *(Lanes *)(to + i) = *(const Lanes *)(from + i);
-    for (; i < count; i++)
-        to[i] = from[i];
+    *(Lanes *)(to + count - LANES) = *(const Lanes *)(from + count - LANES); // may overlap
 }
 
 ALWAYS_INLINE void add_values(float *sum, const float *values, size_t count) {

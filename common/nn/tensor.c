@@ -6,6 +6,8 @@
 #include <sys/param.h>
 
 #include "base/memory.h"
+#include "base/threads.h"
+#include "nn/lanes.h"
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, LEAST_HUGE_PAGES = 16 };
 
@@ -24,12 +26,30 @@ float *values_new(size_t count) {
     return memset(values_unset(count), 0, count * sizeof(float));
 }
 
+void transpose(float *to, const float *from, size_t rows, size_t columns) {
+    enum { BAND = CACHE_LINE / sizeof(float) };
+    for (size_t first = 0; first < rows; first += BAND)
+        for (size_t column = 0; column < columns; column++)
+            for (size_t row = first; row < MIN(first + BAND, rows); row++)
+                to[column * rows + row] = from[row * columns + column];
+}
+
+float *values_transposed(const float *from, size_t rows, size_t columns) {
+    float *to = values_unset(rows * columns);
+    transpose(to, from, rows, columns);
+    return to;
+}
+
 float *tensor_gradient(Tensor *tensor) {
     if (!tensor->wants_gradient)
         return NULL;
     if (!tensor->gradient)
         tensor->gradient = values_new(tensor_size(tensor));
     return tensor->gradient;
+}
+
+VECTORISED void tensor_add_gradient(Tensor *tensor, const float *values) {
+    add_values(tensor_gradient(tensor), values, tensor_size(tensor));
 }
 
 void tensor_clear(Tensor *tensor) {

@@ -28,9 +28,15 @@ static inline float *tensor_row(const Tensor *tensor, int32_t row) {
 float *values_unset(size_t count);
 float *values_new(size_t count); // zeroed
 
+// `from` has `rows` and `columns`. The second makes its own memory, as above.
+void transpose(float *to, const float *from, size_t rows, size_t columns);
+float *values_transposed(const float *from, size_t rows, size_t columns);
+
 // The array that backward passes add to, zeroed at first use; NULL if no gradient is wanted.
 // Call it before going parallel.
 float *tensor_gradient(Tensor *tensor);
+
+void tensor_add_gradient(Tensor *tensor, const float *values); // it wants one
 
 // Frees its arrays.
 void tensor_clear(Tensor *tensor);

@@ -5,6 +5,11 @@ int32_t slide_positions(Slide slide, int32_t length) {
     return room < 0 ? 0 : room / slide.stride + 1;
 }
 
+Images slide_output(Slide slide, Images input) {
+    return (Images){NULL, input.count, slide_positions(slide, input.height),
+                    slide_positions(slide, input.width)};
+}
+
 static int32_t *list_window(int32_t *rows, Images input, int32_t size, int32_t top, int32_t left) {
     for (int32_t y = top; y < top + size; y++)
         for (int32_t x = left; x < left + size; x++) {
@@ -15,8 +20,7 @@ static int32_t *list_window(int32_t *rows, Images input, int32_t size, int32_t t
 }
 
 Windows slide_windows(Tape *tape, Images input, Slide slide, Images *output) {
-    *output = (Images){NULL, input.count, slide_positions(slide, input.height),
-                       slide_positions(slide, input.width)};
+    *output = slide_output(slide, input);
     int32_t taps = slide.size * slide.size, positions = output->height * output->width;
     size_t image_size = (size_t)positions * (size_t)taps;
     int32_t *rows = ARENA_NEW(&tape->arena, int32_t, (input.count + 1) * image_size);

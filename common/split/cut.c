@@ -5,6 +5,7 @@
 
 #include "split/canonical.h"
 #include "split/cut_parts.h"
+#include "split/numbering.h"
 
 typedef struct {
     const Design *whole;
@@ -134,33 +135,26 @@ static void copy_fragment(const Arranger *arranger, const Fragment *given) {
     arrput(design->fragments, fragment);
 }
 
-// Numbers things as they first turn up. `numbers` starts zeroed.
-static int32_t renumber(int32_t *numbers, int32_t old, int32_t *count) {
-    if (!numbers[old])
-        numbers[old] = ++*count;
-    return numbers[old] - 1;
-}
-
 static AnswerKey arrange_key(const Arranger *arranger, const Rank *ranks) {
     const Draft *draft = arranger->draft;
     AnswerKey key = {0};
     memcpy(key.unscored, draft->key.unscored, sizeof key.unscored);
     arrsetcap(key.fragments, arrlenu(ranks) + 1); // not NULL even if there is no fragment
     int32_t *places = NEW(int32_t, arrlenu(ranks));
-    int32_t *nets = NEW(int32_t, arrlenu(arranger->whole->fragments)), net_count = 0;
-    int32_t *pieces = NEW(int32_t, (size_t)draft->piece_count), piece_count = 0;
+    Numbering nets = numbering_new(LENGTH(arranger->whole->fragments));
+    Numbering pieces = numbering_new(draft->piece_count);
     foreach (rank, ranks)
         places[rank->index] = (int32_t)(rank - ranks);
     foreach (rank, ranks) {
         FragmentKey old = draft->key.fragments[rank->index];
-        arrput(key.fragments, ((FragmentKey){renumber(nets, old.net, &net_count),
+        arrput(key.fragments, ((FragmentKey){number_of(&nets, old.net),
                                              old.source == NONE ? NONE : places[old.source]}));
         foreach (pin, draft->key.virtual_pins, draft->design.fragments[rank->index].virtual_pins)
-            arrput(key.virtual_pins, (VirtualPinKey){renumber(pieces, pin->piece, &piece_count)});
+            arrput(key.virtual_pins, (VirtualPinKey){number_of(&pieces, pin->piece)});
     }
     free(places);
-    free(nets);
-    free(pieces);
+    numbering_free(&nets);
+    numbering_free(&pieces);
     return key;
 }
 

@@ -1,6 +1,7 @@
 #include "split/graph.h"
 
 #include "split/ends.h"
+#include "split/numbering.h"
 
 Links links_new(const Graph *graph, int32_t capacity) {
     return (Links){0, NEW(int32_t, LENGTH(graph->fragments) + 1), NEW(int32_t, capacity),
@@ -24,20 +25,6 @@ void links_free(Links *links) {
     free(links->from);
     free(links->to);
     free(links->pair);
-}
-
-// Gives numbers from 0 up to things, in the order in which they are first met.
-typedef struct {
-    int32_t *successors; // each thing's number plus 1
-    int32_t count;
-} Numbering;
-
-static int32_t number_of(Numbering *numbering, int32_t thing) {
-    if (thing == NONE)
-        return numbering->count++;
-    if (!numbering->successors[thing])
-        numbering->successors[thing] = ++numbering->count;
-    return numbering->successors[thing] - 1;
 }
 
 static GraphFragment describe(const Attack *attack, const Ends *ends, int32_t f) {
@@ -66,8 +53,8 @@ static int32_t type_of(const Design *design, const End *end) {
 static void add_fragments(Graph *graph, const Attack *attack) {
     const Design *design = &attack->design;
     Ends ends = ends_new(design);
-    Numbering cells = {NEW(int32_t, LENGTH(design->cells))};
-    Numbering types = {NEW(int32_t, LENGTH(design->terminals) + FRAGMENT_KINDS)};
+    Numbering cells = numbering_new(LENGTH(design->cells));
+    Numbering types = numbering_new(LENGTH(design->terminals) + FRAGMENT_KINDS);
     for (int32_t f = 0; f < LENGTH(design->fragments); f++) {
         Span pins = design->fragments[f].virtual_pins;
         for (int32_t v = pins.first; v < pins.first + pins.count; v++) {
@@ -80,9 +67,9 @@ static void add_fragments(Graph *graph, const Attack *attack) {
         if (pins.count > 0)
             arrput(graph->fragments, describe(attack, &ends, f));
     }
-    graph->cell_count = cells.count;
-    free(types.successors);
-    free(cells.successors);
+    graph->cell_count = LENGTH(cells.things);
+    numbering_free(&types);
+    numbering_free(&cells);
     ends_free(&ends);
 }
 
@@ -164,7 +151,7 @@ static uint8_t *window_roles(const Graph *whole, int32_t size, Random *random) {
 // Returns the new number of each node that is copied.
 static int32_t *copy_fragments(Graph *window, const Graph *whole, const uint8_t *roles) {
     int32_t *renumbered = NEW(int32_t, LENGTH(whole->nodes));
-    Numbering cells = {NEW(int32_t, whole->cell_count)};
+    Numbering cells = numbering_new(whole->cell_count);
     for (int32_t f = 0; f < LENGTH(whole->fragments); f++) {
         if (roles[f] == LEFT_OUT)
             continue;
@@ -181,8 +168,8 @@ static int32_t *copy_fragments(Graph *window, const Graph *whole, const uint8_t 
         fragment.beyond = roles[f] == LINKED_TO && !fragment.is_source;
         arrput(window->fragments, fragment);
     }
-    window->cell_count = cells.count;
-    free(cells.successors);
+    window->cell_count = LENGTH(cells.things);
+    numbering_free(&cells);
     return renumbered;
 }
 

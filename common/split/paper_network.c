@@ -1,28 +1,21 @@
 // split-vec and split-vecimg: the networks of Li et al., which score each pair on its own.
 #include <math.h>
-#include <string.h>
 
-#include "nn/convolution.h"
+#include "nn/batches.h"
 #include "nn/dense.h"
-#include "nn/pooling.h"
 #include "nn/rows.h"
 #include "split/architecture.h"
+#include "split/image_branch.h"
 #include "split/inputs.h"
 #include "split/pair_features.h"
 #include "split/pin_features.h"
-#include "split/pin_image.h"
 #include "split/targets.h"
 
 enum {
     WIDTH = 128,
-    LESSON_SINKS = 16,   // in one update of the vector branch and the head
-    SCORED_LINKS = 4096, // at once
-    SCORED_IMAGES = 32,  // at once
+    LESSON_SINKS = 16,  // in one update of the vector branch and the head
+    SCORED_LINKS = 384, // at once, by one thread
 };
-
-static Tensor *fully_connected(Tape *tape, const char *name, int32_t width, Tensor *input) {
-    return nn_dense(tape, name, (Dense){width, LEAKY_RELU, {input}});
-}
 
 static Tensor *residual_blocks(Tape *tape, const char *name, int count, Tensor *input) {
     for (int block = 0; block < count; block++) {
@@ -36,53 +29,43 @@ static Tensor *residual_blocks(Tape *tape, const char *name, int count, Tensor *
     return input;
 }
 
-// A row for each node in the span. The paper embeds a pin again for every pair that it is in;
-// once is the same function.
-static Tensor *embed_images(Tape *tape, const Graph *graph, Span nodes) {
-    Images images = {tape_tensor(tape, nodes.count * PIN_IMAGE_PIXELS, PIN_IMAGE_SCALES),
-                     nodes.count, PIN_IMAGE_SIDE, PIN_IMAGE_SIDE};
-    for (int32_t i = 0; i < nodes.count; i++) {
-        const uint8_t *bytes = graph->evidence->images +
-                               (size_t)graph->nodes[nodes.first + i].original * PIN_IMAGE_BYTES;
-        float *values = tensor_row(images.pixels, i * PIN_IMAGE_PIXELS);
-        for (int32_t b = 0; b < PIN_IMAGE_BYTES; b++)
-            values[b] = (float)bytes[b] / 64;
-    }
-    for (int group = 0; group < 4; group++)
-        for (int i = 0; i < 3; i++) {
-            bool shrinks = group > 0 && i == 0;
-            Slide slide = {.size = 3, .stride = shrinks ? 3 : 1, .padding = !shrinks || group == 3};
-            Tensor *input = images.pixels;
-            images = nn_convolve(tape, arena_format(&tape->arena, "conv%d.%d", group, i), images,
-                                 (Convolution){16 << group, LEAKY_RELU, slide});
-            tape_release(tape, input);
-        }
-    Tensor *hidden = fully_connected(tape, "image0", 2 * WIDTH, nn_flatten(tape, images));
-    return fully_connected(tape, "image1", WIDTH, hidden);
+// What the links look up about their ends.
+typedef struct {
+    const Graph *graph;
+    Tensor *nodes;
+    Embedding images; // zero in split-vec
+} Pins;
+
+static Pins pins_of(Tape *tape, const Graph *graph) {
+    Pins pins = {graph, inputs_of_nodes(tape, graph)};
+    if (architecture_of(tape->model)->reads_images)
+        pins.images = embed_images(tape, graph, WIDTH);
+    return pins;
 }
 
-// `embedded` has a row for each node, or is NULL without images.
-static Tensor *link_logits(Tape *tape, const Graph *graph, Tensor *nodes, Tensor *embedded,
-                           Span span) {
+static Tensor *link_logits(Tape *tape, const void *context, Span span) {
+    const Pins *pins = context;
+    const Graph *graph = pins->graph;
     const int32_t *from = graph->links.from + span.first, *to = graph->links.to + span.first;
     Dense vectors = {WIDTH,
                      LEAKY_RELU,
                      {inputs_of_links(tape, graph, &graph->links, span),
-                      nn_gather(tape, nodes, from, span.count),
-                      nn_gather(tape, nodes, to, span.count)}};
+                      nn_gather(tape, pins->nodes, from, span.count),
+                      nn_gather(tape, pins->nodes, to, span.count)}};
     Dense joined = {WIDTH,
                     LEAKY_RELU,
                     {residual_blocks(tape, "vector", 4, nn_dense(tape, "vectors", vectors))}};
-    if (embedded) {
-        Dense images = {WIDTH,
-                        LEAKY_RELU,
-                        {nn_gather(tape, embedded, from, span.count),
-                         nn_gather(tape, embedded, to, span.count)}};
+    if (pins->images.vectors) {
+        Dense images = {
+            WIDTH,
+            LEAKY_RELU,
+            {nn_gather(tape, pins->images.vectors, pins->images.from + span.first, span.count),
+             nn_gather(tape, pins->images.vectors, pins->images.to + span.first, span.count)}};
         joined.inputs[1] = nn_dense(tape, "images", images);
     }
     Tensor *hidden = residual_blocks(tape, "head", 3, nn_dense(tape, "joined", joined));
-    return nn_dense(tape, "score",
-                    (Dense){1, LINEAR, {fully_connected(tape, "narrow", 32, hidden)}});
+    hidden = nn_dense(tape, "narrow", (Dense){32, LEAKY_RELU, {hidden}});
+    return nn_dense(tape, "score", (Dense){1, LINEAR, {hidden}});
 }
 
 // The fragments' links, as a graph's softmax groups that start from 0.
@@ -123,9 +106,7 @@ static Span next_lesson(const Graph *graph, int32_t first) {
 // takes many small steps on them, and the image branch then takes one on all that it has gathered.
 static double learn(Learner *learner, const Graph *graph) {
     Tape image_tape = tape_open(learner->model, TAPE_TRAINING);
-    Tensor *nodes = inputs_of_nodes(&image_tape, graph), *embedded = NULL;
-    if (architecture_of(learner->model)->reads_images)
-        embedded = embed_images(&image_tape, graph, (Span){0, LENGTH(graph->nodes)});
+    Pins pins = pins_of(&image_tape, graph);
     double loss = 0;
     for (Span lesson = next_lesson(graph, 0); lesson.count > 0;
          lesson = next_lesson(graph, lesson.first + lesson.count)) {
@@ -133,7 +114,7 @@ static double learn(Learner *learner, const Graph *graph) {
         if (links.count == 0)
             continue;
         Tape tape = tape_open(learner->model, TAPE_TRAINING);
-        Tensor *logits = link_logits(&tape, graph, nodes, embedded, links);
+        Tensor *logits = link_logits(&tape, &pins, links);
         loss += lesson_loss(&tape, graph, lesson, learner->loss, logits);
         tape_backward(&tape);
         if (links.first + links.count == graph->links.count)
@@ -145,32 +126,12 @@ static double learn(Learner *learner, const Graph *graph) {
     return loss * LESSON_SINKS / graph_askers(graph);
 }
 
-static void copy_rows(Tensor *to, int32_t first, const Tensor *from) {
-    memcpy(tensor_row(to, first), from->value, tensor_size(from) * sizeof(float));
-}
-
-static Tensor *embed_all_images(Tape *tape, const Graph *graph) {
-    Tensor *embedded = tape_tensor(tape, LENGTH(graph->nodes), WIDTH);
-    for (int32_t first = 0; first < embedded->rows; first += SCORED_IMAGES) {
-        Tape batch = tape_open(tape->model, TAPE_SCORING);
-        Span nodes = {first, MIN(SCORED_IMAGES, embedded->rows - first)};
-        copy_rows(embedded, first, embed_images(&batch, graph, nodes));
-        tape_close(&batch);
-    }
-    return embedded;
-}
-
 static Belief believe(Model *model, const Graph *graph) {
     const Links *links = &graph->links;
     Tape tape = tape_open(model, TAPE_SCORING);
-    Tensor *nodes = inputs_of_nodes(&tape, graph), *logits = tape_tensor(&tape, links->count, 1);
-    Tensor *embedded = architecture_of(model)->reads_images ? embed_all_images(&tape, graph) : NULL;
-    for (int32_t first = 0; first < links->count; first += SCORED_LINKS) {
-        Tape batch = tape_open(model, TAPE_SCORING);
-        Span span = {first, MIN(SCORED_LINKS, links->count - first)};
-        copy_rows(logits, first, link_logits(&batch, graph, nodes, embedded, span));
-        tape_close(&batch);
-    }
+    Pins pins = pins_of(&tape, graph);
+    Tensor *logits =
+        nn_in_batches(&tape, (Batches){link_logits, &pins, links->count, 1, SCORED_LINKS});
     Belief belief = {links_new(graph, links->count), NEW(float, links->count)};
     for (int32_t l = 0; l < links->count; l++)
         links_add(&belief.links, graph, links->from[l], links->to[l], links->pair[l]);

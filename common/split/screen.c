@@ -1,9 +1,9 @@
 #include "split/screen.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/threads.h"
+#include "nn/batches.h"
 #include "nn/dense.h"
 #include "split/inputs.h"
 #include "split/targets.h"
@@ -15,7 +15,8 @@ typedef struct {
     Tensor *as_asker, *as_target;
 } Screen;
 
-static Tensor *logits_of(Tape *tape, const Screen *screen, Span span) {
+static Tensor *logits_of(Tape *tape, const void *context, Span span) {
+    const Screen *screen = context;
     const Links *links = &screen->graph->links;
     Dense hidden = {WIDTH,
                     RELU,
@@ -26,26 +27,11 @@ static Tensor *logits_of(Tape *tape, const Screen *screen, Span span) {
                     (Dense){1, LINEAR, {nn_dense(tape, "screen.hidden", hidden)}});
 }
 
-static void score_and_learn(Tape *tape, const Screen *screen, float loss_scale, float *scores) {
-    const Graph *graph = screen->graph;
-    Tensor *logits = logits_of(tape, screen, (Span){0, graph->links.count});
-    softmax(logits->value, link_groups(graph, &graph->links, true), scores);
-    chain_loss(graph, &(Belief){graph->links, scores}, logits, loss_scale);
-    memcpy(scores, logits->value, graph->links.count * sizeof(float));
-}
-
-static void score_block(Model *model, const Screen *screen, int32_t first, float *scores) {
-    Span span = {first, MIN(BLOCK_LINKS, screen->graph->links.count - first)};
-    Tape tape = tape_open(model, TAPE_SCORING);
-    memcpy(scores + first, logits_of(&tape, screen, span)->value, span.count * sizeof(float));
-    tape_close(&tape);
-}
-
-// A block stays in the cache all the way from features to scores.
-static void score(Model *model, const Screen *screen, float *scores) {
-#pragma omp parallel for schedule(dynamic)
-    for (int32_t first = 0; first < screen->graph->links.count; first += BLOCK_LINKS)
-        score_block(model, screen, first, scores);
+static void learn(const Graph *graph, Tensor *logits, float loss_scale) {
+    float *probability = NEW(float, graph->links.count);
+    softmax(logits->value, link_groups(graph, &graph->links, true), probability);
+    chain_loss(graph, &(Belief){graph->links, probability}, logits, loss_scale);
+    free(probability);
 }
 
 // A score that `quota` of them reach, or more if there are ties. Counting vectorises, so bisection
@@ -95,12 +81,13 @@ static Links best_links(const Graph *graph, const float *scores) {
 Links screen_links(Tape *tape, const Graph *graph, Tensor *nodes, float loss_scale) {
     Screen screen = {graph, nn_dense(tape, "screen.asker", (Dense){WIDTH, LINEAR, {nodes}})};
     screen.as_target = nn_dense(tape, "screen.target", (Dense){WIDTH, LINEAR, {nodes}});
-    float *scores = NEW(float, graph->links.count);
+    Tensor *logits =
+        nn_in_batches(tape, (Batches){logits_of, &screen, graph->links.count, 1, BLOCK_LINKS});
     if (tape->mode == TAPE_TRAINING)
-        score_and_learn(tape, &screen, loss_scale, scores);
-    else
-        score(tape->model, &screen, scores);
-    Links kept = best_links(graph, scores);
-    free(scores);
+        learn(graph, logits, loss_scale);
+    Links kept = best_links(graph, logits->value);
+    tape_release(tape, logits);
+    tape_release(tape, screen.as_asker);
+    tape_release(tape, screen.as_target);
     return kept;
 }

@@ -1,0 +1,13 @@
+// Products with a small second matrix. oneDNN would spend as long on rearranging the operands as on
+// multiplying them; here they are read where they lie.
+#ifndef FABVEIL_NN_THIN_PRODUCT_H
+#define FABVEIL_NN_THIN_PRODUCT_H
+
+#include "nn/kernels.h"
+
+enum { THIN_STRIP = 16 };
+
+// As matrix_product(), for columns in whole strips and a `b` that is not transposed.
+void thin_product(Product product, Operand a, Operand b);
+
+#endif
