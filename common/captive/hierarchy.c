@@ -4,6 +4,7 @@
 #include "eda/gds_flatten.h"
 #include "geom/cover.h"
 #include "geom/polygon.h"
+#include "geom/rect_index.h"
 
 static const char WIRED_OVER[] = "a structure that places it runs metal over it";
 
@@ -23,19 +24,40 @@ static void find_metal(const GdsElement *leaf, const Point *points, int32_t coun
         polygon_to_rects(points, count, 1, &metal->rects);
 }
 
+// A new array of the indexed rectangles that touch the window.
+static Rect *rects_near(const RectIndex *index, Rect window) {
+    int32_t *found = NULL;
+    Rect *near = NULL;
+    rect_index_find(index, window, &found);
+    foreach (item, found)
+        arrput(near, index->rects[*item]);
+    arrfree(found);
+    return near;
+}
+
+static bool adds_metal(const RectIndex *placed, Rect wire) {
+    if (!rects_overlap(wire, placed->extent))
+        return false;
+    Rect *under = rects_near(placed, wire);
+    bool adds = !cover_holds(under, rect_within(wire, placed->extent));
+    arrfree(under);
+    return adds;
+}
+
 // Metal that adds nothing within the placed cell, such as a rail that goes on from its own, is no
 // wire over it.
-static bool is_wired_over(const Gds *gds, const GdsElement *reference, const Metal *wires) {
-    Metal placed = {wires->layer};
-    gds_flatten(gds, reference, find_metal, &placed);
-    Rect extent = placed.rects ? *placed.rects : (Rect){0};
-    foreach (rect, placed.rects)
-        extent = rect_hull(extent, *rect);
+static bool is_wired_over(const Gds *gds, const GdsElement *reference, const Layer *layer,
+                          const RectIndex *wires) {
+    Metal metal = {layer};
+    gds_flatten(gds, reference, find_metal, &metal);
+    RectIndex placed = rect_index_new(metal.rects, 1);
+    Rect *near = rects_near(wires, placed.extent);
     bool over = false;
-    foreach (wire, wires->rects)
-        over = over || (rects_overlap(*wire, extent) &&
-                        !cover_holds(placed.rects, rect_within(*wire, extent)));
-    arrfree(placed.rects);
+    foreach (wire, near)
+        over = over || adds_metal(&placed, *wire);
+    arrfree(near);
+    rect_index_free(&placed);
+    arrfree(metal.rects);
     return over;
 }
 
@@ -66,10 +88,12 @@ void freeze_wired_over(Library *library, const Gds *gds) {
         foreach (element, parent->elements)
             if (is_flattened(parent) && is_wiring(library, gds, element))
                 gds_flatten(gds, element, find_metal, &wires);
+        RectIndex index = rect_index_new(wires.rects, 1);
         foreach (element, parent->elements)
             if (element->structure != GDS_UNDEFINED && !frozen[element->structure] &&
-                (!is_flattened(parent) || is_wired_over(gds, element, &wires)))
+                (!is_flattened(parent) || is_wired_over(gds, element, wires.layer, &index)))
                 freeze(library, gds, element->structure, frozen);
+        rect_index_free(&index);
         arrfree(wires.rects);
     }
     free(frozen);
