@@ -142,6 +142,27 @@ reads_like_klayout() {
     lib2cell -q --rules my.rules toy.gds | classes | cmp - <(classes <imgs)
 }
 
+@test "lib2cell: a rule file cut at any byte is refused" {
+    printf 'layer metal1 11/0\nmetal metal1\nmetal-width 65\nend' >whole.rules
+    lib2cell -q --rules whole.rules --lef "$TOY/toy.lef" >/dev/null
+    for ((size = 0; size < $(wc -c <whole.rules); size++)); do
+        head -c $size whole.rules >cut.rules
+        fails_with 1 cut.rules lib2cell --rules cut.rules --lef "$TOY/toy.lef"
+    done
+    head -n 3 whole.rules >cut.rules
+    fails_with 1 "may be cut short" lib2cell --rules cut.rules --lef "$TOY/toy.lef"
+}
+
+@test "lib2cell: a class map cut within its last class is refused" {
+    with_map() {
+        printf '%b' "$1" >map.csv
+        lib2cell -q --rules nangate45 --class-map map.csv --lef "$TOY/toy.lef" >/dev/null
+    }
+    fails_with 1 "ends in 'ga', which may be 'gate' cut short" with_map 'INV*,gate\nNAND*,ga'
+    with_map 'INV*,gate\nNAND*,ga\n'
+    with_map 'INV*,gate\nNAND*,gate'
+}
+
 @test "lib2cell: a wrong rule names its line" {
     bad_rules() {
         printf 'layer m1 11/0\n%s\n' "$2" >bad.rules
@@ -153,6 +174,7 @@ reads_like_klayout() {
     bad_rules "bad.rules:2: 'layer m2' repeats" 'layer m2 11/0'
     bad_rules "bad.rules:2: 'metal-margin' is '0.035'" 'metal-margin 0.035'
     bad_rules "bad.rules:3: 'metal-area 2' repeats" $'metal-area 1\nmetal-area 2'
+    bad_rules "bad.rules:3: 'grid' follows 'end'" $'end\ngrid 5'
     bad_rules "give all of wide-width" 'wide-space 90'
     fails_with 1 "one of nangate45, sky130hd, osu018" lib2cell --rules sky130 --lef "$TOY/toy.lef"
 }

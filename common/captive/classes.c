@@ -74,6 +74,23 @@ static bool matches_a_cell(const Library *library, const ClassPattern *pattern) 
     return false;
 }
 
+// A map has no closing mark, but a cut within its last class leaves the start of another.
+static void refuse_cut_class(const char *path, const char *text, const ClassPattern *patterns) {
+    const char *last = arrlast(patterns).name, *longer = NULL;
+    size_t length = strlen(last);
+    if (strcmp(strchr(text, 0) - length, last) != 0)
+        return;
+    for (int32_t i = 0; i + 1 < LENGTH(patterns); i++) {
+        if (strcmp(patterns[i].name, last) == 0)
+            return;
+        if (strncmp(patterns[i].name, last, length) == 0)
+            longer = patterns[i].name;
+    }
+    if (longer)
+        fail("%s: ends in '%s', which may be '%s' cut short; if it is whole, end the line", path,
+             last, longer);
+}
+
 void classify_by_map(Library *library, const char *path) {
     ClassPattern *patterns = NULL;
     const char *text = word_lines_load(path, "", &library->arena), *example = NULL;
@@ -91,6 +108,7 @@ void classify_by_map(Library *library, const char *path) {
     classify_by_name(library, patterns);
     if (!library->classes)
         fail("%s: no line matches a cell; give the cell first, then its class", path);
+    refuse_cut_class(path, text, patterns);
     if (unmatched)
         note("%s: %d of its lines match no cell, such as '%s'", path, unmatched, example);
     arrfree(patterns);

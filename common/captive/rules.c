@@ -136,7 +136,11 @@ static void read_real(const WordLines *line, double *rule, double scale, const c
 
 static void read_line(Rules *rules, const WordLines *line) {
     const char *keyword = line->words[0];
-    if (strcmp(keyword, "name") == 0)
+    if (rules->is_closed)
+        fail_at(line->source, line->number, "'%.40s' follows 'end'; move it above", keyword);
+    if (strcmp(keyword, "end") == 0)
+        rules->is_closed = true;
+    else if (strcmp(keyword, "name") == 0)
         rules->name = only_value(line);
     else if (strcmp(keyword, "layer") == 0)
         read_layer(rules, line);
@@ -192,8 +196,13 @@ Rules rules_load(const char *name_or_path, Arena *arena) {
     if (!text && !strpbrk(name_or_path, "/.-") && access(name_or_path, F_OK) != 0)
         fail("'%s' is neither a rule file nor built in; give a file or one of " RULE_PRESET_NAMES,
              name_or_path);
-    return rules_parse(name_or_path, text ? text : word_lines_load(name_or_path, ".rules", arena),
-                       arena);
+    Rules rules = rules_parse(name_or_path,
+                              text ? text : word_lines_load(name_or_path, ".rules", arena), arena);
+    if (!rules.is_closed) // what is left of a cut file would be fewer rules, or laxer ones
+        fail("%s: the last line is not 'end', so the file may be cut short; if it is whole, add "
+             "that line",
+             name_or_path);
+    return rules;
 }
 
 void rules_free(Rules *rules) {

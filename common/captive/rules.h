@@ -35,6 +35,7 @@ typedef enum {
 typedef struct {
     const char *name;
     const char *text;        // the file itself, which is what travels in a stream
+    bool is_closed;          // by an `end` line, which a stream's copy does not need
     Layer *layers;           // stb_ds array
     ClassPattern *patterns;  // stb_ds array; the first match decides
     int32_t layer_of[ROLES]; // an index into `layers`, or NO_LAYER
