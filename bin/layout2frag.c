@@ -47,32 +47,29 @@ static void write_design(Writer *writer, const Technology *technology, Def *def,
     answer_key_free(&key);
 }
 
-int main(int argc, char **argv) {
-    char **paths = tool_start(&TOOL, argc, argv);
-    Writer *writer = writer_open("-");
+static void split_all(char **paths, Writer *writer) {
     Technology technology = {.lifted = lift_path ? net_list_read(lift_path) : (NetList){0}};
-    Def def;
-    const char *file = NULL;
-    // The Liberty files take about as long to read as the rest.
-#pragma omp parallel sections
-    {
-#pragma omp section
-        liberty_read(&technology.liberty, liberty_paths, arrlenu(liberty_paths));
-#pragma omp section
-        {
-            lef_read(&technology.lef, lef_paths, arrlenu(lef_paths));
-            technology.split = split_layer_named(&technology.lef, split_layer);
-            file = read_layout(*paths, &technology.lef, &def);
-        }
-    }
-    write_design(writer, &technology, &def, file);
-    while (*++paths) {
-        file = read_layout(*paths, &technology.lef, &def);
+#pragma omp task shared(technology) // it takes about as long as the LEF and a DEF
+    liberty_read(&technology.liberty, liberty_paths, arrlenu(liberty_paths));
+    lef_read(&technology.lef, lef_paths, arrlenu(lef_paths));
+    technology.split = split_layer_named(&technology.lef, split_layer);
+    for (; *paths; paths++) {
+        Def def;
+        const char *file = read_layout(*paths, &technology.lef, &def);
+#pragma omp taskwait
         write_design(writer, &technology, &def, file);
     }
-    writer_close(writer);
     lef_free(&technology.lef);
     liberty_free(&technology.liberty);
     net_list_free(&technology.lifted);
+}
+
+int main(int argc, char **argv) {
+    char **paths = tool_start(&TOOL, argc, argv);
+    Writer *writer = writer_open("-");
+#pragma omp parallel
+#pragma omp master
+    split_all(paths, writer);
+    writer_close(writer);
     return 0;
 }

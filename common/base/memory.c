@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ARENA_BLOCK_SIZE = 1 << 16 };
+enum { ARENA_BLOCK_SIZE = 1 << 16, FEW_ITEMS = 12, SMALL_ITEM_SIZE = 64 };
 
 static void *checked(void *memory) {
     if (!memory)
@@ -24,8 +24,23 @@ void *reallocate(void *memory, size_t size) {
 
 void sort_items(void *items, size_t count, size_t size,
                 int (*compare)(const void *, const void *)) {
-    if (count > 1)
-        qsort(items, count, size, compare);
+    if (count > FEW_ITEMS || size > SMALL_ITEM_SIZE) {
+        if (count > 1)
+            qsort(items, count, size, compare);
+        return;
+    }
+    // Most lists are a handful of items, for which qsort() takes longer to start than to sort.
+    char *first = items, held[SMALL_ITEM_SIZE];
+    for (size_t i = 1; i < count; i++) {
+        char *item = first + i * size, *place = item;
+        while (place > first && compare(place - size, item) > 0)
+            place -= size;
+        if (place == item)
+            continue;
+        memcpy(held, item, size);
+        memmove(place + size, place, (size_t)(item - place));
+        memcpy(place, held, size);
+    }
 }
 
 int compare_texts(const void *a, const void *b) {

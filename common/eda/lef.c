@@ -49,6 +49,8 @@ static void skip_named_block(Lexer *lexer) {
     Word name = lexer_name(lexer);
     const char *start = lexer->previous;
     for (int depth = 1; depth > 0;) {
+        if (*lexer->token.text <= '9' && *lexer->token.text >= '0')
+            lexer_skip_numbers(lexer);
         if (lexer_at_end(lexer))
             text_fail(lexer->input, start, "'%.*s' has no 'END %.*s'; the file may be cut short",
                       SHOWN(name), SHOWN(name));

@@ -4,7 +4,9 @@
 typedef void Drawer(LefParser *parser, const LefPen *pen);
 
 static Point *take_points(Lexer *lexer) {
+    enum { USUAL_POINTS = 32 };
     Point *points = NULL;
+    arrsetcap(points, USUAL_POINTS);
     do
         arrput(points, lexer_pair(lexer));
     while (lexer_at_number(lexer) || *lexer->token.text == '(');

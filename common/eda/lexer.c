@@ -141,6 +141,14 @@ static Decimal scan_decimal(const char *c) {
     return decimal;
 }
 
+// So many times, rounded to the nearest.
+static int64_t divided_by_ten(int64_t value, int64_t times) {
+    static const int64_t POWERS[] = {1, 10, 100, 1000, 10000, 100000};
+    for (; times > 5; times--)
+        value /= 10;
+    return (value + POWERS[times] / 2) / POWERS[times];
+}
+
 static int32_t take_scaled(Lexer *lexer, int32_t scale) {
     const char *start = lexer->token.text;
     Decimal decimal = scan_decimal(start + (*start == '-' || *start == '+'));
@@ -150,8 +158,8 @@ static int32_t take_scaled(Lexer *lexer, int32_t scale) {
     int64_t value = decimal.digits * scale;
     for (; decimal.exponent > 0 && value && value <= COORDINATE_LIMIT; decimal.exponent--)
         value *= 10;
-    for (; decimal.exponent < 0 && value; decimal.exponent++)
-        value = (value + (decimal.exponent == -1 ? 5 : 0)) / 10;
+    if (decimal.exponent < 0)
+        value = divided_by_ten(value, -decimal.exponent);
     if (value > COORDINATE_LIMIT)
         text_fail(lexer->input, start, "%.*s is beyond the limit of %d", SHOWN(lexer->token),
                   COORDINATE_LIMIT / scale);
@@ -192,6 +200,14 @@ bool lexer_accept_orientation(Lexer *lexer, Orientation *orientation) {
             return true;
         }
     return false;
+}
+
+void lexer_skip_numbers(Lexer *lexer) {
+    const char *start = lexer->token.text, *end = start + strspn(start, "0123456789. -");
+    while (end > start && end[-1] != ' ')
+        end--;
+    if (end > start)
+        lexer_seek(lexer, end - 1);
 }
 
 void lexer_skip_statement(Lexer *lexer) {

@@ -70,6 +70,9 @@ int32_t lexer_count(Lexer *lexer, int32_t least, int32_t most);
 
 bool lexer_accept_orientation(Lexer *lexer, Orientation *orientation);
 
+// Skips none or more of the numbers that come next, faster than taking them.
+void lexer_skip_numbers(Lexer *lexer);
+
 // Skips up to and including the next semicolon.
 void lexer_skip_statement(Lexer *lexer);
 

@@ -5,23 +5,41 @@
 
 typedef struct NameSlot {
     const char *name;
-    uint32_t hash, length;
+    uint64_t hash;
+    uint32_t length;
     int32_t index;
 } Slot;
 
-static uint32_t hash_of(Word name) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < name.length; i++)
-        hash = (hash ^ (uint8_t)name.text[i]) * 0x100000001b3U;
-    return (uint32_t)scramble(hash);
+static inline uint64_t load(const char *bytes, size_t size) {
+    uint64_t value = 0;
+    memcpy(&value, bytes, size);
+    return value;
+}
+
+// All the bytes of a name of at most eight, in loads that may overlap.
+static inline uint64_t short_bytes(const char *text, size_t length) {
+    if (length >= 4)
+        return load(text, 4) << 32 | load(text + length - 4, 4);
+    return length
+               ? load(text, 1) << 16 | load(text + length / 2, 1) << 8 | load(text + length - 1, 1)
+               : 0;
+}
+
+// Names of one length up to eight have different hashes, and need no comparing.
+static inline uint64_t hash_of(Word name) {
+    uint64_t hash = name.length;
+    for (; name.length > sizeof hash; name.text += sizeof hash, name.length -= sizeof hash)
+        hash = scramble(hash ^ load(name.text, sizeof hash));
+    return scramble(hash ^ short_bytes(name.text, name.length));
 }
 
 // The slot that holds the name, or the empty one where it belongs.
-static Slot *slot_for(const Names *names, Word name, uint32_t hash) {
+static inline Slot *slot_for(const Names *names, Word name, uint64_t hash) {
     for (size_t i = hash;; i++) {
         Slot *slot = &names->slots[i & (names->capacity - 1)];
         if (!slot->name ||
-            (slot->hash == hash && words_equal((Word){slot->name, slot->length}, name)))
+            (slot->hash == hash && slot->length == name.length &&
+             (name.length <= sizeof hash || memcmp(slot->name, name.text, name.length) == 0)))
             return slot;
     }
 }
@@ -50,7 +68,7 @@ void names_set(Names *names, const char *name, int32_t index) {
     if (2 * names->count >= names->capacity)
         grow(names);
     Word word = word_of(name);
-    uint32_t hash = hash_of(word);
+    uint64_t hash = hash_of(word);
     Slot *slot = slot_for(names, word, hash);
     names->count += !slot->name;
     *slot = (Slot){name, hash, (uint32_t)word.length, index};

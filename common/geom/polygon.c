@@ -31,8 +31,9 @@ static int compare_middles(const void *a, const void *b) {
 
 static Edge *rising_edges(const Point *corners, int32_t count) {
     Edge *edges = NULL;
+    arrsetcap(edges, (size_t)count);
     for (int32_t i = 0; i < count; i++) {
-        Point from = corners[i], to = corners[(i + 1) % count];
+        Point from = corners[i], to = corners[i + 1 < count ? i + 1 : 0];
         if (from.y != to.y)
             arrput(edges, from.y < to.y ? ((Edge){from, to, 1}) : ((Edge){to, from, -1}));
     }
@@ -41,6 +42,8 @@ static Edge *rising_edges(const Point *corners, int32_t count) {
 }
 
 static double x_at(const Edge *edge, int32_t y) {
+    if (edge->low.x == edge->high.x)
+        return edge->low.x;
     return edge->low.x + ((double)edge->high.x - edge->low.x) * ((double)y - edge->low.y) /
                              ((double)edge->high.y - edge->low.y);
 }
@@ -78,8 +81,9 @@ static void add_rect(Sweep *sweep, Rect rect, int32_t *next) {
 
 static void cover_slab(Sweep *sweep, int32_t bottom, int32_t top) {
     foreach (edge, sweep->active) {
-        edge->left = fmin(x_at(edge, bottom), x_at(edge, top));
-        edge->right = fmax(x_at(edge, bottom), x_at(edge, top));
+        double low = x_at(edge, bottom), high = x_at(edge, top);
+        edge->left = MIN(low, high);
+        edge->right = MAX(low, high);
     }
     SORT(sweep->active, compare_middles);
     Rect run = {INT32_MIN, bottom, INT32_MIN, top};
@@ -102,8 +106,10 @@ static void cover_slab(Sweep *sweep, int32_t bottom, int32_t top) {
 
 void polygon_to_rects(const Point *corners, int32_t count, int32_t stair, Rect **rects) {
     Edge *edges = rising_edges(corners, count);
-    if (!edges)
+    if (!LENGTH(edges)) {
+        arrfree(edges);
         return;
+    }
     int32_t bottom = edges[0].low.y, summit = bottom;
     for (int32_t i = 0; i < count; i++)
         summit = MAX(summit, corners[i].y);

@@ -1,8 +1,9 @@
 #include "geom/touching.h"
 
 #include "base/array.h"
+#include "base/threads.h"
 
-enum { FEW = 80, LEAF_SIZE = 16 };
+enum { FEW = 64, LEAF_SIZE = 32, GROUP = 8 };
 
 // A node of a tree of hulls. Its children, if it has any, are the next node and `second`.
 typedef struct {
@@ -25,21 +26,42 @@ int32_t *sets_new(int32_t count) {
     return parents;
 }
 
-// As rects_touch(), with no branch to mispredict.
-static bool touch(Rect a, Rect b) {
-    return (a.x0 <= b.x1) & (b.x0 <= a.x1) & (a.y0 <= b.y1) & (b.y0 <= a.y1);
-}
+typedef int32_t Group __attribute__((vector_size(GROUP * sizeof(int32_t)), may_alias));
 
-static void join_pairs(const Tree *tree, Span these, Span those) {
-    const OwnedRect *rects = tree->rects;
+// At most FEW rectangles, laid out for comparing a group at once.
+typedef struct {
+    Group x0[FEW / GROUP], y0[FEW / GROUP], x1[FEW / GROUP], y1[FEW / GROUP], owner[FEW / GROUP];
+} Columns;
+
+// Those of `those` that come after each of `these` are compared with it.
+VECTORISED static void join_pairs(const Tree *tree, Span these, Span those) {
+    const OwnedRect *others = tree->rects + those.first;
+    int32_t groups = howmany(those.count, GROUP);
+    Columns columns;
+    for (int32_t i = 0; i < groups * GROUP; i++) {
+        const OwnedRect *other = &others[MIN(i, those.count - 1)];
+        columns.x0[i / GROUP][i % GROUP] = other->rect.x0;
+        columns.y0[i / GROUP][i % GROUP] = other->rect.y0;
+        columns.x1[i / GROUP][i % GROUP] = other->rect.x1;
+        columns.y1[i / GROUP][i % GROUP] = other->rect.y1;
+        columns.owner[i / GROUP][i % GROUP] = other->owner;
+    }
     for (int32_t i = these.first; i < these.first + these.count; i++) {
-        int32_t touched[FEW + 1], count = 0;
-        for (int32_t j = MAX(those.first, i + 1); j < those.first + those.count; j++) {
-            touched[count] = rects[j].owner;
-            count += touch(rects[i].rect, rects[j].rect) & (rects[i].owner != rects[j].owner);
+        const OwnedRect own = tree->rects[i];
+        int32_t first = MAX(i + 1 - those.first, 0);
+        Group bits = {0}; // lane k has bit g for rectangle GROUP * g + k
+        for (int32_t g = first / GROUP; g < groups; g++)
+            bits |= (columns.x0[g] <= own.rect.x1) & (columns.x1[g] >= own.rect.x0) &
+                    (columns.y0[g] <= own.rect.y1) & (columns.y1[g] >= own.rect.y0) &
+                    (columns.owner[g] != own.owner) & (1 << g);
+        uint64_t found = 0;
+        for (int32_t lane = 0; lane < GROUP; lane++)
+            found |= (uint64_t)bits[lane] << 8 * lane;
+        for (; found; found &= found - 1) {
+            int32_t bit = __builtin_ctzll(found), other = bit % 8 * GROUP + bit / 8;
+            if (other >= first && other < those.count)
+                sets_join(tree->parents, own.owner, others[other].owner);
         }
-        while (count > 0)
-            sets_join(tree->parents, rects[i].owner, touched[--count]);
     }
 }
 

@@ -8,7 +8,7 @@
 #include "base/output.h"
 #include "base/provenance.h"
 
-enum { PIPE_SIZE = 1 << 20 };
+enum { PIPE_SIZE = 1 << 20, BUFFER_SIZE = 1 << 16 };
 
 struct Writer {
     FILE *file;
@@ -34,10 +34,12 @@ static int write_to_file(void *context, const char *bytes, size_t size) {
 }
 
 Writer *writer_open_unframed(const char *path) {
+    static char buffer[BUFFER_SIZE];
     Writer *writer = NEW(Writer, 1);
     bool is_stdout = strcmp(path, "-") == 0;
     if (is_stdout) {
         output_refuse_terminal();
+        setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
         fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE); // fewer wake-ups; harmless if it fails
     }
     writer->file = is_stdout ? stdout : output_open(path);

@@ -79,10 +79,13 @@ void design_extract(const Technology *technology, const Def *def, const char *fi
     layout_build(&layout, def, &technology->lef, &technology->liberty);
     if (layout.unplaced_cells)
         note("%s: %d components are not placed and are left out", file, layout.unplaced_cells);
-    Shorts shorts = messages_are_quiet() ? (Shorts){0} : shorts_find(&layout.design);
+    Shorts shorts = {0};
+#pragma omp task shared(shorts, layout) if (!technology->lifted.nets) // lifting changes the layout
+    shorts = messages_are_quiet() ? shorts : shorts_find(&layout.design);
     if (technology->lifted.nets)
         lift_nets(&layout.design, technology->split, &technology->lifted, def, &technology->lef);
     design_cut(&layout.design, layout.lacks_pins, technology->split, design, key);
+#pragma omp taskwait
     LayoutState state = layout_state(&layout.design, design, key);
     if (state != LAYOUT_FRONT_END_NO_VIAS)
         note_shorts(file, &layout, shorts);
