@@ -6,20 +6,24 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/heap.h"
+
 enum { ARENA_BLOCK_SIZE = 1 << 16, FEW_ITEMS = 12, SMALL_ITEM_SIZE = 64 };
 
-static void *checked(void *memory) {
+static void *checked(void *memory, size_t size) {
     if (!memory)
         fail("out of memory; use a smaller input or a larger machine");
+    if (size >= HEAP_LARGE_BLOCK)
+        heap_ask_for_huge_pages(memory);
     return memory;
 }
 
 void *allocate(size_t count, size_t size) {
-    return checked(calloc(count ? count : 1, size ? size : 1));
+    return checked(calloc(count ? count : 1, size ? size : 1), count * size);
 }
 
 void *reallocate(void *memory, size_t size) {
-    return checked(realloc(memory, size ? size : 1));
+    return checked(realloc(memory, size ? size : 1), size);
 }
 
 void sort_items(void *items, size_t count, size_t size,

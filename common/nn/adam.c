@@ -78,7 +78,7 @@ void adam_step(Adam *adam, Model *model, double rate) {
 
 void adam_free(Adam *adam) {
     for (int32_t w = 0; w < LENGTH(adam->moments); w++)
-        free(adam->moments[w]);
+        values_free(adam->moments[w]);
     arrfree(adam->moments);
 }
 

@@ -3,17 +3,81 @@
 #include <string.h>
 #include <sys/param.h>
 
-Tensor *nn_in_batches(Tape *tape, Batches batches) {
-    if (tape->mode != TAPE_SCORING)
-        return batches.layers(tape, batches.context, (Span){0, batches.rows});
-    Tensor *output = tape_tensor(tape, batches.rows, batches.columns);
+enum { TWINS = 8 };
+
+// Each twin of the model gathers the gradients of every TWINS-th batch, which fixes their order.
+typedef struct {
+    Batches batches;
+    Model *model, *twins[TWINS];
+    Tensor *output;
+    Tape *tapes;    // for each batch
+    Tensor **parts; // likewise
+} Pass;
+
+static int32_t batch_count(const Batches *batches) {
+    return howmany(batches->items, batches->batch_items);
+}
+
+static size_t batch_start(const Batches *batches, int32_t batch) {
+    return (size_t)batch * batches->batch_items * batches->rows * batches->columns;
+}
+
+static Tensor *run_batch(Tape *tape, const Batches *batches, int32_t batch, Tensor *output) {
+    int32_t first = batch * batches->batch_items;
+    Span items = {first, MIN(batches->batch_items, batches->items - first)};
+    Tensor *part = batches->layers(tape, batches->context, items);
+    memcpy(output->value + batch_start(batches, batch), part->value,
+           tensor_size(part) * sizeof(float));
+    return part;
+}
+
+static void score_batch(Model *model, const Batches *batches, int32_t batch, Tensor *output) {
+    Tape tape = tape_open(model, TAPE_SCORING);
+    run_batch(&tape, batches, batch, output);
+    tape_close(&tape);
+}
+
+static void backward(void *context) {
+    const Pass *pass = context;
 #pragma omp parallel for schedule(dynamic)
-    for (int32_t first = 0; first < batches.rows; first += batches.batch_rows) {
-        Tape own = tape_open(tape->model, TAPE_SCORING);
-        Span rows = {first, MIN(batches.batch_rows, batches.rows - first)};
-        const Tensor *part = batches.layers(&own, batches.context, rows);
-        memcpy(tensor_row(output, first), part->value, tensor_size(part) * sizeof(float));
-        tape_close(&own);
+    for (int32_t twin = 0; twin < TWINS; twin++)
+        for (int32_t batch = twin; batch < batch_count(&pass->batches); batch += TWINS) {
+            tensor_add_gradient(pass->parts[batch],
+                                pass->output->gradient + batch_start(&pass->batches, batch));
+            tape_backward(&pass->tapes[batch]);
+        }
+    for (int32_t twin = 0; twin < TWINS; twin++)
+        model_join_twin(pass->model, pass->twins[twin]);
+}
+
+static void learn_batches(Tape *tape, const Batches *batches, Tensor *output) {
+    int32_t count = batch_count(batches);
+    Pass pass = {*batches, tape->model, .output = output, ARENA_NEW(&tape->arena, Tape, count),
+                 ARENA_NEW(&tape->arena, Tensor *, count)};
+    for (int32_t batch = 0; batch < count; batch++)
+        arrput(tape->inner, &pass.tapes[batch]);
+    score_batch(tape->model, batches, 0, output); // a new model gets its weights
+    for (int32_t twin = 0; twin < TWINS; twin++)
+        pass.twins[twin] = model_twin(tape->model);
+#pragma omp parallel for schedule(dynamic)
+    for (int32_t batch = 0; batch < count; batch++) {
+        pass.tapes[batch] = tape_open(pass.twins[batch % TWINS], TAPE_TRAINING);
+        pass.parts[batch] = run_batch(&pass.tapes[batch], batches, batch, output);
     }
+    tape_remember(tape, output, backward, &pass, sizeof pass);
+}
+
+Tensor *nn_in_batches(Tape *tape, Batches batches) {
+    bool learns_apart = tape->mode == TAPE_TRAINING && batches.stands_alone;
+    if (tape->mode != TAPE_SCORING && !learns_apart)
+        return batches.layers(tape, batches.context, (Span){0, batches.items});
+    Tensor *output = tape_tensor(tape, batches.items * batches.rows, batches.columns);
+    if (learns_apart) {
+        learn_batches(tape, &batches, output);
+        return output;
+    }
+#pragma omp parallel for schedule(dynamic)
+    for (int32_t batch = 0; batch < batch_count(&batches); batch++)
+        score_batch(tape->model, &batches, batch, output);
     return output;
 }

@@ -117,7 +117,7 @@ static void backward_slice(const void *context, Slice slice) {
     for (int32_t first = slice_start(slice, pass->output.count) * image_rows; first < end;
          first += pass->block_rows)
         backward_block(pass, first, MIN(pass->block_rows, end - first), patches, slice.sum);
-    free(patches);
+    values_free(patches);
 }
 
 static void backward(void *context) {
@@ -133,8 +133,8 @@ static void backward(void *context) {
         tensor_add_gradient(layer->bias, sum);
         tensor_add_gradient(layer->weights, sum + filters);
     }
-    free(sum);
-    free(pass->filters);
+    values_free(sum);
+    values_free(pass->filters);
 }
 
 static void convolve_windows(Tape *tape, Pass pass) {
@@ -146,7 +146,7 @@ static void convolve_windows(Tape *tape, Pass pass) {
 #pragma omp for schedule(guided)
         for (int32_t first = 0; first < rows; first += pass.block_rows)
             forward_block(&pass, first, patches);
-        free(patches);
+        values_free(patches);
     }
     filtering_remember(tape, &pass.layer, backward, &pass, sizeof pass);
 }

@@ -139,7 +139,7 @@ static void backward(void *context) {
     float *sum = sum_slices(backward_slice, pass, block_count(pass), partial_size);
     if (pass->learns)
         add_partial(pass, sum);
-    free(sum);
+    values_free(sum);
     backward_lookups(pass);
 }
 

@@ -6,12 +6,12 @@
 #include "base/threads.h"
 #include "nn/thin_product.h"
 
-enum { MOST_THIN_VALUES = 6 << 10 }; // of `b`, which then stays in the first cache
+enum { MOST_THIN_VALUES = 512 << 10 }; // of `b`, a strip of which then stays in the cache
 
 void matrix_product(Product product, Operand a, Operand b) {
     if (product.columns % THIN_STRIP == 0 && !b.transposed &&
         product.depth * product.columns <= MOST_THIN_VALUES) {
-        thin_product(product, a, b);
+        thin_products((Series){1}, product, a, b);
         return;
     }
     int threads = threads_count();

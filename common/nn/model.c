@@ -56,6 +56,28 @@ Tensor *model_weights(Model *model, const char *name, int32_t rows, int32_t colu
     return create_weights(model, name, rows, columns, deviation);
 }
 
+Model *model_twin(const Model *model) {
+    Model *twin = model_new(model->architecture, 0);
+    for (int32_t i = 0; i < LENGTH(model->weights); i++) {
+        Weights *weights = ARENA_NEW(&twin->arena, Weights, 1);
+        *weights = *model->weights[i];
+        weights->tensor.gradient = NULL;
+        weights->tensor.touched = NULL;
+        arrput(twin->weights, weights);
+    }
+    return twin;
+}
+
+void model_join_twin(Model *model, Model *twin) {
+    for (int32_t i = 0; i < LENGTH(twin->weights); i++) {
+        Tensor *tensor = &twin->weights[i]->tensor;
+        if (tensor->gradient)
+            tensor_add_gradient(&model->weights[i]->tensor, tensor->gradient);
+        tensor->value = NULL;
+    }
+    model_free(twin);
+}
+
 size_t model_weight_count(const Model *model) {
     size_t count = 0;
     for (int32_t i = 0; i < LENGTH(model->weights); i++)

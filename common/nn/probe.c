@@ -38,7 +38,7 @@ static size_t map_size(const Map *map) {
 static void map_place(Map *map, Rect box) {
     map->box = box;
     if (map_size(map) > map->room) {
-        free(map->values);
+        values_free(map->values);
         map->room = map_size(map);
         map->values = values_unset(map->room);
     }
@@ -246,7 +246,7 @@ Probe *probe_new(const Convnet *net, const Bitmap *planes, Rect region) {
         keep_blank(probe, level, reach(&net->layers[level], probe->kept[level - 1].box));
     probe_try(probe, region);
     for (int32_t level = net->stem; level < net->count; level++) {
-        free(probe->kept[level].values);
+        values_free(probe->kept[level].values);
         probe->kept[level] = probe->tried[level];
         probe->tried[level] = (Map){.channels = probe->kept[level].channels};
     }
@@ -256,8 +256,8 @@ Probe *probe_new(const Convnet *net, const Bitmap *planes, Rect region) {
 void probe_free(Probe *probe) {
     for (int32_t level = 0; level < probe->net->count; level++) {
         arrfree(probe->patch_values[level]);
-        free(probe->kept[level].values);
-        free(probe->tried[level].values);
+        values_free(probe->kept[level].values);
+        values_free(probe->tried[level].values);
     }
     patches_free(&probe->patches);
     free(probe->differences);

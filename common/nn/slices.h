@@ -14,7 +14,7 @@ typedef struct {
 typedef void SliceWork(const void *context, Slice slice);
 
 // Cuts work of so many pieces into slices, and returns their sum of `size` values for the caller
-// to free.
+// to values_free().
 float *sum_slices(SliceWork *work, const void *context, int32_t pieces, size_t size);
 
 // A slice's run of `count` things is from slice_start() up to slice_end().

@@ -65,7 +65,7 @@ static void backward_slice(const void *context, Slice slice) {
     for (int32_t window = windows->first[slice_start(slice, windows->image_count)];
          window < windows->first[slice_end(slice, windows->image_count)]; window++)
         backward_window(pass, window, terms, patch, slice.sum);
-    free(patch);
+    values_free(patch);
     free(terms);
 }
 
@@ -82,10 +82,10 @@ static void backward(void *context) {
         float *by_tap = values_transposed(sum + filters, filters, depth);
         tensor_add_gradient(layer->bias, sum);
         tensor_add_gradient(layer->weights, by_tap);
-        free(by_tap);
+        values_free(by_tap);
     }
-    free(sum);
-    free(pass->filters);
+    values_free(sum);
+    values_free(pass->filters);
 }
 
 // The terms of the input rows that one image's windows read.

@@ -10,6 +10,9 @@ Tape tape_open(Model *model, TapeMode mode) {
 }
 
 void tape_close(Tape *tape) {
+    for (int32_t i = 0; i < LENGTH(tape->inner); i++)
+        tape_close(tape->inner[i]);
+    arrfree(tape->inner);
     for (int32_t i = 0; i < LENGTH(tape->tensors); i++)
         tensor_clear(tape->tensors[i]);
     arrfree(tape->tensors);
@@ -20,7 +23,7 @@ void tape_close(Tape *tape) {
 Tensor *tape_tensor(Tape *tape, int32_t rows, int32_t columns) {
     Tensor *tensor = ARENA_NEW(&tape->arena, Tensor, 1);
     *tensor = (Tensor){.rows = rows, .columns = columns};
-    tensor->value = reallocate(NULL, tensor_size(tensor) * sizeof(float));
+    tensor->value = values_unset(tensor_size(tensor));
     arrput(tape->tensors, tensor);
     return tensor;
 }
@@ -45,7 +48,7 @@ void tape_backward(Tape *tape) {
         if (!step.output->gradient)
             continue;
         step.backward(step.context);
-        free(step.output->gradient);
+        values_free(step.output->gradient);
         step.output->gradient = NULL;
     }
 }

@@ -20,12 +20,13 @@ typedef struct {
     Tensor *output;
 } Step;
 
-typedef struct {
+typedef struct Tape {
     Model *model;
     TapeMode mode;
     Random random; // for layers that draw
     Tensor **tensors;
     Step *steps;
+    struct Tape **inner; // of layers that keep their own; closed with this one
     Arena arena;
 } Tape;
 

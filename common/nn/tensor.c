@@ -1,25 +1,26 @@
 #include "nn/tensor.h"
 
-#include <malloc.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/param.h>
 
 #include "base/memory.h"
 #include "base/threads.h"
 #include "nn/lanes.h"
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, LEAST_HUGE_PAGES = 16 };
+enum { CACHE_LINE = 64 };
 
+// The byte before the values says how far into their block they start. memalign() would cut off the
+// spare bytes, and the block, once freed, would be too small for the next pass's same request.
 float *values_unset(size_t count) {
-    void *values = memalign(CACHE_LINE, MAX(count, 1) * sizeof(float));
-    if (!values)
-        fail("out of memory; use a smaller input or a larger machine");
-    size_t pages = count * sizeof(float) / HUGE_PAGE;
-    if (pages >= LEAST_HUGE_PAGES)
-        madvise((char *)values + -(uintptr_t)values % HUGE_PAGE, (pages - 1) * HUGE_PAGE,
-                MADV_HUGEPAGE);
-    return values;
+    uint8_t *block = reallocate(NULL, count * sizeof(float) + CACHE_LINE);
+    uint8_t offset = CACHE_LINE - (uintptr_t)block % CACHE_LINE;
+    block[offset - 1] = offset;
+    return (float *)(block + offset);
+}
+
+void values_free(float *values) {
+    uint8_t *start = (uint8_t *)values;
+    free(values ? start - start[-1] : NULL);
 }
 
 float *values_new(size_t count) {
@@ -53,8 +54,8 @@ VECTORISED void tensor_add_gradient(Tensor *tensor, const float *values) {
 }
 
 void tensor_clear(Tensor *tensor) {
-    free(tensor->value);
-    free(tensor->gradient);
+    values_free(tensor->value);
+    values_free(tensor->gradient);
     free(tensor->touched);
     tensor->value = tensor->gradient = NULL;
     tensor->touched = NULL;

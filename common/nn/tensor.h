@@ -23,10 +23,10 @@ static inline float *tensor_row(const Tensor *tensor, int32_t row) {
     return tensor->value + (size_t)row * (size_t)tensor->columns;
 }
 
-// Memory that starts on a cache line, and lies on huge pages if it is large; release it with
-// free().
+// Memory that starts on a cache line.
 float *values_unset(size_t count);
 float *values_new(size_t count); // zeroed
+void values_free(float *values);
 
 // `from` has `rows` and `columns`. The second makes its own memory, as above.
 void transpose(float *to, const float *from, size_t rows, size_t columns);

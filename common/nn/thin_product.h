@@ -7,7 +7,13 @@
 
 enum { THIN_STRIP = 16 };
 
+// Products of one shape, and the steps from each one's matrices to the next one's.
+typedef struct {
+    int32_t count;
+    int64_t product, a, b;
+} Series;
+
 // As matrix_product(), for columns in whole strips and a `b` that is not transposed.
-void thin_product(Product product, Operand a, Operand b);
+void thin_products(Series series, Product product, Operand a, Operand b);
 
 #endif

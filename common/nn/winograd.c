@@ -54,8 +54,9 @@ ALWAYS_INLINE bool has(Square square, int y, int x) {
     return square.inside == WHOLE || square.inside >> (y * SIDE + x) & 1;
 }
 
-ALWAYS_INLINE Lanes *at(Square square, int y, int x) {
-    return (Lanes *)(square.values + (square.corner + y * square.down + x * square.across));
+ALWAYS_INLINE float *at(Square square, int y, int x, float *outside) {
+    return has(square, y, x) ? square.values + (square.corner + y * square.down + x * square.across)
+                             : outside;
 }
 
 typedef enum { SET, ADD, ACTIVATE } Landing;
@@ -67,55 +68,63 @@ typedef struct {
     float slope; // below zero, for ACTIVATE
 } Transform;
 
-ALWAYS_INLINE void land(Transform transform, Lanes *place, const Lanes *value) {
-    typedef int32_t Bits __attribute__((vector_size(sizeof(Lanes))));
-    Bits positive = *value > 0;
+ALWAYS_INLINE void land(Transform transform, float *place, float value) {
     if (transform.landing == ACTIVATE)
-        *place =
-            (Lanes)((positive & (Bits)*value) | (~positive & (Bits)(transform.slope * *value)));
-    else if (transform.landing == ADD)
-        *place += *value;
+        *place = value > 0 ? value : transform.slope * value;
     else
-        *place = *value;
+        *place = transform.landing == ADD ? *place + value : value;
+}
+
+// A strip of channels is one or two vectors.
+ALWAYS_INLINE void transform_line(Transform transform, float *const *from, float *const *to) {
+#pragma GCC ivdep
+    for (int channel = 0; channel < THIN_STRIP; channel++) {
+        Line line;
+#pragma GCC unroll 6
+        for (int i = 0; i < transform.from; i++)
+            line.at[i] = from[i][channel];
+        transform.along(&line);
+#pragma GCC unroll 6
+        for (int i = 0; i < transform.to; i++)
+            land(transform, &to[i][channel], line.at[i]);
+    }
 }
 
 // The transform is a constant. Unrolling the outer loops as well would overflow the registers.
-ALWAYS_INLINE void transform_lanes(Transform transform, Square from, Square to) {
-    _Alignas(sizeof(Lanes)) Line lines[SIDE];
+ALWAYS_INLINE void transform_strip(Transform transform, Square from, Square to) {
+    _Alignas(64) float lines[SIDE][SIDE][THIN_STRIP], outside[THIN_STRIP] = {0};
+    float *sources[SIDE], *places[SIDE];
 #pragma GCC unroll 1
     for (int y = 0; y < transform.from; y++) {
-        Line line;
 #pragma GCC unroll 6
-        for (int x = 0; x < transform.from; x++)
-            line.at[x] = has(from, y, x) ? *at(from, y, x) : (Lanes){0};
-        transform.along(&line);
-#pragma GCC unroll 6
-        for (int x = 0; x < transform.to; x++)
-            lines[y].at[x] = line.at[x];
+        for (int x = 0; x < SIDE; x++) {
+            sources[x] = x < transform.from ? at(from, y, x, outside) : NULL;
+            places[x] = lines[x][y];
+        }
+        transform_line((Transform){transform.along, transform.from, transform.to, SET}, sources,
+                       places);
     }
 #pragma GCC unroll 1
     for (int x = 0; x < transform.to; x++) {
-        Line column;
 #pragma GCC unroll 6
-        for (int y = 0; y < transform.from; y++)
-            column.at[y] = lines[y].at[x];
-        transform.along(&column);
-#pragma GCC unroll 6
-        for (int y = 0; y < transform.to; y++)
-            if (has(to, y, x))
-                land(transform, at(to, y, x), &column.at[y]);
+        for (int y = 0; y < SIDE; y++) {
+            sources[y] = lines[x][y];
+            places[y] = y < transform.to ? at(to, y, x, outside) : NULL;
+        }
+        transform_line(transform, sources, places);
     }
 }
 
 ALWAYS_INLINE void transform_rows(Transform transform, Square from, Square to, size_t length) {
     bool is_whole = (from.inside & to.inside) == WHOLE;
-    for (size_t done = 0; done < length; done += LANES, from.corner += LANES, to.corner += LANES)
+    for (size_t done = 0; done < length;
+         done += THIN_STRIP, from.corner += THIN_STRIP, to.corner += THIN_STRIP)
         if (is_whole) // spares the inner tiles a test for each pixel
-            transform_lanes(transform,
+            transform_strip(transform,
                             (Square){from.values, from.corner, from.down, from.across, WHOLE},
                             (Square){to.values, to.corner, to.down, to.across, WHOLE});
         else
-            transform_lanes(transform, from, to);
+            transform_strip(transform, from, to);
 }
 
 // The tiles from `first` on, transformed: as inputs, with a row of channels for each point, and as
@@ -131,8 +140,8 @@ static Block block_new(const Pass *pass) {
 }
 
 static void block_free(Block *block) {
-    free(block->inputs);
-    free(block->outputs);
+    values_free(block->inputs);
+    values_free(block->outputs);
 }
 
 VECTORISED static void enter_inputs(const Pass *pass, const Block *block) {
@@ -182,10 +191,9 @@ VECTORISED static void leave_gradients(const Pass *pass, const Block *block) {
 // For each point: `to` = `from` times that point's matrix of the pass.
 static void multiply_points(const Pass *pass, int32_t tiles, const float *from, int64_t depth,
                             float *to, int64_t columns) {
-    for (int point = 0; point < POINTS; point++)
-        thin_product((Product){tiles, columns, depth, to + point * columns, POINTS * columns},
-                     (Operand){from + point * depth, POINTS * depth},
-                     (Operand){pass->points + point * depth * columns, columns});
+    thin_products((Series){POINTS, columns, depth, depth * columns},
+                  (Product){tiles, columns, depth, to, POINTS * columns},
+                  (Operand){from, POINTS * depth}, (Operand){pass->points, columns});
 }
 
 // `sum` takes the gradient of the bias, then that of each point's matrix.
@@ -193,13 +201,14 @@ static void backward_block(const Pass *pass, const Block *block, float *sum) {
     const Filtering *layer = &pass->layer;
     int64_t channels = layer->input->columns, filters = layer->output->columns;
     enter_gradients(pass, block, sum);
-    if (layer->learns)
+    if (layer->learns) {
         enter_inputs(pass, block);
-    for (int point = 0; layer->learns && point < POINTS; point++)
-        thin_product((Product){channels, filters, block->count,
-                               sum + (1 + point * channels) * filters, filters, .adds = true},
-                     (Operand){block->inputs + point * channels, POINTS * channels, true},
-                     (Operand){block->outputs + point * filters, POINTS * filters});
+        thin_products(
+            (Series){POINTS, channels * filters, channels, filters},
+            (Product){channels, filters, block->count, sum + filters, filters, .adds = true},
+            (Operand){block->inputs, POINTS * channels, true},
+            (Operand){block->outputs, POINTS * filters});
+    }
     if (layer->input->wants_gradient) {
         multiply_points(pass, block->count, block->outputs, filters, block->inputs, channels);
         leave_gradients(pass, block);
@@ -247,7 +256,7 @@ static void backward(void *context) {
     pass->points = values_unset(POINTS * channels * filters);
     for (size_t first = 0; first < POINTS * channels * filters; first += channels * filters)
         transpose(pass->points + first, points + first, channels, filters);
-    free(points);
+    values_free(points);
     tensor_gradient(layer->input);
     int32_t blocks = 1 + pass->images.count * pass->image_tiles / BLOCK_TILES;
     float *sum = sum_slices(backward_slice, pass, MIN(blocks / 3, pass->images.count),
@@ -256,8 +265,8 @@ static void backward(void *context) {
         tensor_add_gradient(layer->bias, sum);
         add_to_weights(layer->weights, sum + filters);
     }
-    free(sum);
-    free(pass->points);
+    values_free(sum);
+    values_free(pass->points);
 }
 
 static bool is_thin(int32_t columns) {
@@ -287,6 +296,6 @@ void winograd_convolve(Tape *tape, Filtering layer, Images input) {
         }
         block_free(&block);
     }
-    free(pass.points);
+    values_free(pass.points);
     filtering_remember(tape, &layer, backward, &pass, sizeof pass);
 }

@@ -131,7 +131,7 @@ static Belief believe(Model *model, const Graph *graph) {
     Tape tape = tape_open(model, TAPE_SCORING);
     Pins pins = pins_of(&tape, graph);
     Tensor *logits =
-        nn_in_batches(&tape, (Batches){link_logits, &pins, links->count, 1, SCORED_LINKS});
+        nn_in_batches(&tape, (Batches){link_logits, &pins, links->count, 1, 1, SCORED_LINKS});
     Belief belief = {links_new(graph, links->count), NEW(float, links->count)};
     for (int32_t l = 0; l < links->count; l++)
         links_add(&belief.links, graph, links->from[l], links->to[l], links->pair[l]);

@@ -82,7 +82,7 @@ Links screen_links(Tape *tape, const Graph *graph, Tensor *nodes, float loss_sca
     Screen screen = {graph, nn_dense(tape, "screen.asker", (Dense){WIDTH, LINEAR, {nodes}})};
     screen.as_target = nn_dense(tape, "screen.target", (Dense){WIDTH, LINEAR, {nodes}});
     Tensor *logits =
-        nn_in_batches(tape, (Batches){logits_of, &screen, graph->links.count, 1, BLOCK_LINKS});
+        nn_in_batches(tape, (Batches){logits_of, &screen, graph->links.count, 1, 1, BLOCK_LINKS});
     if (tape->mode == TAPE_TRAINING)
         learn(graph, logits, loss_scale);
     Links kept = best_links(graph, logits->value);

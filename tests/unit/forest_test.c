@@ -79,7 +79,7 @@ TEST(the_chain_loss_pulls_towards_links_that_arrive) {
     const bool raised[LINKS] = {true, false, false, true, true};
     for (int32_t l = 0; l < LINKS; l++)
         assert_int_equal(logits.gradient[l] < 0, raised[l]);
-    free(logits.gradient);
+    values_free(logits.gradient);
     graph_free(&graph);
 }
 

@@ -59,7 +59,7 @@ static void check_tensor(Subject *subject, Tensor *tensor, Random *random) {
 void check_gradients(Objective *objective, int32_t rows, int32_t columns) {
     Subject subject = {objective, model_new("test", 1), {rows, columns, .wants_gradient = true}};
     Random random = random_from_seed(2);
-    subject.input.value = NEW(float, tensor_size(&subject.input));
+    subject.input.value = values_new(tensor_size(&subject.input));
     for (size_t i = 0; i < tensor_size(&subject.input); i++)
         subject.input.value[i] = (float)random_normal(&random);
 

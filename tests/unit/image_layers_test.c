@@ -2,6 +2,7 @@
 
 #include "base/threads.h"
 #include "gradient.h"
+#include "nn/batches.h"
 #include "nn/convolution.h"
 #include "nn/dropout.h"
 #include "nn/pooling.h"
@@ -136,27 +137,59 @@ TEST(winograd_gives_the_values_and_gradients_of_plain_windows) {
 }
 
 TEST(thin_products_match_sums_taken_one_by_one) {
-    enum { COLUMNS = 32, DEPTH = 7, STRIDE = 40 };
+    enum { DEPTH = 7, STRIDE = 40 };
     float a[STRIDE * STRIDE], b[DEPTH * STRIDE];
     for (int i = 0; i < STRIDE * STRIDE; i++)
         a[i] = b[i % (DEPTH * STRIDE)] = (float)(i * i % 17);
-    for (int way = 0; way < 4; way++)
-        for (int rows = 1; rows < 14; rows++) {
+    for (int way = 0; way < 8; way++)
+        for (int rows = 1; rows < 19; rows++) {
             bool transposed = way & 1, adds = way & 2;
+            int columns = way & 4 ? 32 : 16;
             float product[STRIDE * STRIDE], expected[STRIDE * STRIDE];
             for (int i = 0; i < STRIDE * STRIDE; i++) {
                 int row = i / STRIDE, column = i % STRIDE;
-                bool inside = row < rows && column < COLUMNS;
+                bool inside = row < rows && column < columns;
                 product[i] = 5;
                 expected[i] = inside && !adds ? 0 : 5;
                 for (int k = 0; inside && k < DEPTH; k++)
                     expected[i] += a[transposed ? k * STRIDE + row : row * STRIDE + k] *
                                    b[k * STRIDE + column];
             }
-            thin_product((Product){rows, COLUMNS, DEPTH, product, STRIDE, adds},
-                         (Operand){a, STRIDE, transposed}, (Operand){b, STRIDE});
+            thin_products((Series){1}, (Product){rows, columns, DEPTH, product, STRIDE, adds},
+                          (Operand){a, STRIDE, transposed}, (Operand){b, STRIDE});
             assert_memory_equal(product, expected, sizeof product);
         }
+}
+
+static Tensor *two_layers(Tape *tape, const void *context, Span items) {
+    (void)context;
+    Images images = {tape_tensor(tape, items.count * 25, 2), items.count, 5, 5};
+    for (size_t i = 0; i < tensor_size(images.pixels); i++)
+        images.pixels->value[i] = sinf((float)(i + (size_t)items.first * 50));
+    images = nn_convolve(tape, "a", images, (Convolution){16, LEAKY_RELU, {3, 1, 1}});
+    return nn_convolve(tape, "b", images, (Convolution){16, LEAKY_RELU, {3, 1, 1}}).pixels;
+}
+
+TEST(batches_that_learn_apart_give_the_gradients_of_one_pass) {
+    Tape tapes[2];
+    Tensor *outputs[2];
+    for (int apart = 0; apart < 2; apart++) {
+        tapes[apart] = tape_open(model_new("test", 1), TAPE_TRAINING);
+        outputs[apart] =
+            nn_in_batches(&tapes[apart], (Batches){two_layers, NULL, 23, 25, 16, 2, apart});
+        probe_loss(outputs[apart]);
+        tape_backward(&tapes[apart]);
+    }
+    assert_close(outputs[1]->value, outputs[0]->value, tensor_size(outputs[0]));
+    for (int w = 0; w < 4; w++) {
+        const Tensor *plain = &tapes[0].model->weights[w]->tensor;
+        assert_close(tapes[1].model->weights[w]->tensor.gradient, plain->gradient,
+                     tensor_size(plain));
+    }
+    for (int apart = 0; apart < 2; apart++) {
+        tape_close(&tapes[apart]);
+        model_free(tapes[apart].model);
+    }
 }
 
 TEST(dropout_drops_its_share_in_training_only) {
@@ -202,6 +235,7 @@ int main(void) {
         cmocka_unit_test(a_small_image_gives_the_sums_and_maxima_worked_by_hand),
         cmocka_unit_test(winograd_gives_the_values_and_gradients_of_plain_windows),
         cmocka_unit_test(thin_products_match_sums_taken_one_by_one),
+        cmocka_unit_test(batches_that_learn_apart_give_the_gradients_of_one_pass),
         cmocka_unit_test(dropout_drops_its_share_in_training_only),
         cmocka_unit_test(gradients_are_the_same_bytes_at_any_thread_count),
     };
