@@ -6,6 +6,7 @@
 #include "geom/polygon.h"
 #include "geom/rect_index.h"
 
+enum { MOST_COMPARISONS = 1 << 26 }; // for a whole file; past that, any wire counts
 static const char WIRED_OVER[] = "a structure that places it runs metal over it";
 
 static Cell *cell_named(Library *library, const char *name) {
@@ -35,26 +36,32 @@ static Rect *rects_near(const RectIndex *index, Rect window) {
     return near;
 }
 
-static bool adds_metal(const RectIndex *placed, Rect wire) {
+typedef struct {
+    const Layer *layer;
+    RectIndex index;
+    int64_t comparisons;
+} Wiring;
+
+static bool adds_metal(Wiring *wiring, const RectIndex *placed, Rect wire) {
     if (!rects_overlap(wire, placed->extent))
         return false;
     Rect *under = rects_near(placed, wire);
-    bool adds = !cover_holds(under, rect_within(wire, placed->extent));
+    wiring->comparisons += LENGTH(placed->rects) + (int64_t)LENGTH(under) * LENGTH(under);
+    bool adds = wiring->comparisons > MOST_COMPARISONS || !cover_holds(under, rect_within(wire, placed->extent));
     arrfree(under);
     return adds;
 }
 
 // Metal that adds nothing within the placed cell, such as a rail that goes on from its own, is no
 // wire over it.
-static bool is_wired_over(const Gds *gds, const GdsElement *reference, const Layer *layer,
-                          const RectIndex *wires) {
-    Metal metal = {layer};
+static bool is_wired_over(const Gds *gds, const GdsElement *reference, Wiring *wiring) {
+    Metal metal = {wiring->layer};
     gds_flatten(gds, reference, find_metal, &metal);
     RectIndex placed = rect_index_new(metal.rects, 1);
-    Rect *near = rects_near(wires, placed.extent);
+    Rect *near = rects_near(&wiring->index, placed.extent);
     bool over = false;
     foreach (wire, near)
-        over = over || adds_metal(&placed, *wire);
+        over = over || adds_metal(wiring, &placed, *wire);
     arrfree(near);
     rect_index_free(&placed);
     arrfree(metal.rects);
@@ -83,17 +90,18 @@ void freeze_wired_over(Library *library, const Gds *gds) {
     if (library->rules.layer_of[ROLE_METAL] == NO_LAYER)
         return;
     bool *frozen = NEW(bool, arrlenu(gds->structures));
+    Wiring wiring = {&library->layers[library->rules.layer_of[ROLE_METAL]]};
     foreach (parent, gds->structures) {
-        Metal wires = {&library->layers[library->rules.layer_of[ROLE_METAL]]};
+        Metal wires = {wiring.layer};
         foreach (element, parent->elements)
             if (is_flattened(parent) && is_wiring(library, gds, element))
                 gds_flatten(gds, element, find_metal, &wires);
-        RectIndex index = rect_index_new(wires.rects, 1);
+        wiring.index = rect_index_new(wires.rects, 1);
         foreach (element, parent->elements)
             if (element->structure != GDS_UNDEFINED && !frozen[element->structure] &&
-                (!is_flattened(parent) || is_wired_over(gds, element, wires.layer, &index)))
+                (!is_flattened(parent) || is_wired_over(gds, element, &wiring)))
                 freeze(library, gds, element->structure, frozen);
-        rect_index_free(&index);
+        rect_index_free(&wiring.index);
         arrfree(wires.rects);
     }
     free(frozen);

@@ -16,6 +16,17 @@ static Rect bins_under(const RectIndex *index, Rect rect) {
         bin_of(index, rect.x1 - x, index->columns), bin_of(index, rect.y1 - y, index->rows)};
 }
 
+// Bins this wide hold each rectangle a few times on average, however many overlap.
+static int64_t typical_side(const Rect *rects) {
+    double area = 0, sides = 0, count = 1 + LENGTH(rects);
+    foreach (rect, rects) {
+        double width = (double)rect->x1 - rect->x0, height = (double)rect->y1 - rect->y0;
+        area += width * height;
+        sides += width + height;
+    }
+    return (int64_t)(fmax(sqrt(area / count), sides / count / 4) / 2);
+}
+
 RectIndex rect_index_new(const Rect *rects, int32_t side) {
     RectIndex index = {rects, rects ? *rects : (Rect){0}};
     foreach (rect, rects)
@@ -24,6 +35,7 @@ RectIndex rect_index_new(const Rect *rects, int32_t side) {
     int64_t height = (int64_t)index.extent.y1 - index.extent.y0;
     // No more bins than rectangles, however far apart those lie.
     index.side = MAX(side, 1 + (int64_t)((double)MAX(width, height) / sqrt(1 + LENGTH(rects))));
+    index.side = MAX(index.side, typical_side(rects));
     index.columns = (int32_t)(width / index.side + 1);
     index.rows = (int32_t)(height / index.side + 1);
     index.bins = NEW(int32_t *, (size_t)index.columns * (size_t)index.rows);
