@@ -15,6 +15,14 @@ typedef struct {
 // Empties an array and keeps its memory.
 #define CLEAR(array) ((array) ? (void)(stbds_header(array)->length = 0) : (void)0)
 
+// Appends the items of one array to another, and frees the first.
+#define MOVE_ALL(to, from)                                                               \
+    do {                                                                                 \
+        if (LENGTH(from))                                                                \
+            memcpy(arraddnptr(to, arrlenu(from)), from, arrlenu(from) * sizeof *(from)); \
+        arrfree(from);                                                                   \
+    } while (0)
+
 // foreach (item, array) points `item` to each item in turn; foreach (item, array, span) to those
 // of a span. The array must not grow meanwhile.
 #define foreach(...) FOURTH_(__VA_ARGS__, FOREACH_IN_SPAN_, FOREACH_IN_ARRAY_, )(__VA_ARGS__)

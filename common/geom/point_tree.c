@@ -82,20 +82,16 @@ static int64_t distance_to_node(const Search *search, Node node) {
            probe->y_weight * gap(probe->at.y, bounds.y0, bounds.y1);
 }
 
-static bool is_before(Neighbour a, Neighbour b) {
-    return a.distance < b.distance || (a.distance == b.distance && a.id < b.id);
-}
-
 static void offer(Search *search, const Site *site) {
     const Probe *probe = &search->probe;
     Neighbour neighbour = {probe->x_weight * llabs((int64_t)site->at.x - probe->at.x) +
                                probe->y_weight * llabs((int64_t)site->at.y - probe->at.y),
                            site->id};
-    if (!is_before(neighbour, search->limit) || site->group == probe->without_group)
+    if (!is_nearer(neighbour, search->limit) || site->group == probe->without_group)
         return;
     search->count += search->count < search->most;
     int32_t place = search->count - 1;
-    for (; place > 0 && is_before(neighbour, search->found[place - 1]); place--)
+    for (; place > 0 && is_nearer(neighbour, search->found[place - 1]); place--)
         search->found[place] = search->found[place - 1];
     search->found[place] = neighbour;
     if (search->count == search->most)

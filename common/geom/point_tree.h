@@ -27,6 +27,10 @@ typedef struct {
     int32_t id;
 } Neighbour;
 
+static inline bool is_nearer(Neighbour a, Neighbour b) {
+    return a.distance < b.distance || (a.distance == b.distance && a.id < b.id);
+}
+
 // Takes over `sites`, an stb_ds array.
 PointTree point_tree_new(Site *sites);
 void point_tree_free(PointTree *tree);

@@ -39,7 +39,7 @@ static inline Rect rect_hull(Rect a, Rect b) {
 
 // Whether they share a point, if only on their edges.
 static inline bool rects_touch(Rect a, Rect b) {
-    return a.x0 <= b.x1 && b.x0 <= a.x1 && a.y0 <= b.y1 && b.y0 <= a.y1;
+    return (a.x0 <= b.x1) & (b.x0 <= a.x1) & (a.y0 <= b.y1) & (b.y0 <= a.y1); // no branch to guess
 }
 
 // Whether they share some area.

@@ -101,10 +101,19 @@ Consensus consensus_new(const Graph *graph, const Belief *belief, Random random)
     Consensus consensus = {NEW(NodeView, LENGTH(graph->nodes)),
                            forest_roots(graph, belief, CONSENSUS_SAMPLES, random),
                            NEW(TypeCounts, 1)};
-    sum_links(&consensus, graph, belief);
-    share_pulls(&consensus, graph);
-    find_siblings(&consensus, graph);
-    measure_trees(&consensus, graph);
+#pragma omp parallel sections if (belief->links.count > MANY_LINKS)
+    {
+#pragma omp section
+        {
+            sum_links(&consensus, graph, belief);
+            share_pulls(&consensus, graph);
+        }
+#pragma omp section
+        {
+            find_siblings(&consensus, graph);
+            measure_trees(&consensus, graph);
+        }
+    }
     return consensus;
 }
 

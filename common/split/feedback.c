@@ -150,6 +150,7 @@ Tensor *feedback_of_links(Tape *tape, const Round *round, Span fragments) {
 Tensor *feedback_of_nodes(Tape *tape, const Round *round) {
     Tensor *feedback =
         tape_tensor(tape, LENGTH(round->graph->nodes), sizeof(NodeFeedback) / sizeof(float));
+#pragma omp parallel for if (round->links->count > MANY_LINKS)
     for (int32_t f = 0; f < LENGTH(round->graph->fragments); f++)
         describe_nodes(round, f, (NodeFeedback *)feedback->value);
     return feedback;
@@ -165,7 +166,7 @@ VECTORISED static int32_t find_reverse(const Graph *graph, const Links *links, i
 
 int32_t *reverse_links(const Graph *graph, const Links *links, Arena *arena) {
     int32_t *reverse = ARENA_NEW(arena, int32_t, links->count);
-#pragma omp parallel for if (links->count > 1 << 14)
+#pragma omp parallel for if (links->count > MANY_LINKS)
     for (int32_t l = 0; l < links->count; l++)
         reverse[l] = find_reverse(graph, links, l);
     return reverse;

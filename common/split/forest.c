@@ -9,7 +9,7 @@
 static const float PERSISTENCE = 0.998F;
 // A link this weak passes on too little to be worth following to its roots.
 static const float WEAKEST_RELAY = 0.002F;
-enum { CANDIDATE_SAMPLES = 128, MOST_CANDIDATES = 32, SAMPLE_GROUP = 16 };
+enum { CANDIDATE_SAMPLES = 128, MOST_CANDIDATES = 32, SAMPLE_GROUP = 16, BLOCK_FRAGMENTS = 256 };
 
 void belief_free(Belief *belief) {
     links_free(&belief->links);
@@ -28,6 +28,7 @@ static Dice dice_new(const Graph *graph, const Belief *belief) {
     const Links *links = &belief->links;
     Dice dice = {LENGTH(graph->fragments), links->first, NEW(float, links->count),
                  NEW(int32_t, links->count)};
+#pragma omp parallel for if (links->count > MANY_LINKS)
     for (int32_t f = 0; f < dice.fragment_count; f++) {
         float sum = 0;
         for (int32_t l = links->first[f]; l < links->first[f + 1]; l++) {
@@ -104,85 +105,96 @@ static void tally_drain(Tally *tally, int32_t fragment, Guess **guesses) {
     CLEAR(tally->touched);
 }
 
-static void tally_free(Tally *tally) {
-    arrfree(tally->touched);
-    free(tally->sum);
+// Adds one fragment's guesses to a list.
+typedef void Guesser(const void *context, int32_t fragment, Tally *tally, Guess **guesses);
+
+// The guesses of all fragments, in order.
+static Guess *guess_each(int32_t count, Guesser *guess, const void *context) {
+    int32_t blocks = howmany(count, BLOCK_FRAGMENTS);
+    Guess **lists = NEW(Guess *, blocks), *all = NULL;
+#pragma omp parallel if (blocks > 1)
+    {
+        Tally tally = {NEW(float, count)};
+#pragma omp for schedule(dynamic)
+        for (int32_t b = 0; b < blocks; b++) {
+            Guess *list = NULL;
+            for (int32_t f = b * BLOCK_FRAGMENTS; f < MIN(count, (b + 1) * BLOCK_FRAGMENTS); f++)
+                guess(context, f, &tally, &list);
+            lists[b] = list;
+        }
+        arrfree(tally.touched);
+        free(tally.sum);
+    }
+    for (int32_t b = 0; b < blocks; b++)
+        MOVE_ALL(all, lists[b]);
+    free(lists);
+    return all;
 }
 
-static Guess *sampled_sources(const Graph *graph, const Belief *belief) {
-    Tally tally = {NEW(float, LENGTH(graph->fragments))};
-    int32_t *roots = forest_roots(graph, belief, CANDIDATE_SAMPLES, random_from_seed(0));
-    Guess *sampled = NULL;
-    for (int32_t f = 0; f < LENGTH(graph->fragments); f++) {
-        const int32_t *root = roots + (size_t)f * CANDIDATE_SAMPLES;
-        for (int s = 0; s < CANDIDATE_SAMPLES; s++)
-            if (graph->fragments[root[s]].is_source)
-                tally_add(&tally, root[s], 1.0F / CANDIDATE_SAMPLES);
-        tally_drain(&tally, f, &sampled);
-    }
-    tally_free(&tally);
-    free(roots);
-    return sampled;
+typedef struct {
+    const Graph *graph;
+    const Belief *belief;
+    int32_t *roots;
+    Guess *sampled;
+    int32_t *first; // each fragment's in `sampled`
+} Sampling;
+
+static void sample_sources(const void *context, int32_t fragment, Tally *tally, Guess **sampled) {
+    const Sampling *sampling = context;
+    const int32_t *root = sampling->roots + (size_t)fragment * CANDIDATE_SAMPLES;
+    for (int s = 0; s < CANDIDATE_SAMPLES; s++)
+        if (sampling->graph->fragments[root[s]].is_source)
+            tally_add(tally, root[s], 1.0F / CANDIDATE_SAMPLES);
+    tally_drain(tally, fragment, sampled);
 }
 
-static Guess *likeliest(const Graph *graph, const Guess *guesses) {
-    Guess *list = NULL;
-    arrsetcap(list, MOST_CANDIDATES + 1);
-    foreach (guess, guesses) {
-        int32_t place = LENGTH(list);
-        while (place > 0 && list[place - 1].probability < guess->probability)
-            place--;
-        Guess candidate = {graph->fragments[guess->sink].original,
-                           graph->fragments[guess->source].original, MIN(guess->probability, 1)};
-        if (place < MOST_CANDIDATES)
-            arrins(list, place, candidate);
-        if (LENGTH(list) > MOST_CANDIDATES)
-            (void)arrpop(list);
+// Leaves the likeliest of the guesses from `first` on, in order and in the design's numbering.
+static void keep_likeliest(const Graph *graph, Guess **guesses, int32_t first) {
+    Guess *list = *guesses + first;
+    int32_t count = LENGTH(*guesses) - first, kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        Guess guess = list[i];
+        int32_t place = kept;
+        for (; place > 0 && list[place - 1].probability < guess.probability; place--)
+            list[place] = list[place - 1];
+        list[place] = (Guess){graph->fragments[guess.sink].original,
+                              graph->fragments[guess.source].original, MIN(guess.probability, 1)};
+        kept = MIN(kept + 1, MOST_CANDIDATES);
     }
-    return list;
+    arrsetlen(*guesses, (size_t)(first + kept));
 }
 
 // The first step is summed exactly and only the rest is sampled, which removes most of the noise.
-static void tally_sources(const Graph *graph, const Belief *belief, int32_t fragment,
-                          const Guess *sampled, const int32_t *first, Tally *tally) {
-    const Links *links = &belief->links;
+static void rank_sources(const void *context, int32_t fragment, Tally *tally, Guess **candidates) {
+    const Sampling *sampling = context;
+    const Graph *graph = sampling->graph;
+    const Links *links = &sampling->belief->links;
+    if (graph->fragments[fragment].sink_pins == 0)
+        return;
     for (int32_t l = links->first[fragment]; l < links->first[fragment + 1]; l++) {
         int32_t target = link_target(graph, links, l);
-        if (!graph->fragments[target].is_source && belief->probability[l] < WEAKEST_RELAY)
+        float probability = sampling->belief->probability[l];
+        if (!graph->fragments[target].is_source && probability < WEAKEST_RELAY)
             continue;
-        for (int32_t i = first[target]; i < first[target + 1]; i++)
-            tally_add(tally, sampled[i].source, belief->probability[l] * sampled[i].probability);
+        for (int32_t i = sampling->first[target]; i < sampling->first[target + 1]; i++)
+            tally_add(tally, sampling->sampled[i].source,
+                      probability * sampling->sampled[i].probability);
     }
+    int32_t first = LENGTH(*candidates);
+    tally_drain(tally, fragment, candidates);
+    if (LENGTH(*candidates) > first)
+        keep_likeliest(graph, candidates, first);
 }
 
 Guess *forest_candidates(const Graph *graph, const Belief *belief) {
     int32_t count = LENGTH(graph->fragments);
-    Guess *sampled = sampled_sources(graph, belief), **lists = NEW(Guess *, count),
-          *candidates = NULL;
-    int32_t *first = guesses_index(sampled, count);
-#pragma omp parallel
-    {
-        Tally tally = {NEW(float, count)};
-        Guess *guesses = NULL;
-#pragma omp for schedule(dynamic, 256)
-        for (int32_t f = 0; f < count; f++) {
-            if (graph->fragments[f].sink_pins == 0)
-                continue;
-            tally_sources(graph, belief, f, sampled, first, &tally);
-            CLEAR(guesses);
-            tally_drain(&tally, f, &guesses);
-            lists[f] = likeliest(graph, guesses);
-        }
-        arrfree(guesses);
-        tally_free(&tally);
-    }
-    for (int32_t f = 0; f < count; f++) {
-        foreach (candidate, lists[f])
-            arrput(candidates, *candidate);
-        arrfree(lists[f]);
-    }
-    free(lists);
-    free(first);
-    arrfree(sampled);
+    Sampling sampling = {graph, belief,
+                         forest_roots(graph, belief, CANDIDATE_SAMPLES, random_from_seed(0))};
+    sampling.sampled = guess_each(count, sample_sources, &sampling);
+    free(sampling.roots);
+    sampling.first = guesses_index(sampling.sampled, count);
+    Guess *candidates = guess_each(count, rank_sources, &sampling);
+    free(sampling.first);
+    arrfree(sampling.sampled);
     return candidates;
 }

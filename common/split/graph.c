@@ -105,6 +105,20 @@ void graph_free(Graph *graph) {
     free(graph->evidence);
 }
 
+void evidence_narrow(Evidence *evidence, Links *kept) {
+    Features *features = &evidence->features;
+    size_t width = arrlenu(features->pair_names);
+    uint8_t *codes = NULL;
+    arrsetlen(codes, kept->count * width);
+#pragma omp parallel for if (kept->count > MANY_LINKS)
+    for (int32_t l = 0; l < kept->count; l++) {
+        memcpy(codes + l * width, features->pair_codes + kept->pair[l] * width, width);
+        kept->pair[l] = l;
+    }
+    arrfree(features->pair_codes);
+    features->pair_codes = codes;
+}
+
 static bool asks(const Graph *graph, int32_t fragment) {
     return graph->links.first[fragment + 1] > graph->links.first[fragment];
 }
@@ -116,9 +130,9 @@ int32_t graph_askers(const Graph *graph) {
     return count;
 }
 
-static int by_distance(const void *left, const void *right) {
-    const Neighbour *a = left, *b = right;
-    return a->distance != b->distance ? COMPARE(a->distance, b->distance) : COMPARE(a->id, b->id);
+static int by_distance(const void *a, const void *b) {
+    return is_nearer(*(const Neighbour *)b, *(const Neighbour *)a) -
+           is_nearer(*(const Neighbour *)a, *(const Neighbour *)b);
 }
 
 typedef enum { LEFT_OUT, LINKED_TO, INSIDE } Role;

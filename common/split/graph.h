@@ -30,6 +30,8 @@ typedef struct {
     bool held_out;
 } GraphFragment;
 
+enum { MANY_LINKS = 1 << 14 }; // worth waking a thread for
+
 // Sorted by fragment: those of fragment f are first[f] up to first[f + 1].
 typedef struct {
     int32_t count;
@@ -43,6 +45,7 @@ typedef struct {
     Features features;
     uint8_t *images;
     int32_t *pair_columns, *pin_columns; // where each of the model's features is found
+    bool is_for_one_pass;                // so a network may call evidence_narrow()
 } Evidence;
 
 typedef struct {
@@ -59,6 +62,9 @@ typedef struct {
 // sink fragments to source fragments.
 Graph graph_new(Attack *attack, bool sources_only);
 void graph_free(Graph *graph);
+
+// Frees the features of all pairs but those of `kept`, whose rows it renumbers.
+void evidence_narrow(Evidence *evidence, Links *kept);
 
 // Fragments that have links of their own.
 int32_t graph_askers(const Graph *graph);

@@ -1,7 +1,6 @@
 #include "split/pairing.h"
 
 #include <math.h>
-#include <string.h>
 
 const char *const PAIRING_NAMES[] = {"wide", "paper", "nearest", "hinted", NULL};
 
@@ -148,7 +147,7 @@ static void offer_sources(Finder *finder, int32_t from) {
 static void accept_offers(Finder *finder, Pair **pairs) {
     for (int32_t i = 0; i < LENGTH(finder->offers); i++)
         arrput(*pairs, finder->offers[i].pair);
-    arrfree(finder->offers);
+    CLEAR(finder->offers);
 }
 
 static void pair_fragment(Finder *finder, const Fragment *fragment, Pair **pairs) {
@@ -176,16 +175,17 @@ Pair *pairs_find(const Ends *ends, Pairing rule, int32_t count) {
 #pragma omp parallel for schedule(dynamic)
     for (int32_t b = 0; b < blocks; b++) {
         Finder finder = {ends, &sources, &others, rule, count};
+        Pair *own = NULL; // its neighbours in `found` are other threads'
+
         int32_t end = MIN(LENGTH(fragments), (b + 1) * BLOCK_FRAGMENTS);
         for (int32_t f = b * BLOCK_FRAGMENTS; f < end; f++)
-            pair_fragment(&finder, &fragments[f], &found[b]);
+            pair_fragment(&finder, &fragments[f], &own);
+        found[b] = own;
         arrfree(finder.found);
+        arrfree(finder.offers);
     }
-    for (int32_t b = 0; b < blocks; b++) {
-        if (found[b])
-            memcpy(arraddnptr(pairs, LENGTH(found[b])), found[b], LENGTH(found[b]) * sizeof(Pair));
-        arrfree(found[b]);
-    }
+    for (int32_t b = 0; b < blocks; b++)
+        MOVE_ALL(pairs, found[b]);
     free(found);
     point_tree_free(&sources);
     point_tree_free(&others);

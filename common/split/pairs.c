@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { BLOCK_PINS = 1 << 13 };
+enum { BLOCK_PINS = 1 << 13, MANY_PAIRS = 1 << 16 };
 static const float LARGEST_VALUE = 1e6F;
 
 void features_write_pins(Writer *writer, const Features *features) {
@@ -76,11 +76,15 @@ void features_check(const Features *features, const Design *design) {
     for (size_t i = 0; i < arrlenu(features->pin_values); i++)
         if (fabsf(features->pin_values[i]) > LARGEST_VALUE)
             fail("%s: a pin feature is out of range; run frag2feat again", design->name);
+    int32_t wrong = LENGTH(features->pairs);
+#pragma omp parallel for reduction(min : wrong) if (wrong > MANY_PAIRS)
     for (int32_t i = 0; i < LENGTH(features->pairs); i++)
         if (!is_proper(design, features->pairs[i]) ||
             (i > 0 && features->pairs[i].from < features->pairs[i - 1].from))
-            fail("%s: pair %d is out of order or joins the wrong pins; run frag2feat again",
-                 design->name, i);
+            wrong = MIN(wrong, i);
+    if (wrong < LENGTH(features->pairs))
+        fail("%s: pair %d is out of order or joins the wrong pins; run frag2feat again",
+             design->name, wrong);
 }
 
 void features_free(Features *features) {

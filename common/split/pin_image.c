@@ -4,6 +4,8 @@
 
 #include "base/array.h"
 #include "base/progress.h"
+#include "base/threads.h"
+#include "geom/cover.h"
 #include "geom/raster.h"
 #include "split/attack.h"
 #include "split/ends.h"
@@ -13,7 +15,7 @@ enum { LAYERS_SHOWN = 4, PIXELS_A_PITCH = 4, BLOCK_IMAGES = 64, WIDEST_SCALE = 4
 typedef struct {
     Rect rect; // turned
     int32_t fragment;
-    uint8_t bit;
+    uint8_t bits;
 } Stroke;
 
 typedef struct {
@@ -26,21 +28,30 @@ typedef struct {
         Point key;
         Stroke *value;
     } * views;
+    Stroke *strokes; // of the fragment that is being added
 } Scene;
 
 static int32_t square_of(const Scene *scene, int32_t coordinate) {
-    return coordinate / scene->reach - (coordinate % scene->reach < 0);
+    return floor_quotient(coordinate, scene->reach);
 }
 
 static Point square_at(const Scene *scene, Point at) {
     return (Point){square_of(scene, at.x), square_of(scene, at.y)};
 }
 
+// A via's pads are mostly one square, on two layers.
 static void add_stroke(Scene *scene, int32_t fragment, int32_t layer, Rect rect) {
     int32_t depth = scene->design->split - layer;
     if (depth >= LAYERS_SHOWN)
         return;
     Stroke stroke = {turned_rect(scene->turned, rect), fragment, 1 << (LAYERS_SHOWN - 1 - depth)};
+    if (LENGTH(scene->strokes) && rects_equal(arrlast(scene->strokes).rect, stroke.rect))
+        arrlast(scene->strokes).bits |= stroke.bits;
+    else
+        arrput(scene->strokes, stroke);
+}
+
+static void show_stroke(Scene *scene, Stroke stroke) {
     Point low = square_at(scene, (Point){stroke.rect.x0, stroke.rect.y0});
     Point high = square_at(scene, (Point){stroke.rect.x1, stroke.rect.y1});
     for (int32_t y = low.y - 1; y <= high.y + 1; y++)
@@ -63,6 +74,9 @@ static void add_fragment(Scene *scene, int32_t f) {
                        rect_grown(rect_between(via->at, via->at), design->layers[layer].width / 2));
     foreach (pin, design->virtual_pins, fragment->virtual_pins)
         add_stroke(scene, f, design->split, pin->pad);
+    foreach (stroke, scene->strokes)
+        show_stroke(scene, *stroke);
+    CLEAR(scene->strokes);
 }
 
 static Scene scene_new(const Design *design) {
@@ -76,35 +90,72 @@ static Scene scene_new(const Design *design) {
     }
     for (int32_t f = 0; scene.views && f < LENGTH(design->fragments); f++)
         add_fragment(&scene, f);
+    arrfree(scene.strokes);
     return scene;
 }
 
-static void paint(uint8_t *plane, Rect pixels, uint8_t bits) {
+enum { RUN = 16 };
+typedef int8_t Run __attribute__((vector_size(RUN)));
+
+// One scale of an image.
+typedef struct {
+    Run lines[PIN_IMAGE_SIDE][howmany(PIN_IMAGE_SIDE, RUN)];
+} Plane;
+
+static inline void paint(Plane *plane, Rect pixels, uint8_t bits) {
     pixels = pixels_clipped(pixels, PIN_IMAGE_SIDE, PIN_IMAGE_SIDE);
-    for (int32_t y = pixels.y0; y < pixels.y1; y++)
-        for (int32_t x = pixels.x0; x < pixels.x1; x++)
-            plane[(y * PIN_IMAGE_SIDE + x) * PIN_IMAGE_SCALES] |= bits;
+    for (int32_t run = pixels.x0 / RUN; run * RUN < pixels.x1; run++) {
+        Run x = (Run){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} + (int8_t)(run * RUN);
+        Run ink = (x >= (int8_t)pixels.x0) & (x < (int8_t)pixels.x1) & (int8_t)bits;
+        for (int32_t y = pixels.y0; y < pixels.y1; y++)
+            plane->lines[y][run] |= ink;
+    }
+}
+
+// Keeps in `seen` the strokes that touch the view, which are all that a narrower one can.
+static int32_t keep_seen(const Stroke *strokes, int32_t count, Rect view, Stroke *seen) {
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        bool touches = rects_touch(strokes[i].rect, view);
+        seen[kept] = strokes[i];
+        kept += touches;
+    }
+    return kept;
+}
+
+VECTORISED static void draw_plane(Plane *plane, PixelGrid grid, const Stroke *strokes,
+                                  int32_t count, int32_t fragment) {
+    for (const Stroke *stroke = strokes; stroke < strokes + count; stroke++) {
+        // One pixel at the widest scale is a whole pitch, where neighbouring tracks would merge
+        // if every touched pixel counted; so only a wire that covers no centre is widened.
+        Rect pixels = pixels_covered(grid, stroke->rect);
+        pixels.x1 = MAX(pixels.x1, pixels.x0 + 1);
+        pixels.y1 = MAX(pixels.y1, pixels.y0 + 1);
+        bool is_own = stroke->fragment == fragment;
+        paint(plane, pixels, stroke->bits | (is_own ? stroke->bits << LAYERS_SHOWN : 0));
+    }
+}
+
+VECTORISED static void interleave(const Plane *planes, uint8_t *restrict image) {
+    for (int32_t y = 0; y < PIN_IMAGE_SIDE; y++)
+        for (int32_t x = 0; x < PIN_IMAGE_SIDE; x++)
+            for (int scale = 0; scale < PIN_IMAGE_SCALES; scale++)
+                *image++ = ((const uint8_t *)planes[scale].lines[y])[x];
 }
 
 static void draw(const Scene *scene, const VirtualPin *pin, const Stroke *strokes, uint8_t *image) {
     Point at = turned_point(scene->turned, pin->at);
-    memset(image, 0, PIN_IMAGE_BYTES);
-    for (int scale = 0; scale < PIN_IMAGE_SCALES; scale++) {
+    Plane planes[PIN_IMAGE_SCALES] = {0};
+    int32_t count = LENGTH(strokes);
+    Stroke *seen = reallocate(NULL, count * sizeof *seen);
+    for (int scale = PIN_IMAGE_SCALES - 1; scale >= 0; scale--, strokes = seen) {
         int32_t pixel = scene->pixel << scale, half = PIN_IMAGE_SIDE * pixel / 2;
-        PixelGrid grid = {{at.x - half, at.y - half}, pixel};
-        Rect view = rect_grown(rect_between(at, at), half);
-        foreach (stroke, strokes) {
-            // One pixel at the widest scale is a whole pitch, where neighbouring tracks would merge
-            // if every touched pixel counted; so only a wire that covers no centre is widened.
-            if (!rects_touch(stroke->rect, view))
-                continue;
-            Rect pixels = pixels_covered(grid, stroke->rect);
-            pixels.x1 = MAX(pixels.x1, pixels.x0 + 1);
-            pixels.y1 = MAX(pixels.y1, pixels.y0 + 1);
-            bool is_own = stroke->fragment == pin->fragment;
-            paint(image + scale, pixels, stroke->bit | (is_own ? stroke->bit << LAYERS_SHOWN : 0));
-        }
+        count = keep_seen(strokes, count, rect_grown(rect_between(at, at), half), seen);
+        draw_plane(&planes[scale], (PixelGrid){{at.x - half, at.y - half}, pixel}, seen, count,
+                   pin->fragment);
     }
+    interleave(planes, image);
+    free(seen);
 }
 
 static void write_images(const Design *design, Writer *writer) {

@@ -29,10 +29,13 @@ void split_score(Reader *reader, Writer *writer, Model *model) {
     Attack attack = {0};
     while (attack_next(&stream, &attack)) {
         Graph graph = graph_new(&attack, architecture->is_papers);
+        bool is_known = has_seen_answers(model, &attack.design);
+        design_free(&attack.design);
+        graph.evidence->is_for_one_pass = true;
         inputs_bind(model, &graph);
         Guess *candidates = graph_candidates(model, &graph);
         calibration_apply(model, candidates);
-        candidates_write(writer, candidates, has_seen_answers(model, &attack.design));
+        candidates_write(writer, candidates, is_known);
         arrfree(candidates);
         graph_free(&graph);
     }

@@ -89,5 +89,7 @@ Links screen_links(Tape *tape, const Graph *graph, Tensor *nodes, float loss_sca
     tape_release(tape, logits);
     tape_release(tape, screen.as_asker);
     tape_release(tape, screen.as_target);
+    if (graph->evidence->is_for_one_pass)
+        evidence_narrow(graph->evidence, &kept);
     return kept;
 }
