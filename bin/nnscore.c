@@ -4,6 +4,7 @@
 #include "split/scoring.h"
 
 static const char *model_path;
+static bool with_gradients;
 
 static const Tool TOOL = {
     "nnscore",
@@ -15,6 +16,8 @@ static const Tool TOOL = {
         (const Option[]){
             {"model", "FILE", "a model from nntrain, instead of the built-in one for pairs",
              .path = &model_path, .letter = 'm'},
+            {"gradient", NULL, "for cell images: add how each pixel sways the guess",
+             .flag = &with_gradients},
             {0},
         },
 };
@@ -27,8 +30,13 @@ int main(int argc, char **argv) {
     bool of_images = stream_is_of_images(reader);
     if (of_images && !model)
         fail("there is no built-in model for cell images; train one with nntrain and give -m FILE");
+    if (with_gradients && !of_images)
+        fail("only cell images have gradients; leave out --gradient");
     model = model ? model : model_open(BUILT_IN_MODEL);
-    (of_images ? gate_score : split_score)(reader, writer, model);
+    if (of_images)
+        gate_score(reader, writer, model, with_gradients);
+    else
+        split_score(reader, writer, model);
     reader_close(reader);
     writer_close(writer);
     model_free(model);

@@ -16,6 +16,14 @@ setup_file() {
     done
 }
 
+@test "nnscore: --gradient adds a slope for each pixel of a box, and changes no score" {
+    nnscore --gradient -m "$NETWORK" <"$IMAGES" >explained
+    records gate_gradient '.box[] as [$x0, $y0, $x1, $y1] | .values[] | [length == ($x1 - $x0) * ($y1 - $y0), max > 0]' \
+        <explained | jq -es 'length == 4 and (flatten | all)'
+    cmp <(records gate_score . <explained) <(nnscore -m "$NETWORK" <"$IMAGES" | records gate_score .)
+    fails_with 1 "starts with a convolution" nnscore --gradient -m "$TEMPLATES" <"$IMAGES"
+}
+
 @test "nntrain: RecoG-Net is the default, and has the paper's 47,482,787 weights" {
     lib2cell -q --rules osu018 --lef "$OSU018/osu018_stdcells.lef" | rasterize --layer metal1 >cells
     nntrain --epochs 1 <cells 2>err >/dev/null

@@ -45,8 +45,22 @@ static void write_score(Writer *writer, const Recogniser *recogniser, const Imag
     record_end(writer);
 }
 
-void gate_score(Reader *reader, Writer *writer, Model *model) {
+static void write_gradient(Writer *writer, PixelGradient gradient) {
+    record_begin(writer, "gate_gradient");
+    put_items(writer, "box", COLUMN_I32, &gradient.box, 4);
+    put_items(writer, "values", COLUMN_F32, gradient.values, gradient.count);
+    record_end(writer);
+    values_free(gradient.values);
+}
+
+void gate_score(Reader *reader, Writer *writer, Model *model, bool with_gradients) {
     Recogniser *recogniser = recogniser_new(model);
+    if (with_gradients &&
+        (recogniser->matches_templates || recogniser->net.layers[1].kind != NET_CONVOLUTION))
+        fail(
+            "%s: only a network that starts with a convolution has gradients; leave out --gradient",
+            model->source);
+    PixelGradient gradients[BATCH];
     Exposure exposure = exposure_of(model);
     ImageStream stream = {reader, writer};
     size_t classes = (size_t)recogniser->shape.classes;
@@ -57,14 +71,21 @@ void gate_score(Reader *reader, Writer *writer, Model *model) {
         foreach (image, images, ((Span){0, count}))
             recogniser_check(recogniser, image);
 #pragma omp parallel for schedule(dynamic)
-        for (int32_t i = 0; i < count; i++)
+        for (int32_t i = 0; i < count; i++) {
             recognise(recogniser, images[i].planes, logits + i * classes);
+            if (with_gradients)
+                gradients[i] =
+                    convnet_gradient(model, &recogniser->net, images[i].planes,
+                                     highest_logit(logits + i * classes, (int32_t)classes));
+        }
         if (total == 0)
             write_recogniser(writer, recogniser);
         for (int32_t i = 0; i < count; i++) {
             image_write(writer, &images[i]);
             write_score(writer, recogniser, &images[i], exposure_split(&exposure, &images[i]),
                         logits + i * classes);
+            if (with_gradients)
+                write_gradient(writer, gradients[i]);
             image_free(&images[i]);
         }
     }

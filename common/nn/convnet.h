@@ -58,4 +58,16 @@ Rect picture_bounds(const Bitmap *planes, int32_t count);
 Tensor *convnet_forward(Tape *tape, const Convnet *net, const Bitmap *const *pictures,
                         int32_t count);
 
+// Zero outside the box. Within it, a value for each plane of each pixel, line after line.
+typedef struct {
+    Rect box;
+    size_t count;
+    float *values; // for values_free()
+} PixelGradient;
+
+// The slope of one class's logit by each pixel. The first layer must be a convolution. Safe on any
+// thread.
+PixelGradient convnet_gradient(Model *model, const Convnet *net, const Bitmap *planes,
+                               int32_t class_index);
+
 #endif

@@ -2,6 +2,7 @@
 // a row for each place that is not blank.
 #include "nn/convnet.h"
 
+#include "geom/raster.h"
 #include "nn/dense.h"
 #include "nn/dropout.h"
 #include "nn/patches.h"
@@ -74,9 +75,8 @@ static RowMap map_layer(const NetLayer *layer, RowMap input, int32_t **windows) 
     return map;
 }
 
-static void find_footprint(Footprint *footprint, const Convnet *net, const Bitmap *planes) {
-    footprint->patches.net = net;
-    RowMap map = map_stem(footprint, planes);
+// `map` has the rows of the stem's last layer, and is used up.
+static void map_above_stem(Footprint *footprint, const Convnet *net, RowMap map) {
     for (int32_t i = net->stem + 1; i < net->head; i++)
         map = map_layer(&net->layers[i], map, &footprint->windows[i]);
     for (int32_t y = map.box.y0; y < map.box.y1; y++)
@@ -159,27 +159,75 @@ static void run_dense_layer(Batch *batch, int32_t level) {
     batch->tensor = nn_sparse_dense(batch->tape, layer->name, input, layer->channels, activation);
 }
 
+static void drop_out(Batch *batch, int32_t level) {
+    if (batch->net->layers[level].dropout > 0)
+        batch->tensor = nn_dropout(batch->tape, batch->tensor, batch->net->layers[level].dropout);
+}
+
+static void run_layers(Batch *batch, int32_t first, int32_t end) {
+    for (int32_t level = first; level < end; level++) {
+        (level < batch->net->head ? run_window_layer : run_dense_layer)(batch, level);
+        if (level > batch->net->stem)
+            drop_out(batch, level);
+    }
+}
+
 Tensor *convnet_forward(Tape *tape, const Convnet *net, const Bitmap *const *pictures,
                         int32_t count) {
     Batch batch = {tape, net, NEW(Footprint, count), count};
 #pragma omp parallel for schedule(dynamic)
-    for (int32_t i = 0; i < count; i++)
-        find_footprint(&batch.footprints[i], net, pictures[i]);
-    for (int32_t level = 0; level < net->count; level++) {
-        if (level == 0)
-            read_pixels(&batch);
-        else if (level < net->head)
-            run_window_layer(&batch, level);
-        else
-            run_dense_layer(&batch, level);
-        if (level == net->stem) // windows of one row hand each place its patch
-            batch.tensor =
-                nn_max_windows(tape, batch.tensor, join_windows(&batch, level, false, 1));
-        if (net->layers[level].dropout > 0)
-            batch.tensor = nn_dropout(tape, batch.tensor, net->layers[level].dropout);
+    for (int32_t i = 0; i < count; i++) {
+        batch.footprints[i].patches.net = net;
+        map_above_stem(&batch.footprints[i], net, map_stem(&batch.footprints[i], pictures[i]));
     }
+    read_pixels(&batch);
+    run_layers(&batch, 1, net->stem + 1);
+    // Windows of one row hand each place its patch.
+    batch.tensor = nn_max_windows(tape, batch.tensor, join_windows(&batch, net->stem, false, 1));
+    drop_out(&batch, net->stem);
+    run_layers(&batch, net->stem + 1, net->count);
     for (int32_t i = 0; i < count; i++)
         footprint_free(&batch.footprints[i]);
     free(batch.footprints);
     return batch.tensor;
+}
+
+// A row for each pixel of the map's box.
+static Tensor *read_box(Tape *tape, const Bitmap *planes, int32_t count, const RowMap *map) {
+    Rect box = map->box;
+    Tensor *pixels = tape_tensor(tape, (box.x1 - box.x0) * (box.y1 - box.y0), count);
+    for (int32_t y = box.y0, row = 0; y < box.y1; y++)
+        for (int32_t x = box.x0; x < box.x1; x++, row++) {
+            map->rows[row] = row;
+            for (int32_t plane = 0; plane < count; plane++)
+                tensor_row(pixels, row)[plane] = bitmap_get(&planes[plane], x, y);
+        }
+    return pixels;
+}
+
+// Equal patches have different gradients, so there is no stem.
+PixelGradient convnet_gradient(Model *model, const Convnet *net, const Bitmap *planes,
+                               int32_t class_index) {
+    Convnet stemless = *net;
+    stemless.stem = 0;
+    const NetLayer *input = net->layers;
+    Rect box = picture_bounds(planes, input->channels);
+    if (box.x0 == box.x1)
+        return (PixelGradient){0};
+    box = pixels_clipped(rect_grown(box, input[1].size - 1), input->width, input->height);
+    Tape tape = tape_open(model, TAPE_EXPLAINING);
+    RowMap map = row_map_new(box);
+    Tensor *pixels = read_box(&tape, planes, input->channels, &map);
+    pixels->wants_gradient = true;
+    Footprint footprint = {{&stemless}};
+    map_above_stem(&footprint, &stemless, map);
+    Batch batch = {&tape, &stemless, &footprint, 1, pixels, (const int32_t[]){0, pixels->rows}};
+    run_layers(&batch, 1, net->count);
+    tensor_gradient(batch.tensor)[class_index] = 1;
+    tape_backward(&tape);
+    PixelGradient gradient = {box, tensor_size(pixels), tensor_gradient(pixels)};
+    pixels->gradient = NULL;
+    footprint_free(&footprint);
+    tape_close(&tape);
+    return gradient;
 }

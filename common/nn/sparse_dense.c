@@ -12,6 +12,7 @@ typedef struct {
     SparseImages input;
     Activation activation;
     Tensor *weights, *bias, *output;
+    bool learns;
 } Pass;
 
 VECTORISED static void forward_image(const Pass *pass, int32_t image) {
@@ -39,6 +40,8 @@ VECTORISED static void backward_pixel(const Pass *pass, int32_t image, int32_t r
         if (pixels->wants_gradient)
             pixels->gradient[row * channels + term->index] +=
                 dot_product(weights->value + index * width, gradient, width);
+        if (!pass->learns)
+            continue;
         add_scaled(weights->gradient + index * width, gradient, term->value, width);
         weights->touched[index] = true;
     }
@@ -54,16 +57,22 @@ static void backward_band(const Pass *pass, int32_t band) {
     free(terms);
 }
 
+static void start_learning(const Pass *pass) {
+    const Tensor *output = pass->output;
+    for (size_t first = 0; first < tensor_size(output); first += output->columns)
+        add_values(tensor_gradient(pass->bias), output->gradient + first, output->columns);
+    tensor_gradient(pass->weights);
+    if (!pass->weights->touched)
+        pass->weights->touched = NEW(bool, pass->weights->rows);
+}
+
 static void backward(void *context) {
     const Pass *pass = context;
     Tensor *output = pass->output;
     activate_backward(pass->activation, output->value, output->gradient, tensor_size(output));
-    for (size_t first = 0; first < tensor_size(output); first += output->columns)
-        add_values(tensor_gradient(pass->bias), output->gradient + first, output->columns);
     tensor_gradient(pass->input.pixels);
-    tensor_gradient(pass->weights);
-    if (!pass->weights->touched)
-        pass->weights->touched = NEW(bool, pass->weights->rows);
+    if (pass->learns)
+        start_learning(pass);
 #pragma omp parallel for schedule(dynamic)
     for (int32_t band = 0; band <= pass->input.places / BAND_PLACES; band++)
         backward_band(pass, band);
@@ -72,7 +81,7 @@ static void backward(void *context) {
 Tensor *nn_sparse_dense(Tape *tape, const char *name, SparseImages input, int32_t width,
                         Activation activation) {
     int32_t depth = input.places * input.pixels->columns;
-    Pass pass = {input, activation};
+    Pass pass = {input, activation, .learns = tape->mode == TAPE_TRAINING};
     pass.weights = model_weights(tape->model, arena_format(&tape->arena, "%s.0", name), depth,
                                  width, sqrtf(2.0F / (float)depth));
     pass.bias =
@@ -81,7 +90,7 @@ Tensor *nn_sparse_dense(Tape *tape, const char *name, SparseImages input, int32_
 #pragma omp parallel for schedule(dynamic)
     for (int32_t image = 0; image < input.image_count; image++)
         forward_image(&pass, image);
-    if (tape->mode == TAPE_TRAINING)
+    if (pass.learns || input.pixels->wants_gradient)
         tape_remember(tape, pass.output, backward, &pass, sizeof pass);
     return pass.output;
 }

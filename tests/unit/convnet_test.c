@@ -63,6 +63,7 @@ static void tear_down(Fixture *fixture) {
 
 static Tensor *plain_forward(Tape *tape, const Fixture *fixture) {
     Images images = {tape_tensor(tape, PICTURES * HEIGHT * WIDTH, PLANES), PICTURES, HEIGHT, WIDTH};
+    images.pixels->wants_gradient = tape->mode == TAPE_EXPLAINING;
     for (int32_t row = 0; row < images.pixels->rows; row++)
         for (int plane = 0; plane < PLANES; plane++)
             tensor_row(images.pixels, row)[plane] = bitmap_get(
@@ -111,6 +112,34 @@ TEST(logits_and_gradients_match_the_plain_layers) {
         }
         tear_down(&fast);
         tear_down(&plain);
+    }
+}
+
+static void spread_gradient(const Fixture *fixture, int picture, float (*lines)[WIDTH * PLANES]) {
+    PixelGradient gradient =
+        convnet_gradient(fixture->model, &fixture->net, fixture->planes[picture], 2);
+    const float *next = gradient.values;
+    for (int32_t y = gradient.box.y0; y < gradient.box.y1; y++)
+        for (int32_t i = gradient.box.x0 * PLANES; i < gradient.box.x1 * PLANES; i++)
+            lines[y][i] = *next++;
+    values_free(gradient.values);
+}
+
+TEST(the_gradient_by_pixels_matches_the_plain_layers) {
+    for (size_t n = 0; n < COUNT_OF(NETWORKS) && *NETWORKS[n] == 'c'; n++) {
+        Fixture fixture;
+        set_up(&fixture, NETWORKS[n]);
+        Tape tape = tape_open(fixture.model, TAPE_EXPLAINING);
+        Tensor *logits = plain_forward(&tape, &fixture);
+        float found[PICTURES][HEIGHT][WIDTH * PLANES] = {0};
+        for (int picture = 0; picture < PICTURES; picture++) {
+            tensor_gradient(logits)[picture * CLASSES + 2] = 1;
+            spread_gradient(&fixture, picture, found[picture]);
+        }
+        tape_backward(&tape);
+        assert_close((const float *)found, tape.tensors[0]->gradient, tensor_size(tape.tensors[0]));
+        tape_close(&tape);
+        tear_down(&fixture);
     }
 }
 
@@ -167,6 +196,7 @@ TEST(adam_moves_the_touched_rows_as_it_would_move_all) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(logits_and_gradients_match_the_plain_layers),
+        cmocka_unit_test(the_gradient_by_pixels_matches_the_plain_layers),
         cmocka_unit_test(a_probe_follows_changes_as_the_plain_layers_do),
         cmocka_unit_test(adam_moves_the_touched_rows_as_it_would_move_all),
     };
