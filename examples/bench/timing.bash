@@ -13,7 +13,11 @@ measure() {
     local run start times=()
     for ((run = 0; run < ${RUNS:-5}; run++)); do
         start=$EPOCHREALTIME
-        command time -f %M -o memory bash -o pipefail -c "$1"
+        if ((run == 0)); then
+            command time -f %M -o memory bash -o pipefail -c "$1"
+        else
+            eval "$1" # two programs fewer, which a small input would notice
+        fi
         times+=("$EPOCHREALTIME - $start")
     done
     seconds=$(IFS=, && jq -n "[${times[*]}] | min")
