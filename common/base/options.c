@@ -168,7 +168,7 @@ static void record_settings(const Tool *tool) {
 }
 
 char **tool_start(const Tool *tool, int argc, char **argv) {
-    threads_forbid_spinning(argv);
+    threads_limit_spinning(argv);
     heap_prepare();
     messages_set_tool(tool->name);
     signal(SIGPIPE, SIG_DFL);

@@ -14,9 +14,10 @@
 #define has_wide_vectors() 0
 #endif
 
-// The stages of a pipe share the cores, so idle threads must sleep. OpenMP reads that wish from
-// the environment before main() starts; unless it is there, this sets it and restarts the program.
-void threads_forbid_spinning(char **argv);
+// The stages of a pipe share the cores, so idle threads must soon sleep. OpenMP reads that wish
+// from the environment before main() starts; unless it is there, this sets it and restarts the
+// program.
+void threads_limit_spinning(char **argv);
 
 // Sets the size of the teams that the calling thread starts from now on.
 void threads_set_count(int count);

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "base/threads.h"
+#include "nn/lanes.h"
 
 static const float MEAN_MEMORY = 0.9F, SQUARE_MEMORY = 0.999F, EPSILON = 1e-8F;
 enum { BLOCK_SIZE = 1 << 16 };
@@ -12,14 +13,26 @@ typedef struct {
     float gradient_scale, keep, step, square_scale;
 } Update;
 
+VECTORISED static double sum_of_squares(const float *values, size_t count) {
+    double sums[LANES] = {0}, sum = 0;
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        for (size_t lane = 0; lane < LANES; lane++)
+            sums[lane] += (double)values[i + lane] * values[i + lane];
+    for (; i < count; i++)
+        sum += (double)values[i] * values[i];
+    for (size_t lane = 0; lane < LANES; lane++)
+        sum += sums[lane];
+    return sum;
+}
+
 static float gradient_scale(const Adam *adam, const Model *model) {
     if (adam->longest_gradient == 0)
         return 1;
     double sum = 0;
     for (int32_t w = 0; w < LENGTH(model->weights); w++) {
         const Tensor *tensor = &model->weights[w]->tensor;
-        for (size_t i = 0; tensor->gradient && i < tensor_size(tensor); i++)
-            sum += (double)tensor->gradient[i] * tensor->gradient[i];
+        sum += tensor->gradient ? sum_of_squares(tensor->gradient, tensor_size(tensor)) : 0;
     }
     return (float)MIN(1, adam->longest_gradient / sqrt(sum));
 }

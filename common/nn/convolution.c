@@ -74,10 +74,8 @@ VECTORISED static void forward_block(const Pass *pass, int32_t first, float *pat
     int32_t count = MIN(pass->block_rows, layer->output->rows - first);
     int32_t depth = layer->weights->rows, filters = layer->weights->columns;
     float *sums = tensor_row(layer->output, first);
-    for (int32_t row = 0; row < count; row++)
-        copy_values(sums + row * filters, layer->bias->value, filters);
     move_windows(pass, GATHER, first, count, patches);
-    matrix_product((Product){count, filters, depth, sums, filters, .adds = true},
+    matrix_product((Product){count, filters, depth, sums, filters, .bias = layer->bias->value},
                    (Operand){patches, depth}, (Operand){layer->weights->value, filters});
     activate(layer->activation, sums, (size_t)count * filters);
 }

@@ -11,6 +11,8 @@
 
 enum {
     BLOCK_ROWS = 512, // every step of a block finds its rows still in the cache
+    WIDE_LAYER = 128,
+    WIDE_BLOCK_ROWS = 120, // a few hundred rows of one are worth sharing out
     MANY_BLOCKS = 8,
 };
 
@@ -27,20 +29,24 @@ typedef struct {
     int32_t first, count;
 } Block;
 
+static int32_t block_rows(const Pass *pass) {
+    return pass->layer.width < WIDE_LAYER ? BLOCK_ROWS : WIDE_BLOCK_ROWS;
+}
+
 static int32_t block_count(const Pass *pass) {
-    return (pass->output->rows + BLOCK_ROWS - 1) / BLOCK_ROWS;
+    return howmany(pass->output->rows, block_rows(pass));
 }
 
 static Block block_at(const Pass *pass, int32_t index) {
-    int32_t first = index * BLOCK_ROWS;
-    return (Block){first, MIN(BLOCK_ROWS, pass->output->rows - first)};
+    int32_t first = index * block_rows(pass);
+    return (Block){first, MIN(block_rows(pass), pass->output->rows - first)};
 }
 
 VECTORISED static void forward_block(const Pass *pass, Block block) {
     const Dense *layer = &pass->layer;
     size_t width = (size_t)layer->width, size = (size_t)block.count * width;
     float *sums = tensor_row(pass->output, block.first);
-    for (int32_t row = 0; row < block.count; row++) {
+    for (int32_t row = 0; pass->lookup_count > 0 && row < block.count; row++) {
         copy_values(sums + row * width, pass->bias->value, width);
         for (int k = 0; k < pass->lookup_count; k++) {
             const Lookup *lookup = &layer->lookups[k];
@@ -50,10 +56,10 @@ VECTORISED static void forward_block(const Pass *pass, Block block) {
     }
     for (int k = 0; k < pass->input_count; k++) {
         const Tensor *input = layer->inputs[k];
-        matrix_product(
-            (Product){block.count, layer->width, input->columns, sums, layer->width, .adds = true},
-            (Operand){tensor_row(input, block.first), input->columns},
-            (Operand){pass->weights[k]->value, layer->width});
+        matrix_product((Product){block.count, layer->width, input->columns, sums, layer->width,
+                                 .adds = k > 0 || pass->lookup_count > 0, pass->bias->value},
+                       (Operand){tensor_row(input, block.first), input->columns},
+                       (Operand){pass->weights[k]->value, layer->width});
     }
     activate(layer->activation, sums, size);
     if (pass->activated != pass->output)
@@ -115,13 +121,13 @@ VECTORISED static void backward_lookup(const Lookup *lookup, const Tensor *outpu
 // A thread a table, so no two add to one row.
 static void backward_lookups(const Pass *pass) {
     const Lookup *lookups = pass->layer.lookups;
-    bool distinct = true;
+    bool is_shared_out = pass->lookup_count > 1 && block_count(pass) > MANY_BLOCKS;
     for (int k = 0; k < pass->lookup_count; k++) {
         tensor_gradient(lookups[k].table);
         for (int other = 0; other < k; other++)
-            distinct &= lookups[other].table != lookups[k].table;
+            is_shared_out &= lookups[other].table != lookups[k].table;
     }
-#pragma omp parallel for if (distinct && pass->lookup_count > 1 && block_count(pass) > MANY_BLOCKS)
+#pragma omp parallel for if (is_shared_out)
     for (int k = 0; k < pass->lookup_count; k++)
         backward_lookup(&lookups[k], pass->output);
 }
@@ -171,7 +177,7 @@ Tensor *nn_dense(Tape *tape, const char *name, Dense layer) {
     if (layer.residual && layer.activation != LINEAR && tape->mode != TAPE_SCORING)
         pass.activated = tape_tensor(tape, rows, layer.width);
     int32_t blocks = block_count(&pass);
-#pragma omp parallel for schedule(dynamic, 2) if (blocks > 3)
+#pragma omp parallel for schedule(dynamic) if (blocks > 3)
     for (int32_t i = 0; i < blocks; i++)
         forward_block(&pass, block_at(&pass, i));
     tape_remember(tape, pass.output, backward, &pass, sizeof pass);

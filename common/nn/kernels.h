@@ -18,7 +18,8 @@ typedef struct {
     int64_t rows, columns, depth;
     float *values;
     int64_t stride;
-    bool adds; // to the values that are there
+    bool adds;         // to the values that are there
+    const float *bias; // or else, unless NULL, to this row
 } Product;
 
 // Multiplies a, which is rows x depth, by b, which is depth x columns.

@@ -8,6 +8,11 @@
 enum { LANES = 8 };
 typedef float Lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias));
 
+// Worth using only if has_wide_vectors().
+enum { WIDE_LANES = 16 };
+typedef float WideLanes
+    __attribute__((vector_size(WIDE_LANES * sizeof(float)), aligned(4), may_alias));
+
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 ALWAYS_INLINE void copy_values(float *to, const float *from, size_t count) {

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "base/threads.h"
 #include "nn/lanes.h"
 
 typedef struct {
@@ -37,24 +38,32 @@ ALWAYS_INLINE int32_t find_terms(const float *values, int32_t count, Term *terms
 }
 
 // `vectors` is a constant, so that the sums stay in registers.
-ALWAYS_INLINE void add_strip(float *sum, const Term *terms, int32_t count, const float *matrix,
-                             size_t width, int vectors) {
-    Lanes sums[8];
-    for (int v = 0; v < vectors; v++)
-        sums[v] = ((const Lanes *)sum)[v];
-    for (int32_t i = 0; i < count; i++) {
-        const Lanes *row = (const Lanes *)(matrix + terms[i].index * width);
-        for (int v = 0; v < vectors; v++)
-            sums[v] += terms[i].value * row[v];
+#define DEFINE_ADD_STRIP(name, Vector)                                                         \
+    ALWAYS_INLINE void name(float *sum, const Term *terms, int32_t count, const float *matrix, \
+                            size_t width, int vectors) {                                       \
+        Vector sums[8];                                                                        \
+        for (int v = 0; v < vectors; v++)                                                      \
+            sums[v] = ((const Vector *)sum)[v];                                                \
+        for (int32_t i = 0; i < count; i++) {                                                  \
+            const Vector *row = (const Vector *)(matrix + terms[i].index * width);             \
+            for (int v = 0; v < vectors; v++)                                                  \
+                sums[v] += terms[i].value * row[v];                                            \
+        }                                                                                      \
+        for (int v = 0; v < vectors; v++)                                                      \
+            ((Vector *)sum)[v] = sums[v];                                                      \
     }
-    for (int v = 0; v < vectors; v++)
-        ((Lanes *)sum)[v] = sums[v];
-}
+
+DEFINE_ADD_STRIP(add_strip, Lanes)
+DEFINE_ADD_STRIP(add_wide_strip, WideLanes)
 
 // Adds to `sum` each term's value times its row of the matrix.
 ALWAYS_INLINE void add_terms(float *sum, const Term *terms, int32_t count, const float *matrix,
                              size_t width) {
     size_t first = 0;
+    for (; has_wide_vectors() && first + 4 * WIDE_LANES <= width; first += 4 * WIDE_LANES)
+        add_wide_strip(sum + first, terms, count, matrix + first, width, 4);
+    for (; has_wide_vectors() && first + 2 * WIDE_LANES <= width; first += 2 * WIDE_LANES)
+        add_wide_strip(sum + first, terms, count, matrix + first, width, 2);
     for (; first + 8 * LANES <= width; first += 8 * LANES)
         add_strip(sum + first, terms, count, matrix + first, width, 8);
     for (; first + 4 * LANES <= width; first += 4 * LANES)

@@ -3,13 +3,11 @@
 #include "base/threads.h"
 #include "nn/lanes.h"
 
-typedef float Strip __attribute__((vector_size(THIN_STRIP * sizeof(float)), aligned(4), may_alias));
-
 enum { MOST_ROWS = 12, MOST_VECTORS = 2 };
 
 // A part of the product whose sums stay in registers, so its shape is a constant.
 typedef struct {
-    bool is_wide; // a register holds a Strip, and not just Lanes
+    bool is_wide; // a register holds WideLanes, and not just Lanes
     int vectors, rows;
 } Shape;
 
@@ -19,28 +17,44 @@ typedef struct {
     int64_t down, across;
 } Strided;
 
-#define MULTIPLY_PART(Vector)                                                                   \
-    Vector sums[MOST_ROWS][MOST_VECTORS] = {0};                                                 \
-    for (int64_t k = 0; k < product->depth; k++, a.values += a.across, b.values += b.stride)    \
-        for (int row = 0; row < shape.rows; row++)                                              \
-            for (int v = 0; v < shape.vectors; v++)                                             \
-                sums[row][v] += a.values[row * a.down] * ((const Vector *)b.values)[v];         \
-    _Pragma(                                                                                    \
-        "GCC unroll 12") for (int row = 0; row < shape.rows;                                    \
-                              row++,                                                            \
-                              to +=                                                             \
-                              product->stride) for (int v = 0; v < shape.vectors;               \
-                                                    v++) if (product->adds)((Vector *)to)[v] += \
-        sums[row][v];                                                                           \
-    else((Vector *)to)[v] = sums[row][v]
+// Where a part's sums go, and what they are added to.
+typedef struct {
+    float *values;
+    const float *base; // may be NULL
+    int64_t stride, base_stride;
+} Target;
 
-ALWAYS_INLINE void multiply_part(Shape shape, const Product *product, float *to, Strided a,
-                                 Operand b) {
+// clang-format off
+#define MULTIPLY_PART(Vector)                                                            \
+    Vector sums[MOST_ROWS][MOST_VECTORS] = {0};                                          \
+    for (int64_t k = 0; k < depth; k++, a.values += a.across, b.values += b.stride)      \
+        for (int row = 0; row < shape.rows; row++)                                       \
+            for (int v = 0; v < shape.vectors; v++)                                      \
+                sums[row][v] += a.values[row * a.down] * ((const Vector *)b.values)[v];  \
+    if (to.base)                                                                         \
+        _Pragma("GCC unroll 12")                                                         \
+        for (int row = 0; row < shape.rows; row++)                                       \
+            for (int v = 0; v < shape.vectors; v++)                                      \
+                sums[row][v] += ((const Vector *)(to.base + row * to.base_stride))[v];   \
+    _Pragma("GCC unroll 12")                                                             \
+    for (int row = 0; row < shape.rows; row++)                                           \
+        for (int v = 0; v < shape.vectors; v++)                                          \
+            ((Vector *)(to.values + row * to.stride))[v] = sums[row][v]
+// clang-format on
+
+ALWAYS_INLINE void multiply_part(Shape shape, int64_t depth, Target to, Strided a, Operand b) {
     if (shape.is_wide) {
-        MULTIPLY_PART(Strip);
+        MULTIPLY_PART(WideLanes);
     } else {
         MULTIPLY_PART(Lanes);
     }
+}
+
+ALWAYS_INLINE Target target_at(const Product *product, int64_t row, int64_t column) {
+    float *values = product->values + row * product->stride + column;
+    if (product->adds)
+        return (Target){values, values, product->stride, product->stride};
+    return (Target){values, product->bias ? product->bias + column : NULL, product->stride, 0};
 }
 
 // Does as many groups of `rows` as there are from `first` on, and returns the row after them.
@@ -49,9 +63,9 @@ ALWAYS_INLINE int64_t multiply_rows(Shape shape, int rows, int64_t first, const 
     int64_t end = product->rows - (product->rows - first) % rows;
     shape.rows = rows;
     for (int64_t column = 0; column < product->columns;
-         column += shape.vectors * (shape.is_wide ? THIN_STRIP : LANES))
+         column += shape.vectors * (shape.is_wide ? WIDE_LANES : LANES))
         for (int64_t row = first; row < end; row += rows)
-            multiply_part(shape, product, product->values + row * product->stride + column,
+            multiply_part(shape, product->depth, target_at(product, row, column),
                           (Strided){a.values + row * a.down, a.down, a.across},
                           (Operand){b.values + column, b.stride});
     return end;

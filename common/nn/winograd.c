@@ -144,13 +144,23 @@ static void block_free(Block *block) {
     values_free(block->outputs);
 }
 
-VECTORISED static void enter_inputs(const Pass *pass, const Block *block) {
+// Asks for the pixels that the tile below will add. A backward pass finds its inputs in no cache.
+ALWAYS_INLINE void fetch_below(Square tile) {
+    for (int y = SIDE; y < SIDE + TILE; y++)
+        for (ptrdiff_t x = 0; x < TILE * tile.across; x += THIN_STRIP)
+            __builtin_prefetch(tile.values + (tile.corner + y * tile.down + x), 0, 2);
+}
+
+VECTORISED static void enter_inputs(const Pass *pass, const Block *block, bool is_cold) {
     ptrdiff_t channels = pass->layer.input->columns;
-    for (int32_t i = 0; i < block->count; i++)
-        transform_rows((Transform){enter, SIDE, SIDE, SET},
-                       tile_square(pass, pass->layer.input->value, channels, block->first + i, 1),
+    for (int32_t i = 0; i < block->count; i++) {
+        Square tile = tile_square(pass, pass->layer.input->value, channels, block->first + i, 1);
+        if (is_cold)
+            fetch_below(tile);
+        transform_rows((Transform){enter, SIDE, SIDE, SET}, tile,
                        packed_square(block->inputs + i * POINTS * channels, SIDE, channels),
                        channels);
+    }
 }
 
 VECTORISED static void leave_outputs(const Pass *pass, const Block *block) {
@@ -202,7 +212,7 @@ static void backward_block(const Pass *pass, const Block *block, float *sum) {
     int64_t channels = layer->input->columns, filters = layer->output->columns;
     enter_gradients(pass, block, sum);
     if (layer->learns) {
-        enter_inputs(pass, block);
+        enter_inputs(pass, block, true);
         thin_products(
             (Series){POINTS, channels * filters, channels, filters},
             (Product){channels, filters, block->count, sum + filters, filters, .adds = true},
@@ -289,7 +299,7 @@ void winograd_convolve(Tape *tape, Filtering layer, Images input) {
         for (int32_t first = 0; first < tiles; first += BLOCK_TILES) {
             block.first = first;
             block.count = MIN(BLOCK_TILES, tiles - first);
-            enter_inputs(&pass, &block);
+            enter_inputs(&pass, &block, false);
             multiply_points(&pass, block.count, block.inputs, layer.input->columns, block.outputs,
                             layer.output->columns);
             leave_outputs(&pass, &block);

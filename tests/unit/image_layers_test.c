@@ -141,21 +141,23 @@ TEST(thin_products_match_sums_taken_one_by_one) {
     float a[STRIDE * STRIDE], b[DEPTH * STRIDE];
     for (int i = 0; i < STRIDE * STRIDE; i++)
         a[i] = b[i % (DEPTH * STRIDE)] = (float)(i * i % 17);
-    for (int way = 0; way < 8; way++)
+    for (int way = 0; way < 16; way++)
         for (int rows = 1; rows < 19; rows++) {
             bool transposed = way & 1, adds = way & 2;
             int columns = way & 4 ? 32 : 16;
+            const float *bias = way & 8 ? a + 1 : NULL;
             float product[STRIDE * STRIDE], expected[STRIDE * STRIDE];
             for (int i = 0; i < STRIDE * STRIDE; i++) {
                 int row = i / STRIDE, column = i % STRIDE;
                 bool inside = row < rows && column < columns;
                 product[i] = 5;
-                expected[i] = inside && !adds ? 0 : 5;
+                expected[i] = !inside || adds ? 5 : 0;
+                expected[i] += inside && !adds && bias ? bias[column] : 0;
                 for (int k = 0; inside && k < DEPTH; k++)
                     expected[i] += a[transposed ? k * STRIDE + row : row * STRIDE + k] *
                                    b[k * STRIDE + column];
             }
-            thin_products((Series){1}, (Product){rows, columns, DEPTH, product, STRIDE, adds},
+            thin_products((Series){1}, (Product){rows, columns, DEPTH, product, STRIDE, adds, bias},
                           (Operand){a, STRIDE, transposed}, (Operand){b, STRIDE});
             assert_memory_equal(product, expected, sizeof product);
         }
