@@ -9,10 +9,10 @@ stored() {
     xzcat "$STORED/$1.xz"
 }
 
-# usage: near JSON < NUMBERS
+# usage: near JSON [TOLERANCE] < NUMBERS
 near() {
-    jq -es --argjson known "$1" \
-        'length == ($known | length) and ([., $known] | transpose | all(.[0] - .[1] | fabs < 0.02))'
+    jq -es --argjson known "$1" --argjson tolerance "${2:-0.02}" \
+        'length == ($known | length) and ([., $known] | transpose | all(.[0] - .[1] | fabs < $tolerance))'
 }
 
 @test "stored: a design with its key, candidates and choices" {
@@ -33,13 +33,22 @@ near() {
     done
 }
 
+@test "stored: the paper's two networks for pairs" {
+    first_shares() {
+        stored pairs | rasterize | nnscore -m "$STORED/$1.model.xz" | records candidates '.probability[][:5][]'
+    }
+    first_shares split-vec | near '[0.3237, 0.2628, 0.1720, 0.1250, 0.1145]' 0.0005
+    first_shares split-vecimg | near '[0.2865, 0.2471, 0.1816, 0.1456, 0.1372]' 0.0005
+}
+
 @test "stored: a library with images and edits" {
     stored edits | cell2lib --gds new.gds --lef new.lef --lib new.lib 2>err
     grep -q '4 cells, 2 of them edited.* 0.035 µm² of metal and 4 contacts, removed 1' err
 }
 
-@test "stored: a network and templates" {
+@test "stored: two networks and templates" {
     nand_shares() { stored edits | nnscore -m "$STORED/$1.model.xz" | records gate_score '.probabilities[][1]'; }
     nand_shares network | near '[0.194, 0.034, 0.672, 0.470]'
+    nand_shares recognet | near '[0.2643, 0.2429, 0.1833, 0.1420]' 0.0005
     nand_shares template | near '[0, 0, 1, 0]'
 }
