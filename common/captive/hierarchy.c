@@ -47,7 +47,8 @@ static bool adds_metal(Wiring *wiring, const RectIndex *placed, Rect wire) {
         return false;
     Rect *under = rects_near(placed, wire);
     wiring->comparisons += LENGTH(placed->rects) + (int64_t)LENGTH(under) * LENGTH(under);
-    bool adds = wiring->comparisons > MOST_COMPARISONS || !cover_holds(under, rect_within(wire, placed->extent));
+    bool adds = wiring->comparisons > MOST_COMPARISONS ||
+                !cover_holds(under, rect_within(wire, placed->extent));
     arrfree(under);
     return adds;
 }
