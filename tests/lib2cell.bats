@@ -115,10 +115,17 @@ reads_like_klayout() {
     sed -e 's/!(A & B)/!A \& B/' -e "s/!(A | B)/A B'/" "$TOY/toy.lib" >swapped.lib
     [[ $(lib2cell -q --rules nangate45 --classes function --lib swapped.lib toy.gds | classes) == \
         *"NAND2_X1=NOR2 NOR2_X1=NOR2" ]]
-    printf 'sep=;\rcell;class\rINV_X1; "not gate" ;\r;;\rNOR*  nor' >map
+    printf 'sep=;\rname;kind\rINV_X1; "not gate" ;\r;;\rNOR*  nor' >map
     [[ $(lib2cell --rules nangate45 --class-map map toy.gds 2>err | classes) == \
         "FILL_X1= INV_X1=not gate NAND2_X1= NOR2_X1=nor" ]]
-    grep -q "1 of its lines match no cell, such as 'cell'" err
+    grep -q "1 of its lines match no cell, such as 'name'" err
+    printf '%s\n' 'area,Class,note,Cell' '1,"a, b",,INV_X1' ',nor,x,NOR*' '2,,,NAND*' >map
+    [[ $(lib2cell -q --rules nangate45 --class-map map toy.gds | classes) == \
+        "FILL_X1= INV_X1=a, b NAND2_X1= NOR2_X1=nor" ]]
+    printf 'cell,class\nINV_X1\tx,INV\n' >wide
+    fails_with 1 "wide:2: this row has more columns" lib2cell --rules nangate45 --class-map wide toy.gds
+    echo '3,and' >>map
+    fails_with 1 "map:5: this row has fewer columns" lib2cell --rules nangate45 --class-map map toy.gds
     echo 'INV_X1 one two' >map
     fails_with 1 "map:1: found 3 fields" lib2cell --rules nangate45 --class-map map toy.gds
     echo 'one INV_X1' >map

@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 
 #include "base/random.h"
-#include "captive/word_lines.h"
 #include "eda/logic.h"
 
 enum { TABLE_INPUTS = 6 }; // a truth table of six inputs fills 64 bits
@@ -31,87 +30,6 @@ void classify_by_name(Library *library, const ClassPattern *patterns) {
             cell->class_name = matching_class(patterns, variant_base(cell->name, &library->arena));
         library_add_class(library, cell->class_name);
     }
-}
-
-static const char *trimmed(const char *text, Arena *arena) {
-    text += strspn(text, BLANKS);
-    size_t length = strlen(text);
-    while (length && strchr(BLANKS, text[length - 1]))
-        length--;
-    return arena_text(arena, text, length);
-}
-
-// A line is a table's row, in which a class may hold blanks, or else two words.
-static ClassPattern map_entry(const WordLines *line) {
-    const char *fields[2] = {0};
-    int32_t count = 0;
-    foreach (word, line->words) {
-        const char *field = trimmed(*word, line->arena);
-        if (*field && count++ < 2)
-            fields[count - 1] = field;
-    }
-    if (count == 1) {
-        WordLines words = {line->source, fields[0], BLANKS, line->arena};
-        word_lines_next(&words);
-        count = LENGTH(words.words);
-        for (int32_t i = 0; i < MIN(count, 2); i++)
-            fields[i] = words.words[i];
-        arrfree(words.words);
-    }
-    bool is_hint = count == 1 && strcmp(fields[0], "sep=") == 0; // for a spreadsheet
-    if (count && count != 2 && !is_hint)
-        fail_at(line->source, line->number,
-                "found %d fields; give two: a cell's name or pattern, and its class", count);
-    return count == 2 ? (ClassPattern){fields[1], fields[0]} : (ClassPattern){0};
-}
-
-static bool matches_a_cell(const Library *library, const ClassPattern *pattern) {
-    if (library_find_cell(library, pattern->pattern))
-        return true;
-    foreach (cell, library->cells)
-        if (fnmatch(pattern->pattern, cell->name, 0) == 0)
-            return true;
-    return false;
-}
-
-// A map has no closing mark, but a cut within its last class leaves the start of another.
-static void refuse_cut_class(const char *path, const char *text, const ClassPattern *patterns) {
-    const char *last = arrlast(patterns).name, *longer = NULL;
-    size_t length = strlen(last);
-    if (strcmp(strchr(text, 0) - length, last) != 0)
-        return;
-    for (int32_t i = 0; i + 1 < LENGTH(patterns); i++) {
-        if (strcmp(patterns[i].name, last) == 0)
-            return;
-        if (strncmp(patterns[i].name, last, length) == 0)
-            longer = patterns[i].name;
-    }
-    if (longer)
-        fail("%s: ends in '%s', which may be '%s' cut short; if it is whole, end the line", path,
-             last, longer);
-}
-
-void classify_by_map(Library *library, const char *path) {
-    ClassPattern *patterns = NULL;
-    const char *text = word_lines_load(path, "", &library->arena), *example = NULL;
-    int32_t unmatched = 0;
-    for (WordLines line = {path, text, ",;\t\"", &library->arena}; word_lines_next(&line);) {
-        ClassPattern entry = map_entry(&line);
-        if (!entry.name)
-            continue;
-        arrput(patterns, entry);
-        if (!matches_a_cell(library, &entry)) {
-            unmatched++;
-            example = entry.pattern;
-        }
-    }
-    classify_by_name(library, patterns);
-    if (!library->classes)
-        fail("%s: no line matches a cell; give the cell first, then its class", path);
-    refuse_cut_class(path, text, patterns);
-    if (unmatched)
-        note("%s: %d of its lines match no cell, such as '%s'", path, unmatched, example);
-    arrfree(patterns);
 }
 
 typedef struct {
