@@ -14,6 +14,13 @@
 #define has_wide_vectors() 0
 #endif
 
+// Goes before a loop in which no turn reads what another writes.
+#ifdef __clang__
+#define INDEPENDENT_TURNS _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT_TURNS _Pragma("GCC ivdep")
+#endif
+
 // The stages of a pipe share the cores, so idle threads must soon sleep. OpenMP reads that wish
 // from the environment before main() starts; unless it is there, this sets it and restarts the
 // program.

@@ -77,7 +77,7 @@ ALWAYS_INLINE void land(Transform transform, float *place, float value) {
 
 // A strip of channels is one or two vectors.
 ALWAYS_INLINE void transform_line(Transform transform, float *const *from, float *const *to) {
-#pragma GCC ivdep
+    INDEPENDENT_TURNS
     for (int channel = 0; channel < THIN_STRIP; channel++) {
         Line line;
 #pragma GCC unroll 6
