@@ -16,7 +16,7 @@
 
 // Goes before a loop in which no turn reads what another writes.
 #ifdef __clang__
-#define INDEPENDENT_TURNS _Pragma("clang loop vectorize(assume_safety)")
+#define INDEPENDENT_TURNS
 #else
 #define INDEPENDENT_TURNS _Pragma("GCC ivdep")
 #endif

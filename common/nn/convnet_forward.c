@@ -2,6 +2,7 @@
 // a row for each place that is not blank.
 #include "nn/convnet.h"
 
+#include "geom/morphology.h"
 #include "geom/raster.h"
 #include "nn/dense.h"
 #include "nn/dropout.h"
@@ -192,16 +193,23 @@ Tensor *convnet_forward(Tape *tape, const Convnet *net, const Bitmap *const *pic
     return batch.tensor;
 }
 
-// A row for each pixel of the map's box.
-static Tensor *read_box(Tape *tape, const Bitmap *planes, int32_t count, const RowMap *map) {
+// A row for each pixel of the map's box. Those beyond `reach` of all that is drawn are in no window
+// that holds anything, and stay off the map.
+static Tensor *read_box(Tape *tape, const Bitmap *planes, int32_t count, int32_t reach,
+                        const RowMap *map) {
     Rect box = map->box;
     Tensor *pixels = tape_tensor(tape, (box.x1 - box.x0) * (box.y1 - box.y0), count);
+    Bitmap near = bitmap_copy(planes);
+    for (int32_t plane = 1; plane < count; plane++)
+        bitmap_combine(&near, BITMAP_OR, &planes[plane]);
+    bitmap_dilate(&near, KERNEL_SQUARE, reach);
     for (int32_t y = box.y0, row = 0; y < box.y1; y++)
         for (int32_t x = box.x0; x < box.x1; x++, row++) {
-            map->rows[row] = row;
+            map->rows[row] = bitmap_get(&near, x, y) ? row : PADDING;
             for (int32_t plane = 0; plane < count; plane++)
                 tensor_row(pixels, row)[plane] = bitmap_get(&planes[plane], x, y);
         }
+    bitmap_free(&near);
     return pixels;
 }
 
@@ -217,7 +225,7 @@ PixelGradient convnet_gradient(Model *model, const Convnet *net, const Bitmap *p
     box = pixels_clipped(rect_grown(box, input[1].size - 1), input->width, input->height);
     Tape tape = tape_open(model, TAPE_EXPLAINING);
     RowMap map = row_map_new(box);
-    Tensor *pixels = read_box(&tape, planes, input->channels, &map);
+    Tensor *pixels = read_box(&tape, planes, input->channels, input[1].size - 1, &map);
     pixels->wants_gradient = true;
     Footprint footprint = {{&stemless}};
     map_above_stem(&footprint, &stemless, map);
