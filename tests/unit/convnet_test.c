@@ -81,15 +81,6 @@ static Tensor *plain_forward(Tape *tape, const Fixture *fixture) {
     return tensor;
 }
 
-static void assert_close(const float *found, const float *expected, size_t count) {
-    float largest = 0;
-    for (size_t i = 0; i < count; i++)
-        largest = fmaxf(largest, fabsf(expected[i]));
-    assert_true(largest > 0);
-    for (size_t i = 0; i < count; i++)
-        assert_true(fabsf(found[i] - expected[i]) <= 1e-4F * largest);
-}
-
 TEST(logits_and_gradients_match_the_plain_layers) {
     for (size_t n = 0; n < COUNT_OF(NETWORKS); n++) {
         Fixture fast, plain;

@@ -74,3 +74,12 @@ void check_gradients(Objective *objective, int32_t rows, int32_t columns) {
     tensor_clear(&subject.input);
     model_free(subject.model);
 }
+
+void assert_close(const float *found, const float *expected, size_t count) {
+    float largest = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = fmaxf(largest, fabsf(expected[i]));
+    assert_true(largest > 0);
+    for (size_t i = 0; i < count; i++)
+        assert_true(fabsf(found[i] - expected[i]) <= 1e-4F * largest);
+}

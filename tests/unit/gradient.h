@@ -1,4 +1,4 @@
-// Checks backward passes against finite differences.
+// Checks backward passes against finite differences, and fast paths against plain ones.
 #ifndef FABVEIL_TESTS_GRADIENT_H
 #define FABVEIL_TESTS_GRADIENT_H
 
@@ -12,5 +12,8 @@ double probe_loss(Tensor *output);
 
 // Fails the test unless the gradients of a random input and of every weight are right.
 void check_gradients(Objective *objective, int32_t rows, int32_t columns);
+
+// Fails the test unless they differ by no more than rounding, and are not all zero.
+void assert_close(const float *found, const float *expected, size_t count);
 
 #endif

@@ -70,15 +70,6 @@ TEST(a_small_image_gives_the_sums_and_maxima_worked_by_hand) {
     model_free(model);
 }
 
-static void assert_close(const float *fast, const float *plain, size_t count) {
-    float largest = 0;
-    for (size_t i = 0; i < count; i++)
-        largest = fmaxf(largest, fabsf(plain[i]));
-    assert_true(largest > 0);
-    for (size_t i = 0; i < count; i++)
-        assert_true(fabsf(fast[i] - plain[i]) <= 1e-4F * largest);
-}
-
 // One filter more keeps a layer from Winograd's path. Its loss leaves that filter out.
 static Tensor *convolve_with_spare(Tape *tape, Images images, int32_t filters, int32_t spare) {
     Random random = random_from_seed(1);
