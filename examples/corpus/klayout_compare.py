@@ -145,8 +145,10 @@ def main(stream: str, path: str, *lefs: str) -> None:
                                   pin_differences(design, layout),
                                   placement_differences(design, layout, top)):
         if not difference.is_empty():
-            print(f"{path}: {what}: {difference.count()} differences,",
-                  f"such as {next(difference.each()).bbox()}")
+            # KLayout's own order differs from one machine to the next.
+            first = min((polygon.bbox() for polygon in difference.each()),
+                        key=lambda box: (box.left, box.bottom, box.right, box.top))
+            print(f"{path}: {what}: {difference.count()} differences, such as {first}")
 
 
 main(*globals()["arguments"].split(","))
