@@ -31,7 +31,7 @@ repeated() {
     echo >>huge
     tar cSf sparse huge
     refused "limit of 200 times" lib2cell --rules sparse --lef "$TOY/toy.lef"
-    refused "limit of 3 GiB" split_at 1 --lib huge </dev/null
+    def | refused "limit of 3 GiB" split_at 1 --lib huge
     refused "limit of 3 GiB" split_at 1 </dev/zero
 }
 
