@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # nntrain and nnscore on images, evalgate and deisland.
+# shellcheck disable=SC2016 # the variables in single quotes are jq's
 load helpers
 load cell_helpers
 load gate_helpers
