@@ -12,7 +12,6 @@
 enum { HUGE_PAGE = 2 << 20, RESERVE = 256 << 20 };
 
 void heap_prepare(void) {
-    mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, HEAP_LARGE_BLOCK);
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
     // Grows the heap by the reserve, which costs nothing until it is touched.

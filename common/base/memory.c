@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/heap.h"
 
@@ -24,6 +25,18 @@ void *allocate(size_t count, size_t size) {
 
 void *reallocate(void *memory, size_t size) {
     return checked(realloc(memory, size ? size : 1), size);
+}
+
+void copy_bytes(void *to, const void *from, size_t size) {
+    enum { COPIED_ALONE = 1 << 20, BLOCK = 1 << 16 };
+    if (size <= COPIED_ALONE) {
+        if (size > 0)
+            memcpy(to, from, size);
+        return;
+    }
+#pragma omp parallel for
+    for (size_t first = 0; first < size; first += BLOCK)
+        memcpy((char *)to + first, (const char *)from + first, MIN(BLOCK, size - first));
 }
 
 void sort_items(void *items, size_t count, size_t size,

@@ -12,6 +12,9 @@
 void *allocate(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
 void *reallocate(void *memory, size_t size) __attribute__((returns_nonnull));
 
+// memcpy() on all threads, which also share the page faults of new memory. `size` may be 0.
+void copy_bytes(void *to, const void *from, size_t size);
+
 #define NEW(Type, count) ((Type *)allocate(count, sizeof(Type)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

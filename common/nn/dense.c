@@ -177,7 +177,7 @@ Tensor *nn_dense(Tape *tape, const char *name, Dense layer) {
     if (layer.residual && layer.activation != LINEAR && tape->mode != TAPE_SCORING)
         pass.activated = tape_tensor(tape, rows, layer.width);
     int32_t blocks = block_count(&pass);
-#pragma omp parallel for schedule(dynamic) if (blocks > 3)
+#pragma omp parallel for if (blocks > 3)
     for (int32_t i = 0; i < blocks; i++)
         forward_block(&pass, block_at(&pass, i));
     tape_remember(tape, pass.output, backward, &pass, sizeof pass);

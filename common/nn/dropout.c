@@ -44,7 +44,7 @@ Tensor *nn_dropout(Tape *tape, Tensor *input, float rate) {
         return input;
     Pass pass = {input, tape_tensor(tape, input->rows, input->columns),
                  random_fork(tape->random, random_bits(&tape->random)), rate};
-    memset(pass.output->value, 0, tensor_size(input) * sizeof(float));
+    values_clear(pass.output->value, tensor_size(input));
     add_all_kept(&pass, pass.output->value, input->value);
     if (input->wants_gradient)
         tape_remember(tape, pass.output, backward, &pass, sizeof pass);

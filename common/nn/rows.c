@@ -1,6 +1,6 @@
 #include "nn/rows.h"
 
-#include <string.h>
+#include <sys/param.h>
 
 #include "base/threads.h"
 #include "nn/lanes.h"
@@ -21,41 +21,41 @@ typedef struct {
     const int32_t *from_row;
 } Route;
 
-enum { STRIPE_ROWS = 256, MANY_MOVES = 1 << 13 };
+enum { MANY_MOVES = 1 << 13 };
 
-// Does the moves into every `stripes`th stripe of rows, so that threads share no row.
-VECTORISED static void add_stripe(const Moves *moves, Route route, int32_t stripe,
-                                  int32_t stripes) {
+VECTORISED static void add_band(const Moves *moves, Route route, int32_t first, int32_t end) {
     size_t width = (size_t)moves->input->columns;
     for (int32_t i = 0; i < moves->count; i++) {
         int32_t row = route.to_row ? route.to_row[i] : i;
-        if ((row / STRIPE_ROWS & (stripes - 1)) == stripe)
+        if (row >= first && row < end)
             add_scaled(route.to + row * width,
                        route.from + (route.from_row ? route.from_row[i] : i) * width,
                        moves->share ? moves->share[i] : 1, width);
     }
 }
 
-static void add_rows(const Moves *moves, Route route) {
-    int32_t stripes = 1;
-    while (moves->count > MANY_MOVES && 2 * stripes <= threads_count())
-        stripes *= 2;
-#pragma omp parallel for if (stripes > 1)
-    for (int32_t stripe = 0; stripe < stripes; stripe++)
-        add_stripe(moves, route, stripe, stripes);
+// Each thread does the moves into its own band of the `rows`, so none shares a row.
+static void add_rows(const Moves *moves, Route route, int32_t rows) {
+    int32_t bands = moves->count > MANY_MOVES ? threads_count() : 1, height = howmany(rows, bands);
+#pragma omp parallel for if (bands > 1)
+    for (int32_t band = 0; band < bands; band++)
+        add_band(moves, route, band * height, (band + 1) * height);
 }
 
 static void backward(void *context) {
     const Moves *moves = context;
-    add_rows(moves, (Route){tensor_gradient(moves->input), moves->input_row,
-                            moves->output->gradient, moves->output_row});
+    add_rows(moves,
+             (Route){tensor_gradient(moves->input), moves->input_row, moves->output->gradient,
+                     moves->output_row},
+             moves->input->rows);
 }
 
 static Tensor *move_rows(Tape *tape, Moves moves, int32_t rows) {
     moves.output = tape_tensor(tape, rows, moves.input->columns);
-    memset(moves.output->value, 0, tensor_size(moves.output) * sizeof(float));
+    values_clear(moves.output->value, tensor_size(moves.output));
     add_rows(&moves,
-             (Route){moves.output->value, moves.output_row, moves.input->value, moves.input_row});
+             (Route){moves.output->value, moves.output_row, moves.input->value, moves.input_row},
+             rows);
     if (moves.input->wants_gradient)
         tape_remember(tape, moves.output, backward, &moves, sizeof moves);
     return moves.output;

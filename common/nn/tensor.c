@@ -7,7 +7,7 @@
 #include "base/threads.h"
 #include "nn/lanes.h"
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, CLEARED_ALONE = 1 << 15, CLEARED_BLOCK = 1 << 12 };
 
 // The byte before the values says how far into their block they start. memalign() would cut off the
 // spare bytes, and the block, once freed, would be too small for the next pass's same request.
@@ -23,8 +23,17 @@ void values_free(float *values) {
     free(values ? start - start[-1] : NULL);
 }
 
+float *values_clear(float *values, size_t count) {
+    if (count <= CLEARED_ALONE)
+        return memset(values, 0, count * sizeof(float));
+#pragma omp parallel for
+    for (size_t first = 0; first < count; first += CLEARED_BLOCK)
+        memset(values + first, 0, MIN(CLEARED_BLOCK, count - first) * sizeof(float));
+    return values;
+}
+
 float *values_new(size_t count) {
-    return memset(values_unset(count), 0, count * sizeof(float));
+    return values_clear(values_unset(count), count);
 }
 
 void transpose(float *to, const float *from, size_t rows, size_t columns) {

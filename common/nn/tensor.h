@@ -28,6 +28,8 @@ float *values_unset(size_t count);
 float *values_new(size_t count); // zeroed
 void values_free(float *values);
 
+float *values_clear(float *values, size_t count); // returns `values`
+
 // `from` has `rows` and `columns`. The second makes its own memory, as above.
 void transpose(float *to, const float *from, size_t rows, size_t columns);
 float *values_transposed(const float *from, size_t rows, size_t columns);

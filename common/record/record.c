@@ -114,6 +114,5 @@ void get_items(const Record *record, const char *key, ColumnType type, void *ite
     if (column.count != count)
         record_fail(record, "this record's '%s' has %zu items instead of %zu", key, column.count,
                     count);
-    if (count)
-        memcpy(items, column.bytes, count * column_item_size(type));
+    copy_bytes(items, column.bytes, count * column_item_size(type));
 }

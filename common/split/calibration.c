@@ -9,7 +9,7 @@ typedef struct {
 } Correction;
 
 static const float LEAST_NONE = 0.002F; // the paper's networks always pick some candidate
-enum { FEWEST_OUTCOMES = 100, MOST_OUTCOMES = 20000, STEPS = 5 };
+enum { FEWEST_OUTCOMES = 100, MOST_OUTCOMES = 20000, STEPS = 5, MANY_GUESSES = 1 << 14 };
 
 static float *stored(Model *model) {
     Tensor *weights = model_weights(model, "calibration", 1, 2, 0);
@@ -72,14 +72,22 @@ void calibration_fit(Model *model, const Outcome *outcomes, int32_t count) {
 
 void calibration_apply(Model *model, Guess *candidates) {
     Correction correction = {stored(model)[0], stored(model)[1]};
-    float *result = NULL;
-    for (int32_t first = 0, end = 0; first < LENGTH(candidates); first = end) {
-        while (end < LENGTH(candidates) && candidates[end].sink == candidates[first].sink)
-            end++;
-        arrsetlen(result, (size_t)(end - first));
-        correct(correction, candidates + first, end - first, result);
-        for (int32_t i = first; i < end; i++)
-            candidates[i].probability = result[i - first];
+    int32_t count = LENGTH(candidates);
+    float *result = NEW(float, count);
+#pragma omp parallel if (count > MANY_GUESSES)
+    {
+#pragma omp for
+        for (int32_t first = 0; first < count; first++) {
+            if (first > 0 && candidates[first - 1].sink == candidates[first].sink)
+                continue;
+            int32_t end = first;
+            while (end < count && candidates[end].sink == candidates[first].sink)
+                end++;
+            correct(correction, candidates + first, end - first, result + first);
+        }
+#pragma omp for
+        for (int32_t i = 0; i < count; i++)
+            candidates[i].probability = result[i];
     }
-    arrfree(result);
+    free(result);
 }

@@ -151,7 +151,7 @@ static void score_links(Network *network) {
     if (!network->links)
         network->links = tape_tensor(&network->tape, links->count, WIDTH);
     float *feeds = NEW(float, links->count);
-#pragma omp parallel for schedule(dynamic)
+#pragma omp parallel for
     for (int32_t first = 0; first < fragments; first += BLOCK_FRAGMENTS)
         score_block(network, (Span){first, MIN(BLOCK_FRAGMENTS, fragments - first)}, feeds);
     softmax(feeds, link_groups(network->graph, links, true), network->belief.probability);

@@ -10,14 +10,13 @@ Links links_new(const Graph *graph, int32_t capacity) {
 
 void links_add(Links *links, const Graph *graph, int32_t from, int32_t to, int32_t pair) {
     links->first[graph->nodes[from].fragment + 1]++;
-    links->from[links->count] = from;
-    links->to[links->count] = to;
-    links->pair[links->count++] = pair;
+    links_set(links, links->count++, from, to, pair);
 }
 
 void links_finish(Links *links, const Graph *graph) {
     for (int32_t f = 0; f < LENGTH(graph->fragments); f++)
         links->first[f + 1] += links->first[f];
+    links->count = links->first[LENGTH(graph->fragments)];
 }
 
 void links_free(Links *links) {
@@ -150,14 +149,17 @@ static uint8_t *window_roles(const Graph *whole, int32_t size, Random *random) {
     }
     SORT(askers, by_distance);
     uint8_t *roles = NEW(uint8_t, LENGTH(whole->fragments));
+    bool *is_target = NEW(bool, LENGTH(whole->nodes));
     for (int32_t i = 0; i < MIN(size, LENGTH(askers)); i++) {
-        int32_t f = askers[i].id;
-        roles[f] = INSIDE;
-        for (int32_t l = whole->links.first[f]; l < whole->links.first[f + 1]; l++) {
-            int32_t target = link_target(whole, &whole->links, l);
-            roles[target] = MAX(roles[target], LINKED_TO);
-        }
+        roles[askers[i].id] = INSIDE;
+        Span links = links_of(&whole->links, (Span){askers[i].id, 1});
+        for (int32_t l = links.first; l < links.first + links.count; l++)
+            is_target[whole->links.to[l]] = true;
     }
+    for (int32_t n = 0; n < LENGTH(whole->nodes); n++)
+        if (is_target[n] && roles[whole->nodes[n].fragment] == LEFT_OUT)
+            roles[whole->nodes[n].fragment] = LINKED_TO;
+    free(is_target);
     arrfree(askers);
     return roles;
 }
@@ -187,19 +189,35 @@ static int32_t *copy_fragments(Graph *window, const Graph *whole, const uint8_t 
     return renumbered;
 }
 
+static Links copy_links(const Graph *window, const Graph *whole, const uint8_t *roles,
+                        const int32_t *renumbered) {
+    const Links *all = &whole->links;
+    Span *copied = NULL; // for each of the window's fragments
+    int32_t total = 0;
+    for (int32_t f = 0; f < LENGTH(whole->fragments); f++) {
+        if (roles[f] == LEFT_OUT)
+            continue;
+        arrput(copied, links_of(all, (Span){f, roles[f] == INSIDE}));
+        total += arrlast(copied).count;
+    }
+    Links links = links_new(window, total);
+    for (int32_t f = 0; f < LENGTH(copied); f++)
+        links.first[f + 1] = copied[f].count;
+    links_finish(&links, window);
+#pragma omp parallel for schedule(dynamic, 256) if (total > MANY_LINKS)
+    for (int32_t f = 0; f < LENGTH(copied); f++)
+        for (int32_t l = copied[f].first, place = links.first[f]; place < links.first[f + 1]; l++)
+            links_set(&links, place++, renumbered[all->from[l]], renumbered[all->to[l]],
+                      all->pair[l]);
+    arrfree(copied);
+    return links;
+}
+
 Graph graph_window(const Graph *whole, int32_t size, Random *random) {
     Graph window = {.evidence = whole->evidence, .is_window = true};
     uint8_t *roles = window_roles(whole, size, random);
-    int32_t *renumbered = copy_fragments(&window, whole, roles), capacity = 0;
-    const Links *links = &whole->links;
-    for (int32_t f = 0; f < LENGTH(whole->fragments); f++)
-        capacity += roles[f] == INSIDE ? links->first[f + 1] - links->first[f] : 0;
-    window.links = links_new(&window, capacity);
-    for (int32_t f = 0; f < LENGTH(whole->fragments); f++)
-        for (int32_t l = links->first[f]; roles[f] == INSIDE && l < links->first[f + 1]; l++)
-            links_add(&window.links, &window, renumbered[links->from[l]], renumbered[links->to[l]],
-                      links->pair[l]);
-    links_finish(&window.links, &window);
+    int32_t *renumbered = copy_fragments(&window, whole, roles);
+    window.links = copy_links(&window, whole, roles, renumbered);
     free(renumbered);
     free(roles);
     return window;

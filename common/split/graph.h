@@ -72,11 +72,18 @@ int32_t graph_askers(const Graph *graph);
 // The `size` askers round a random one, and all that they link to. `whole` must outlive it.
 Graph graph_window(const Graph *whole, int32_t size, Random *random);
 
-// Room for `capacity` links, which are then added in order, and closed by links_finish().
+// Room for `capacity` links, which are then added in order, and closed by links_finish(). Threads
+// instead put each fragment's number of links in first[f + 1], finish, and call links_set().
 Links links_new(const Graph *graph, int32_t capacity);
 void links_add(Links *links, const Graph *graph, int32_t from, int32_t to, int32_t pair);
 void links_finish(Links *links, const Graph *graph);
 void links_free(Links *links);
+
+static inline void links_set(Links *links, int32_t link, int32_t from, int32_t to, int32_t pair) {
+    links->from[link] = from;
+    links->to[link] = to;
+    links->pair[link] = pair;
+}
 
 static inline int32_t link_target(const Graph *graph, const Links *links, int32_t link) {
     return graph->nodes[links->to[link]].fragment;

@@ -2,7 +2,9 @@
 
 #include <math.h>
 
-enum { BLOCK_PINS = 1 << 13, MANY_PAIRS = 1 << 16 };
+#include "base/heap.h"
+
+enum { BLOCK_PINS = 1 << 13, MANY_PAIRS = 1 << 16, MANY_CODES = 1 << 20 };
 static const float LARGEST_VALUE = 1e6F;
 
 void features_write_pins(Writer *writer, const Features *features) {
@@ -54,6 +56,9 @@ void features_read(Features *features, const Record *record) {
     } else {
         size_t count = get_column(record, "pins", COLUMN_I32).count / 2;
         size_t codes = get_column(record, "codes", COLUMN_U8).count;
+        // An array this large is mapped by itself, and grows without being copied.
+        if (arrlenu(features->pair_codes) > MANY_CODES)
+            arrsetcap(features->pair_codes, HEAP_LARGE_BLOCK);
         get_items(record, "pins", COLUMN_I32, arraddnptr(features->pairs, count), 2 * count);
         get_items(record, "codes", COLUMN_U8, arraddnptr(features->pair_codes, codes),
                   count * arrlenu(features->pair_names));

@@ -5,6 +5,7 @@
 #include "base/threads.h"
 #include "nn/batches.h"
 #include "nn/dense.h"
+#include "nn/lanes.h"
 #include "split/inputs.h"
 #include "split/targets.h"
 
@@ -34,6 +35,13 @@ static void learn(const Graph *graph, Tensor *logits, float loss_scale) {
     free(probability);
 }
 
+ALWAYS_INLINE int32_t count_passing(const float *scores, int32_t count, float threshold) {
+    int32_t passing = 0;
+    for (int32_t i = 0; i < count; i++)
+        passing += scores[i] >= threshold;
+    return passing;
+}
+
 // A score that `quota` of them reach, or more if there are ties. Counting vectorises, so bisection
 // beats sorting.
 VECTORISED static float threshold_for(const float *scores, int32_t count, int32_t quota) {
@@ -44,9 +52,7 @@ VECTORISED static float threshold_for(const float *scores, int32_t count, int32_
     }
     for (int halvings = 0; count > quota && halvings < 24; halvings++) {
         float middle = (low + high) / 2;
-        int32_t passing = 0;
-        for (int32_t i = 0; i < count; i++)
-            passing += scores[i] >= middle;
+        int32_t passing = count_passing(scores, count, middle);
         *(passing >= quota ? &low : &high) = middle;
         if (passing == quota)
             break;
@@ -63,18 +69,20 @@ static Links best_links(const Graph *graph, const float *scores) {
     Links kept = links_new(graph, KEPT_A_FRAGMENT * LENGTH(graph->fragments) +
                                       KEPT_A_NODE * LENGTH(graph->nodes));
     float *thresholds = NEW(float, LENGTH(graph->fragments));
-#pragma omp parallel for if (all->count > 8 * BLOCK_LINKS)
-    for (int32_t f = 0; f < LENGTH(graph->fragments); f++)
-        thresholds[f] = threshold_for(scores + all->first[f], all->first[f + 1] - all->first[f],
-                                      quota_of(graph, f));
+#pragma omp parallel for if (all->count > MANY_LINKS)
     for (int32_t f = 0; f < LENGTH(graph->fragments); f++) {
-        int32_t full = kept.count + quota_of(graph, f);
-        for (int32_t l = all->first[f]; l < all->first[f + 1] && kept.count < full; l++)
-            if (scores[l] >= thresholds[f])
-                links_add(&kept, graph, all->from[l], all->to[l], all->pair[l]);
+        Span own = links_of(all, (Span){f, 1});
+        thresholds[f] = threshold_for(scores + own.first, own.count, quota_of(graph, f));
+        kept.first[f + 1] =
+            MIN(count_passing(scores + own.first, own.count, thresholds[f]), quota_of(graph, f));
     }
-    free(thresholds);
     links_finish(&kept, graph);
+#pragma omp parallel for if (all->count > MANY_LINKS)
+    for (int32_t f = 0; f < LENGTH(graph->fragments); f++)
+        for (int32_t l = all->first[f], place = kept.first[f]; place < kept.first[f + 1]; l++)
+            if (scores[l] >= thresholds[f])
+                links_set(&kept, place++, all->from[l], all->to[l], all->pair[l]);
+    free(thresholds);
     return kept;
 }
 

@@ -8,7 +8,7 @@ static const double STEP_DISCOUNT = 0.9; // favours short chains, and makes cycl
 static const double LEAST_PROBABILITY = 1e-5; // no true link is ever given up for good
 static const double ARRIVAL_BEYOND = 0.3;     // a guess, for fragments outside the window
 static const double PINLESS_WORTH = 0.25;     // against a sink pin
-enum { SWEEPS = 16 };
+enum { SWEEPS = 16, BLOCK_FRAGMENTS = 256 };
 
 bool teaches(const GraphFragment *fragment) {
     return fragment->net != NONE && !fragment->held_out && !fragment->beyond &&
@@ -25,20 +25,29 @@ typedef struct {
     double chance;
 } Hop;
 
+static bool is_hop(const Graph *graph, const GraphFragment *from, int32_t to) {
+    const GraphFragment *target = &graph->fragments[to];
+    return target->net == from->net && !(target->beyond && target->remoteness >= from->remoteness);
+}
+
 static Hop *true_hops(const Graph *graph, const Belief *belief) {
     const Links *links = &belief->links;
-    Hop *hops = NULL;
-    for (int32_t f = 0; f < LENGTH(graph->fragments); f++) {
-        const GraphFragment *fragment = &graph->fragments[f];
-        for (int32_t l = links->first[f]; teaches(fragment) && l < links->first[f + 1]; l++) {
-            int32_t to = link_target(graph, links, l);
-            const GraphFragment *target = &graph->fragments[to];
-            bool leads_away = target->beyond && target->remoteness >= fragment->remoteness;
-            if (target->net == fragment->net && !leads_away)
-                arrput(hops, ((Hop){l, f, to,
-                                    STEP_DISCOUNT * (belief->probability[l] + LEAST_PROBABILITY)}));
+    int32_t count = LENGTH(graph->fragments), blocks = howmany(count, BLOCK_FRAGMENTS);
+    Hop **lists = NEW(Hop *, blocks), *hops = NULL;
+#pragma omp parallel for schedule(dynamic) if (links->count > MANY_LINKS)
+    for (int32_t b = 0; b < blocks; b++)
+        for (int32_t f = b * BLOCK_FRAGMENTS; f < MIN(count, (b + 1) * BLOCK_FRAGMENTS); f++) {
+            const GraphFragment *fragment = &graph->fragments[f];
+            int32_t end = teaches(fragment) ? links->first[f + 1] : 0;
+            for (int32_t l = links->first[f]; l < end; l++)
+                if (is_hop(graph, fragment, link_target(graph, links, l)))
+                    arrput(lists[b],
+                           ((Hop){l, f, link_target(graph, links, l),
+                                  STEP_DISCOUNT * (belief->probability[l] + LEAST_PROBABILITY)}));
         }
-    }
+    for (int32_t b = 0; b < blocks; b++)
+        MOVE_ALL(hops, lists[b]);
+    free(lists);
     return hops;
 }
 
@@ -113,6 +122,7 @@ double chain_loss(const Graph *graph, const Belief *belief, Tensor *logits, floa
 double same_net_loss(const Graph *graph, const Links *links, Tensor *logits, float scale) {
     bool *label = NEW(bool, links->count);
     float *weight = NEW(float, links->count);
+#pragma omp parallel for if (links->count > MANY_LINKS)
     for (int32_t l = 0; l < links->count; l++) {
         label[l] = link_is_true(graph, links, l);
         weight[l] = teaches(&graph->fragments[graph->nodes[links->from[l]].fragment]);
