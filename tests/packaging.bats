@@ -35,6 +35,7 @@ offers() {
     package=$(project_make deb | tail -n 1)
     [[ $(dpkg-deb -f "$package" Depends Conflicts) == *libdnnl*xmorph ]]
     dpkg-deb -x "$package" .
+    grep -q 'Redistributions in binary form' usr/share/doc/fabveil/copyright.libarchive
     [[ $(usr/bin/morph --version) == *" $(dpkg-deb -f "$package" Version)" ]]
     [[ -f usr/share/man/man1/morph.1.gz && -f usr/share/bash-completion/completions/morph ]]
 }
