@@ -9,9 +9,10 @@
 
 #include "base/memory.h"
 
-enum { HUGE_PAGE = 2 << 20, RESERVE = 256 << 20 };
+enum { HUGE_PAGE = 2 << 20, RESERVE = 256 << 20, MOST_ARENAS = 4 };
 
 void heap_prepare(void) {
+    mallopt(M_ARENA_MAX, MOST_ARENAS); // each reserves 64 MB, which a cap on address space counts
     mallopt(M_MMAP_THRESHOLD, HEAP_LARGE_BLOCK);
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
     // Grows the heap by the reserve, which costs nothing until it is touched.
