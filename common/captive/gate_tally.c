@@ -35,14 +35,6 @@ static void read_recogniser(GateTally **tallies, const Record *record, Arena *ar
     arrput(*tallies, tally);
 }
 
-static Split read_split(const Record *record, Arena *scratch) {
-    const char *name = get_text(record, "split", scratch);
-    for (Split split = 0; split < SPLITS; split++)
-        if (strcmp(name, SPLIT_NAMES[split]) == 0)
-            return split;
-    record_fail(record, "the split '%s' is unknown; run nnscore again", name);
-}
-
 static void count_score(GateTally *tally, const Record *record, Arena *arena, Arena *scratch) {
     const char *class_name = get_text(record, "class", scratch);
     const char *guess_name = get_text(record, "guess", scratch);
@@ -56,7 +48,8 @@ static void count_score(GateTally *tally, const Record *record, Arena *arena, Ar
     }
     ClassTally *truth = class_tally(tally, class_name, arena);
     truth->guesses[guess]++;
-    Hits *counters[] = {&tally->all, &tally->by_split[read_split(record, scratch)], &truth->hits};
+    Split split = get_choice(record, "split", SPLIT_NAMES, SPLITS);
+    Hits *counters[] = {&tally->all, &tally->by_split[split], &truth->hits};
     for (size_t i = 0; i < COUNT_OF(counters); i++) {
         counters[i]->images++;
         counters[i]->right += truth == &tally->classes[guess];

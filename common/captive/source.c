@@ -57,19 +57,12 @@ void source_write_liberty(Writer *writer, const Liberty *liberty) {
     cut_to(&cutter, liberty->files[0].size);
 }
 
-static SourceFormat format_of(const Record *record, Arena *arena) {
-    const char *name = get_text(record, "format", arena);
-    for (SourceFormat format = 0; format < SOURCE_FORMATS; format++)
-        if (strcmp(name, FORMAT_NAMES[format]) == 0)
-            return format;
-    record_fail(record, "'%s' is no format of a source; see fabveil-library(5)", name);
-}
-
 bool sources_read(const Record *record, void *sources) {
     if (!record_is(record, "source"))
         return false;
     Arena *arena = &((Sources *)sources)->arena;
-    SourcePiece **pieces = &((Sources *)sources)->pieces[format_of(record, arena)];
+    SourceFormat format = get_choice(record, "format", FORMAT_NAMES, SOURCE_FORMATS);
+    SourcePiece **pieces = &((Sources *)sources)->pieces[format];
     const char *cell = get_text(record, "cell", arena);
     if (!*pieces || strcmp(arrlast(*pieces).cell, cell) != 0)
         arrput(*pieces, (SourcePiece){cell});

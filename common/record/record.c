@@ -86,6 +86,19 @@ const char *get_text(const Record *record, const char *key, Arena *arena) {
                      arena);
 }
 
+int32_t get_choice(const Record *record, const char *key, const char *const *names, int32_t count) {
+    Arena arena = {0};
+    const char *name = get_text(record, key, &arena);
+    int32_t choice = 0;
+    while (choice < count && strcmp(name, names[choice]) != 0)
+        choice++;
+    if (choice == count)
+        record_fail(record, "this record's '%s' is '%s', which is unknown; make the stream again",
+                    key, name);
+    arena_free(&arena);
+    return choice;
+}
+
 const char **get_texts(const Record *record, const char *key, Arena *arena, size_t *count) {
     const char *expected = "a list of strings";
     msgpack_object_array list = get_field(record, key, MSGPACK_OBJECT_ARRAY, expected)->via.array;
