@@ -11,6 +11,7 @@
 #include "split/ends.h"
 
 enum { LAYERS_SHOWN = 4, PIXELS_A_PITCH = 4, BLOCK_IMAGES = 64, WIDEST_SCALE = 4 };
+enum { SIZE_CLASSES = 32 };
 
 typedef struct {
     Rect rect; // turned
@@ -29,6 +30,8 @@ typedef struct {
         Stroke *value;
     } * views;
     Stroke *strokes; // of the fragment that is being added
+    // Strokes of like size are drawn one after another, so that the loops' ends are predicted.
+    Stroke *by_shape[SIZE_CLASSES * SIZE_CLASSES];
 } Scene;
 
 static int32_t square_of(const Scene *scene, int32_t coordinate) {
@@ -63,6 +66,10 @@ static void show_stroke(Scene *scene, Stroke stroke) {
         }
 }
 
+static int32_t size_class(const Scene *scene, int64_t length) {
+    return (int32_t)MIN(length / scene->pixel / 2, SIZE_CLASSES - 1);
+}
+
 static void add_fragment(Scene *scene, int32_t f) {
     const Design *design = scene->design;
     const Fragment *fragment = &design->fragments[f];
@@ -74,8 +81,11 @@ static void add_fragment(Scene *scene, int32_t f) {
                        rect_grown(rect_between(via->at, via->at), design->layers[layer].width / 2));
     foreach (pin, design->virtual_pins, fragment->virtual_pins)
         add_stroke(scene, f, design->split, pin->pad);
-    foreach (stroke, scene->strokes)
-        show_stroke(scene, *stroke);
+    foreach (stroke, scene->strokes) {
+        int32_t height = size_class(scene, (int64_t)stroke->rect.y1 - stroke->rect.y0);
+        int32_t width = size_class(scene, (int64_t)stroke->rect.x1 - stroke->rect.x0);
+        arrput(scene->by_shape[height * SIZE_CLASSES + width], *stroke);
+    }
     CLEAR(scene->strokes);
 }
 
@@ -91,6 +101,11 @@ static Scene scene_new(const Design *design) {
     for (int32_t f = 0; scene.views && f < LENGTH(design->fragments); f++)
         add_fragment(&scene, f);
     arrfree(scene.strokes);
+    for (size_t i = 0; i < COUNT_OF(scene.by_shape); i++) {
+        foreach (stroke, scene.by_shape[i])
+            show_stroke(&scene, *stroke);
+        arrfree(scene.by_shape[i]);
+    }
     return scene;
 }
 
