@@ -15,12 +15,16 @@ typedef struct {
 // Empties an array and keeps its memory.
 #define CLEAR(array) ((array) ? (void)(stbds_header(array)->length = 0) : (void)0)
 
-// Appends the items of one array to another, and frees the first.
-#define MOVE_ALL(to, from)                                                               \
+// Appends `count` arrays to another, in order. Frees them, and the block that points to them.
+#define JOIN_LISTS(to, lists, count)                                                     \
     do {                                                                                 \
-        if (LENGTH(from))                                                                \
-            memcpy(arraddnptr(to, arrlenu(from)), from, arrlenu(from) * sizeof *(from)); \
-        arrfree(from);                                                                   \
+        for (int32_t list_ = 0; list_ < (count); list_++) {                              \
+            size_t length_ = arrlenu((lists)[list_]);                                    \
+            if (length_)                                                                 \
+                memcpy(arraddnptr(to, length_), (lists)[list_], length_ * sizeof *(to)); \
+            arrfree((lists)[list_]);                                                     \
+        }                                                                                \
+        free(lists);                                                                     \
     } while (0)
 
 // foreach (item, array) points `item` to each item in turn; foreach (item, array, span) to those

@@ -125,9 +125,7 @@ static Guess *guess_each(int32_t count, Guesser *guess, const void *context) {
         arrfree(tally.touched);
         free(tally.sum);
     }
-    for (int32_t b = 0; b < blocks; b++)
-        MOVE_ALL(all, lists[b]);
-    free(lists);
+    JOIN_LISTS(all, lists, blocks);
     return all;
 }
 

@@ -184,9 +184,7 @@ Pair *pairs_find(const Ends *ends, Pairing rule, int32_t count) {
         arrfree(finder.found);
         arrfree(finder.offers);
     }
-    for (int32_t b = 0; b < blocks; b++)
-        MOVE_ALL(pairs, found[b]);
-    free(found);
+    JOIN_LISTS(pairs, found, blocks);
     point_tree_free(&sources);
     point_tree_free(&others);
     return pairs;

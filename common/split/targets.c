@@ -45,9 +45,7 @@ static Hop *true_hops(const Graph *graph, const Belief *belief) {
                            ((Hop){l, f, link_target(graph, links, l),
                                   STEP_DISCOUNT * (belief->probability[l] + LEAST_PROBABILITY)}));
         }
-    for (int32_t b = 0; b < blocks; b++)
-        MOVE_ALL(hops, lists[b]);
-    free(lists);
+    JOIN_LISTS(hops, lists, blocks);
     return hops;
 }
 
