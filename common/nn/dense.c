@@ -97,9 +97,11 @@ VECTORISED static void backward_block(const Pass *pass, Block block, float *part
     }
 }
 
+// A thread gets the rows that it had in the forward pass, which its cache may still hold.
 static void backward_slice(const void *context, Slice slice) {
     const Pass *pass = context;
-    for (int32_t i = slice.index; i < block_count(pass); i += slice.count)
+    int32_t blocks = block_count(pass);
+    for (int32_t i = slice_start(slice, blocks); i < slice_end(slice, blocks); i++)
         backward_block(pass, block_at(pass, i), slice.sum);
 }
 

@@ -18,7 +18,7 @@ float *sum_slices(SliceWork *work, const void *context, int32_t pieces, size_t s
     int32_t count = MAX(1, MIN(pieces, MOST_SLICES));
     size_t stride = roundup(size, LINE_VALUES); // threads share no cache line
     float *sums = values_unset(count * stride);
-#pragma omp parallel for schedule(dynamic) if (count > 1)
+#pragma omp parallel for if (count > 1)
     for (int32_t i = 0; i < count; i++)
         work(context, (Slice){i, count, memset(sums + i * stride, 0, stride * sizeof(float))});
     add_to_first(sums, count, stride);
