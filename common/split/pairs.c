@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-#include "base/heap.h"
-
-enum { BLOCK_PINS = 1 << 13, MANY_PAIRS = 1 << 16, MANY_CODES = 1 << 20 };
+enum { BLOCK_PINS = 1 << 13, MANY_PAIRS = 1 << 16 };
 static const float LARGEST_VALUE = 1e6F;
 
 void features_write_pins(Writer *writer, const Features *features) {
@@ -56,9 +54,6 @@ void features_read(Features *features, const Record *record) {
     } else {
         size_t count = get_column(record, "pins", COLUMN_I32).count / 2;
         size_t codes = get_column(record, "codes", COLUMN_U8).count;
-        // An array this large is mapped by itself, and grows without being copied.
-        if (arrlenu(features->pair_codes) > MANY_CODES)
-            arrsetcap(features->pair_codes, HEAP_LARGE_BLOCK);
         get_items(record, "pins", COLUMN_I32, arraddnptr(features->pairs, count), 2 * count);
         get_items(record, "codes", COLUMN_U8, arraddnptr(features->pair_codes, codes),
                   count * arrlenu(features->pair_names));
