@@ -48,7 +48,7 @@ static void count_score(GateTally *tally, const Record *record, Arena *arena, Ar
     }
     ClassTally *truth = class_tally(tally, class_name, arena);
     truth->guesses[guess]++;
-    Split split = get_choice(record, "split", SPLIT_NAMES, SPLITS);
+    Split split = get_choice(record, "split", SPLIT_NAMES, SPLITS, scratch);
     Hits *counters[] = {&tally->all, &tally->by_split[split], &truth->hits};
     for (size_t i = 0; i < COUNT_OF(counters); i++) {
         counters[i]->images++;

@@ -61,7 +61,7 @@ bool sources_read(const Record *record, void *sources) {
     if (!record_is(record, "source"))
         return false;
     Arena *arena = &((Sources *)sources)->arena;
-    SourceFormat format = get_choice(record, "format", FORMAT_NAMES, SOURCE_FORMATS);
+    SourceFormat format = get_choice(record, "format", FORMAT_NAMES, SOURCE_FORMATS, arena);
     SourcePiece **pieces = &((Sources *)sources)->pieces[format];
     const char *cell = get_text(record, "cell", arena);
     if (!*pieces || strcmp(arrlast(*pieces).cell, cell) != 0)

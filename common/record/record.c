@@ -86,17 +86,14 @@ const char *get_text(const Record *record, const char *key, Arena *arena) {
                      arena);
 }
 
-int32_t get_choice(const Record *record, const char *key, const char *const *names, int32_t count) {
-    Arena arena = {0};
-    const char *name = get_text(record, key, &arena);
-    int32_t choice = 0;
-    while (choice < count && strcmp(name, names[choice]) != 0)
-        choice++;
-    if (choice == count)
-        record_fail(record, "this record's '%s' is '%s', which is unknown; make the stream again",
-                    key, name);
-    arena_free(&arena);
-    return choice;
+int32_t get_choice(const Record *record, const char *key, const char *const *names, int32_t count,
+                   Arena *arena) {
+    const char *name = get_text(record, key, arena);
+    for (int32_t choice = 0; choice < count; choice++)
+        if (strcmp(name, names[choice]) == 0)
+            return choice;
+    record_fail(record, "this record's '%s' is '%s', which is unknown; make the stream again", key,
+                name);
 }
 
 const char **get_texts(const Record *record, const char *key, Arena *arena, size_t *count) {

@@ -31,7 +31,8 @@ const char **get_texts(const Record *record, const char *key, Arena *arena, size
 Column get_column(const Record *record, const char *key, ColumnType type);
 
 // The place among `names` of a text that must be one of them.
-int32_t get_choice(const Record *record, const char *key, const char *const *names, int32_t count);
+int32_t get_choice(const Record *record, const char *key, const char *const *names, int32_t count,
+                   Arena *arena);
 
 // Copies a column that must hold exactly `count` items.
 void get_items(const Record *record, const char *key, ColumnType type, void *items, size_t count);
