@@ -1,12 +1,12 @@
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/array.h"
 #include "base/random.h"
 #include "geom/point_tree.h"
 #include "split/acyclic.h"
 #include "split/assignment.h"
+#include "child.h"
 #include "unit.h"
 
 enum { CLIENTS = 60, SERVERS = 25, IDLE_COST = 700, VERTICES = 40 };
@@ -27,17 +27,15 @@ static void write_dimacs(FILE *file, const Arc *arcs, const int32_t *capacities)
 }
 
 static int64_t cost_by_glpk(const Arc *arcs, const int32_t *capacities) {
-    char path[] = "/tmp/fabveil-flow-XXXXXX", command[200], answer[40] = "";
-    FILE *file = fdopen(mkstemp(path), "w");
+    char answer[40] = "";
+    FILE *file = fopen("problem", "w");
     write_dimacs(file, arcs, capacities);
     fclose(file);
-    snprintf(command, sizeof command,
-             "glpsol --mincost %s -o /dev/stderr 2>&1 >/dev/null | awk '/^Objective/ {print $2}'",
-             path);
-    FILE *solver = popen(command, "r");
+    FILE *solver = popen("glpsol --mincost problem -o solution >log && "
+                         "awk '/^Objective/ {print $2}' solution",
+                         "r");
     assert_non_null(fgets(answer, sizeof answer, solver));
     pclose(solver);
-    unlink(path);
     return strtoll(answer, NULL, 10);
 }
 
@@ -151,5 +149,5 @@ int main(void) {
         cmocka_unit_test(exactly_the_edges_that_close_a_cycle_are_refused),
         cmocka_unit_test(the_tree_finds_what_sorting_finds),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, scratch_folder_enter, scratch_folder_leave);
 }
