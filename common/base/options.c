@@ -21,6 +21,8 @@ typedef struct {
     size_t count;
 } OptionSet;
 
+static const char *given_names[MOST_OPTIONS]; // NULL where the option is absent
+
 static double parse_number(const Option *option, const char *argument) {
     char *end = NULL;
     double value = option->integer ? (double)strtoll(argument, &end, 10) : strtod(argument, &end);
@@ -78,6 +80,7 @@ static void accept_option(OptionSet *set, int code) {
     if (option->path && set->given[index])
         fail_usage("--%s is given twice; it takes one file", option->name);
     set->given[index] = option->flag ? "" : optarg;
+    given_names[index] = option->name;
     store(option, optarg);
 }
 
@@ -196,4 +199,17 @@ char **tool_start(const Tool *tool, int argc, char **argv) {
     if (threads)
         threads_set_count(threads);
     return argv + optind;
+}
+
+bool option_given(const char *name) {
+    for (size_t i = 0; i < MOST_OPTIONS; i++)
+        if (given_names[i] && strcmp(given_names[i], name) == 0)
+            return true;
+    return false;
+}
+
+void options_refuse_listed(const char *where, const char *const *names) {
+    for (; *names; names++)
+        if (option_given(*names))
+            fail_usage("--%s does not apply %s; leave it out", *names, where);
 }

@@ -3,6 +3,7 @@
 #define FABVEIL_BASE_OPTIONS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 // Exactly one of the target pointers is set. The value it holds before parsing is the default.
@@ -41,5 +42,14 @@ typedef struct {
 // Starts a program: fills in the options' targets, handles --help, --version, --threads and
 // --quiet, and exits on wrong usage. Returns the operands, ended by NULL.
 char **tool_start(const Tool *tool, int argc, char **argv);
+
+// Whether the command line held the option, even with its default value.
+bool option_given(const char *name);
+
+// Ends the program if the command line held one of the options, which do not apply to this input
+// or method: options_refuse("to pairs", "by", "smoothing") says "--by does not apply to pairs".
+#define options_refuse(where, ...) \
+    options_refuse_listed(where, (const char *const[]){__VA_ARGS__, NULL})
+void options_refuse_listed(const char *where, const char *const *names);
 
 #endif
