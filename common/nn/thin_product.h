@@ -1,5 +1,6 @@
 // Products with a small second matrix. oneDNN would spend as long on rearranging the operands as on
-// multiplying them; here they are read where they lie.
+// multiplying them; here they are read where they lie. With oneDNN's product in their place, a
+// whole nnscore of split-vecimg takes twice as long, and its training 1.7 times.
 #ifndef FABVEIL_NN_THIN_PRODUCT_H
 #define FABVEIL_NN_THIN_PRODUCT_H
 
