@@ -87,6 +87,8 @@ bool table_read(const Record *record, const Table *table, void *array, Arena *ar
     size_t count = (size_t)get_integer(record, "rows", 0, (int64_t)record->size);
     char *rows = NULL;
     for (const Member *member = table->members; member->name; member++) {
+        if (member->is_optional && !record_has(record, member->name))
+            continue;
         const char *values = get_member(record, member, count, arena); // which vouches for `count`
         rows = rows ? rows : add_zeroed_rows(array, table->row_size, count);
         copy_strided(rows + member->offset, table->row_size, values, size_of(member),

@@ -12,6 +12,7 @@ typedef struct {
     const char *name;
     MemberType type;
     size_t offset;
+    bool is_optional; // older streams lack its column, and then it is zero
 } Member;
 
 typedef struct {
@@ -21,11 +22,14 @@ typedef struct {
 } Table;
 
 // clang-format off
-#define MEMBER(Row, member)                                                                  \
+#define MEMBER(Row, member) MEMBER_(Row, member, false)
+#define OPTIONAL_MEMBER(Row, member) MEMBER_(Row, member, true)
+#define MEMBER_(Row, member, is_optional)                                                    \
     {#member, _Generic(((Row *)0)->member, bool: MEMBER_FLAG, uint8_t: MEMBER_U8,            \
                        int32_t: MEMBER_I32, float: MEMBER_F32, const char *: MEMBER_TEXT),   \
-     offsetof(Row, member)}
+     offsetof(Row, member), is_optional}
 
+// The first member is never optional.
 // static const Table POINTS = TABLE("points", Point, MEMBER(Point, x), MEMBER(Point, y));
 #define TABLE(record_type, Row, ...) {record_type, sizeof(Row), (const Member[]){__VA_ARGS__, {0}}}
 // clang-format on
