@@ -1,8 +1,8 @@
-#include "base/options.h"
 #include "base/output.h"
 #include "captive/check.h"
 #include "captive/export.h"
 #include "captive/image_stream.h"
+#include "cli/options.h"
 
 static const char *gds_path, *lef_path, *liberty_path;
 

@@ -1,6 +1,6 @@
-#include "base/options.h"
 #include "captive/image_stream.h"
 #include "captive/islands.h"
+#include "cli/options.h"
 
 int main(int argc, char **argv) {
     double area = 0;

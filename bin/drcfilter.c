@@ -1,6 +1,6 @@
-#include "base/options.h"
 #include "captive/filter.h"
 #include "captive/image_stream.h"
+#include "cli/options.h"
 
 enum { BATCH = 32 };
 

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "base/options.h"
 #include "base/output.h"
+#include "cli/options.h"
 #include "split/die_map.h"
 
 static const char *output = "-";

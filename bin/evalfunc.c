@@ -1,4 +1,4 @@
-#include "base/options.h"
+#include "cli/options.h"
 #include "split/simulation.h"
 
 static bool json;

@@ -1,7 +1,7 @@
 #include "base/array.h"
-#include "base/options.h"
 #include "base/output.h"
 #include "captive/gate_tally.h"
+#include "cli/options.h"
 
 int main(int argc, char **argv) {
     bool json = false;

@@ -1,4 +1,4 @@
-#include "base/options.h"
+#include "cli/options.h"
 #include "split/def_nets.h"
 #include "split/net_results.h"
 #include "split/report.h"

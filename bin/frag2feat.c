@@ -1,4 +1,4 @@
-#include "base/options.h"
+#include "cli/options.h"
 #include "split/attack.h"
 #include "split/survey.h"
 

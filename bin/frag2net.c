@@ -1,5 +1,5 @@
-#include "base/options.h"
 #include "base/output.h"
+#include "cli/options.h"
 #include "split/attack.h"
 #include "split/netlist.h"
 

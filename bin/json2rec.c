@@ -1,4 +1,4 @@
-#include "base/options.h"
+#include "cli/options.h"
 #include "record/json.h"
 
 int main(int argc, char **argv) {

@@ -1,4 +1,4 @@
-#include "base/options.h"
+#include "cli/options.h"
 #include "split/design_stream.h"
 #include "split/extract.h"
 

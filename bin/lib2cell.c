@@ -1,10 +1,10 @@
-#include "base/options.h"
 #include "base/provenance.h"
 #include "captive/classes.h"
 #include "captive/hierarchy.h"
 #include "captive/image_stream.h"
 #include "captive/import.h"
 #include "captive/source.h"
+#include "cli/options.h"
 #include "data/rule_presets.h"
 #include "eda/gds_write.h"
 

@@ -1,8 +1,8 @@
 #include <math.h>
 
-#include "base/options.h"
 #include "captive/fabrication.h"
 #include "captive/image_stream.h"
+#include "cli/options.h"
 #include "geom/morphology.h"
 
 enum { BATCH = 32, RADIUS_LIMIT = 64 };

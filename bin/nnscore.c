@@ -1,5 +1,5 @@
-#include "base/options.h"
 #include "captive/gate_scoring.h"
+#include "cli/options.h"
 #include "data/models.h"
 #include "split/scoring.h"
 

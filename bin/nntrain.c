@@ -1,6 +1,6 @@
-#include "base/options.h"
 #include "captive/gate_scoring.h"
 #include "captive/gate_training.h"
+#include "cli/options.h"
 #include "data/models.h"
 #include "split/teaching.h"
 

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <strings.h>
 
-#include "base/options.h"
 #include "captive/classes.h"
 #include "captive/image_stream.h"
+#include "cli/options.h"
 #include "geom/picture.h"
 
 static const char *class_name, *layer = "metal1";

@@ -1,7 +1,7 @@
 #include "base/array.h"
-#include "base/options.h"
 #include "base/provenance.h"
 #include "captive/cell_images.h"
+#include "cli/options.h"
 #include "geom/bitmap.h"
 #include "split/pin_image.h"
 

@@ -3,10 +3,10 @@
 #include <sys/stat.h>
 
 #include "base/array.h"
-#include "base/options.h"
 #include "base/output.h"
 #include "captive/image_stream.h"
 #include "captive/sheet.h"
+#include "cli/options.h"
 #include "eda/names.h"
 
 static const char *output, *folder;

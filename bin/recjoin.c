@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "base/options.h"
+#include "cli/options.h"
 #include "record/reader.h"
 #include "record/writer.h"
 

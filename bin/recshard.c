@@ -2,7 +2,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "base/options.h"
+#include "cli/options.h"
 #include "record/reader.h"
 #include "record/writer.h"
 

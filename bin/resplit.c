@@ -1,5 +1,5 @@
 #include "split/resplit.h"
-#include "base/options.h"
+#include "cli/options.h"
 #include "split/attack.h"
 
 static const Tool TOOL = {

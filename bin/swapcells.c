@@ -1,6 +1,6 @@
-#include "base/options.h"
 #include "base/output.h"
 #include "captive/swap.h"
+#include "cli/options.h"
 #include "data/rule_presets.h"
 
 static const char *rules_name, *output = "-";

@@ -1,12 +1,12 @@
 // The text of --help, and options' values as text.
-#ifndef FABVEIL_BASE_USAGE_H
-#define FABVEIL_BASE_USAGE_H
+#ifndef FABVEIL_CLI_USAGE_H
+#define FABVEIL_CLI_USAGE_H
 
 #include <stddef.h>
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "base/options.h"
+#include "cli/options.h"
 
 // `options` holds the tool's own options and then the common ones.
 void usage_print(FILE *file, const Tool *tool, const Option *options, size_t count);

@@ -1,4 +1,4 @@
-#include "base/usage.h"
+#include "cli/usage.h"
 
 #include <inttypes.h>
 

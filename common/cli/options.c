@@ -1,4 +1,4 @@
-#include "base/options.h"
+#include "cli/options.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -11,7 +11,7 @@
 #include "base/output.h"
 #include "base/provenance.h"
 #include "base/threads.h"
-#include "base/usage.h"
+#include "cli/usage.h"
 
 enum { MOST_OPTIONS = 64, FIRST_LONG_CODE = 256 };
 

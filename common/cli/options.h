@@ -1,0 +1,55 @@
+// Command lines. One table a tool drives parsing, --help and the stream's history.
+#ifndef FABVEIL_CLI_OPTIONS_H
+#define FABVEIL_CLI_OPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Exactly one of the target pointers is set. The value it holds before parsing is the default.
+typedef struct {
+    const char *name;  // without the dashes; NULL ends a table
+    const char *value; // the argument's name in --help
+    const char *help;
+
+    bool *flag;
+    int *integer; // within [least, most]; a default outside that range means "not given"
+    double *real; // likewise
+    int *choice;  // an index into `choices`; a default of -1 means "not given"
+    uint64_t *seed;
+    const char **text;
+    const char **path;   // paths stay out of the history
+    const char ***paths; // an stb_ds array: the option may be repeated
+
+    double least, most;
+    const char *const *choices; // ends with NULL
+    char letter;                // a short form, if any
+    bool required;
+} Option;
+
+#define SEED_OPTION(target) \
+    { "seed", "N", "seed of the random choices", .seed = (target) }
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *operands; // as in the usage line; one must be given, unless this is in [ ]
+    const char *reads;    // what stdin carries; NULL if it is not read
+    const char *writes;   // what stdout carries; NULL if nothing
+    const Option *options;
+} Tool;
+
+// Starts a program: fills in the options' targets, handles --help, --version, --threads and
+// --quiet, and exits on wrong usage. Returns the operands, ended by NULL.
+char **tool_start(const Tool *tool, int argc, char **argv);
+
+// Whether the command line held the option, even with its default value.
+bool option_given(const char *name);
+
+// Ends the program if the command line held one of the options, which do not apply to this input
+// or method: options_refuse("to pairs", "by", "smoothing") says "--by does not apply to pairs".
+#define options_refuse(where, ...) \
+    options_refuse_listed(where, (const char *const[]){__VA_ARGS__, NULL})
+void options_refuse_listed(const char *where, const char *const *names);
+
+#endif
