@@ -3,27 +3,24 @@ BUILD ?= build
 CFLAGS ?= -O3 -g
 
 PACKAGES := gcc libc6-dev make pkg-config libmsgpack-dev libarchive-dev zlib1g-dev libpng-dev \
-	libdnnl-dev libstb-dev libjansson-dev nettle-dev liblzma-dev libzstd-dev libbz2-dev qflow-tech-osu018 \
-	libcmocka-dev bats jq time bzip2 xz-utils zstd zip mandoc python3-msgpack \
+	libdnnl-dev libstb-dev libjansson-dev qflow-tech-osu018 \
+	libcmocka-dev bats jq time bzip2 xz-utils zstd zip mandoc groff-base python3-msgpack \
 	bsdextrautils klayout yosys glpk-utils qflow-tech-osu035 gnuplot-nox parallel curl dpkg-dev git \
 	procps
 LINT_PACKAGES := clang-format clang-tidy libclang-rt-dev libomp-dev shellcheck mypy
 
 # msgpack-c changed its pkg-config name in version 6.
 MSGPACK = $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
-MODULES = $(MSGPACK) zlib libpng jansson
-# The shared libarchive loads libxml2 and ICU, which more than doubles the time that a program takes
-# to start. A distribution will prefer ARCHIVE=-larchive.
-ARCHIVE ?= -l:libarchive.a -lnettle -llzma -lzstd -lbz2
+MODULES = $(MSGPACK) libarchive zlib libpng jansson
 # Looked up at first use, so that `make deps all` finds what `deps` has just installed.
 once = $(eval $1 := $$(shell $2))$($1)
-INCLUDES = $(call once,INCLUDES,pkg-config --cflags $(MODULES) libarchive stb | sed 's/\(^\| \)-I/ -isystem /g')
+INCLUDES = $(call once,INCLUDES,pkg-config --cflags $(MODULES) stb | sed 's/\(^\| \)-I/ -isystem /g')
 LIBRARIES = $(call once,LIBRARIES,pkg-config --libs $(MODULES))
 
 LANGUAGE = -std=c11 -D_GNU_SOURCE -fopenmp -fno-math-errno -fno-trapping-math -Icommon $(INCLUDES)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-missing-field-initializers $(WERROR)
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -o $@ $^ -Wl,--as-needed $(ARCHIVE) $(LIBRARIES) -ldnnl -lm
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -o $@ $^ -Wl,--as-needed $(LIBRARIES) -ldnnl -lm
 
 LIBRARY_SOURCES := $(sort $(wildcard common/*/*.c))
 PROGRAM_SOURCES := $(wildcard bin/*.c)

@@ -19,7 +19,8 @@ static const char **model_paths, *report_path;
 static const Option OPTIONS[] = {
     {"method", "NAME", "how to search", .choice = &method, .choices = METHOD_NAMES},
     {"model", "FILE", "a model to fool; may be repeated", .paths = &model_paths, .letter = 'm'},
-    {"report", "FILE", "write each cell's edits and their cost as a table", .path = &report_path},
+    {"report", "FILE", "write each cell's edits and their cost as a table", .path = &report_path,
+     .is_output = true},
     {"variants", "N", "leave each cell as it is and make N unlike variants",
      .integer = &hardening.variants, .least = 1, .most = 64},
     {"margin", "SHARE", "stop when a wrong class leads by this share of a model's usual lead",
@@ -48,9 +49,12 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Tool TOOL = {"advgen", "Edit cells so that recognisers name the wrong gate.",
-                          .reads = "cell images", .writes = "the same with edits, for drcfilter",
-                          OPTIONS};
+static const Tool TOOL = {"advgen",
+                          "Edit cells so that recognisers name the wrong gate.",
+                          .reads = "cell images",
+                          .writes = "the same with edits, for drcfilter",
+                          OPTIONS,
+                          .runs_networks = true};
 
 static void settle_options(void) {
     if (method_asks_models(method) && !model_paths)

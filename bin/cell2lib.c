@@ -7,9 +7,11 @@
 static const char *gds_path, *lef_path, *liberty_path;
 
 static const Option OPTIONS[] = {
-    {"gds", "FILE", "write the cells as GDSII", .path = &gds_path},
-    {"lef", "FILE", "write their abstracts; lib2cell must have read a LEF", .path = &lef_path},
-    {"lib", "FILE", "write Liberty; lib2cell must have read one such file", .path = &liberty_path},
+    {"gds", "FILE", "write the cells as GDSII", .path = &gds_path, .is_output = true},
+    {"lef", "FILE", "write their abstracts; lib2cell must have read a LEF", .path = &lef_path,
+     .is_output = true},
+    {"lib", "FILE", "write Liberty; lib2cell must have read one such file", .path = &liberty_path,
+     .is_output = true},
     {0},
 };
 

@@ -9,6 +9,7 @@ static bool with_gradients;
 static const Tool TOOL = {
     "nnscore",
     "Score with a trained network.",
+    .runs_networks = true,
     .reads = "pairs from frag2feat, or cell images",
     .writes =
         "the same, with each sink fragment's likeliest sources or each image's likeliest gate",

@@ -12,6 +12,7 @@ static Training training = {.validate = -1, .seed = 1};
 static const Tool TOOL = {
     "nntrain",
     "Train a network.",
+    .runs_networks = true,
     .reads = "pairs from frag2feat, with the answer key, or labelled cell images",
     .writes = "the model, unless --output is given",
     .options =

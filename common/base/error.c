@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { STATUS_USAGE = 2, MESSAGE_CAPACITY = 4096 };
+enum { MESSAGE_CAPACITY = 4096 };
 
 static const char *tool = "fabveil";
-static bool silenced;
+static bool silenced, failed;
 
 void messages_set_tool(const char *name) {
     tool = name;
@@ -20,6 +20,10 @@ void messages_set_quiet(bool quiet) {
 
 bool messages_are_quiet(void) {
     return silenced;
+}
+
+bool messages_have_failure(void) {
+    return failed;
 }
 
 // One write a message, so that the stages of a pipe do not interleave.
@@ -38,6 +42,7 @@ static void print_message(const char *place, const char *format, va_list argumen
 // The lock is never released: of several failing threads only the first speaks and exits.
 static void print_last_message(const char *place, const char *format, va_list arguments) {
     flockfile(stderr);
+    failed = true;
     print_message(place, format, arguments);
 }
 
@@ -64,8 +69,7 @@ void fail_usage(const char *format, ...) {
     va_start(arguments, format);
     print_last_message("", format, arguments);
     va_end(arguments);
-    fprintf(stderr, "Try '%s --help'.\n", tool);
-    exit(STATUS_USAGE);
+    exit(EXIT_USAGE);
 }
 
 void note(const char *format, ...) {

@@ -35,7 +35,7 @@ Gunzip *gunzip_open(FILE *file, const char *name) {
     gunzip->file = file;
     gunzip->is_gzip = has_input(gunzip) && memcmp(gunzip->packed, "\x1f\x8b", 2) == 0;
     if (inflateInit2(&gunzip->stream, GZIP_ONLY) != Z_OK)
-        fail("out of memory");
+        fail(OUT_OF_MEMORY);
     return gunzip;
 }
 
@@ -58,6 +58,8 @@ static size_t inflate_block(Gunzip *gunzip) {
     while (stream->avail_out && find_member(gunzip)) {
         bool is_cut = !has_input(gunzip);
         int status = inflate(stream, Z_NO_FLUSH);
+        if (status == Z_MEM_ERROR)
+            fail(OUT_OF_MEMORY);
         if (status != Z_OK && status != Z_STREAM_END)
             fail("%s: the gzip data is %s; get the file again", gunzip->name,
                  is_cut ? "cut short" : "damaged");

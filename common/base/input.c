@@ -11,6 +11,8 @@
 
 #include "base/gunzip.h"
 #include "base/memory.h"
+#include "base/overwrite.h"
+#include "base/pipe.h"
 #include "base/provenance.h"
 
 enum { BLOCK_SIZE = 1 << 17 };
@@ -55,9 +57,18 @@ static la_ssize_t read_gunzipped(struct archive *archive, void *context, const v
 static la_ssize_t checked(const Source *source, struct archive *archive, la_ssize_t result) {
     if (result >= 0)
         return result;
-    const char *cause = archive_error_string(archive);
+    const char *cause =
+        archive_error_string(archive) ? archive_error_string(archive) : "unreadable";
+    if (archive_errno(archive) == ENOMEM || errno == ENOMEM)
+        fail(OUT_OF_MEMORY);
+    // libarchive has no codes for these.
+    if (strstr(cause, "requires too much memory"))
+        fail("%s: the zstd window is longer than 128 MiB; unpack it first, with zstd -d --long=31",
+             source->name);
+    if (strcasestr(cause, "unsupported"))
+        fail("%s: the way it is packed cannot be read (%s); unpack it first", source->name, cause);
     fail("%s: the compressed data is damaged or cut short (%s); get the file again", source->name,
-         cause ? cause : "unreadable");
+         cause);
 }
 
 static la_ssize_t read_decompressed(struct archive *archive, void *context, const void **block) {
@@ -86,6 +97,7 @@ static Source *source_open(FILE *file, const char *name, uint64_t outer_size) {
     Source *source = NEW(Source, 1);
     *source = (Source){name, gunzip_open(file, name), .outer_size = outer_size};
 
+    errno = 0;
     struct archive *stage = source->decompressor = archive_read_new();
     archive_read_support_filter_bzip2(stage);
     archive_read_support_filter_xz(stage);
@@ -121,8 +133,14 @@ static const char *without_leading_dot(const char *path) {
     return strncmp(path, "./", 2) == 0 ? path + 2 : path;
 }
 
-// The path of the next regular file, or NULL after the last.
-static const char *next_member(const Source *source) {
+typedef struct {
+    const char *path;
+    const char *link; // what it points to, if it is no file of its own
+    bool is_encrypted;
+} Member;
+
+// Finds the next regular file or link; false after the last.
+static bool next_member(const Source *source, Member *member) {
     struct archive_entry *entry = NULL;
     int status = 0;
     while ((status = archive_read_next_header(source->archive, &entry)) != ARCHIVE_EOF) {
@@ -130,9 +148,23 @@ static const char *next_member(const Source *source) {
             checked(source, source->archive, status);
         const char *path = archive_entry_pathname(entry);
         bool is_macos_metadata = path && strncmp(base_name(path), "._", 2) == 0;
-        if (archive_entry_filetype(entry) == AE_IFREG && !is_macos_metadata)
-            return path ? without_leading_dot(path) : "";
+        const char *hard_link = archive_entry_hardlink(entry);
+        *member = (Member){.path = path ? without_leading_dot(path) : "",
+                           .link = hard_link ? hard_link : archive_entry_symlink(entry),
+                           .is_encrypted = archive_entry_is_encrypted(entry)};
+        if ((archive_entry_filetype(entry) == AE_IFREG || member->link) && !is_macos_metadata)
+            return true;
     }
+    return false;
+}
+
+// Why the member cannot be read, and what to do; NULL if it can.
+static const char *obstacle_of(const Member *member, Arena *arena) {
+    if (member->link)
+        return arena_format(arena, "the member '%s' is a link to '%s'; name that file instead",
+                            member->path, member->link);
+    if (member->is_encrypted)
+        return arena_format(arena, "the member '%s' is encrypted; unpack it first", member->path);
     return NULL;
 }
 
@@ -156,18 +188,25 @@ static void read_chosen_member(const Source *source, const char *wanted, const c
                                Input *input) {
     // In the C locale libarchive drops a zip member's name if it is not ASCII.
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(utf8);
+    Arena arena = {0};
+    const char *obstacle = NULL; // of the member chosen so far
     int members = 0, matches = 0;
-    for (const char *member = NULL; (member = next_member(source));) {
-        members++;
-        bool is_match = wanted ? strcmp(member, without_leading_dot(wanted)) == 0
-                               : strcasestr(base_name(member), extension) != NULL;
-        matches += is_match;
-        if (is_match || (members == 1 && !wanted))
+    for (Member member; next_member(source, &member);) {
+        bool is_match = wanted ? strcmp(member.path, without_leading_dot(wanted)) == 0
+                               : strcasestr(base_name(member.path), extension) != NULL;
+        // A link is chosen only while no file matches, and then only to be explained.
+        bool is_chosen = (is_match || (!members && !wanted)) && !(member.link && matches);
+        members += !member.link;
+        matches += is_match && !member.link;
+        if (is_chosen && !(obstacle = obstacle_of(&member, &arena)))
             read_member(source, input);
     }
     uselocale(before);
     if (utf8)
         freelocale(utf8);
+    if (obstacle)
+        fail("%s: %s", source->name, obstacle);
+    arena_free(&arena);
     if (wanted && !matches)
         fail("%s: the archive has no member '%s'", source->name, wanted);
     if (!wanted && members > 1 && matches != 1)
@@ -193,19 +232,43 @@ static void decompress_member(const char *extension, uint64_t outer_size, Input 
     input_free(&packed);
 }
 
+// Splits "ARCHIVE!MEMBER" at the last mark that a file's name precedes, as either part may hold
+// marks too. `member` is NULL for a plain path.
+static const char *file_of(const char *path, const char **member, Arena *arena) {
+    for (size_t length = strlen(path); length > 0; length--) {
+        if (path[length] && path[length] != '!')
+            continue;
+        const char *file = arena_text(arena, path, length);
+        *member = path[length] ? path + length + 1 : NULL;
+        if (strcmp(file, "-") == 0 || access(file, F_OK) == 0)
+            return file;
+    }
+    *member = NULL;
+    return path;
+}
+
+void input_protect(const char *path) {
+    Arena arena = {0};
+    const char *member = NULL;
+    overwrite_note_input(file_of(path, &member, &arena));
+    arena_free(&arena);
+}
+
 Input input_read(const char *path, const char *extension) {
     Input input = {.name = strcmp(path, "-") == 0 ? "stdin" : path, .bytes = NEW(char, 1)};
     struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && (size_t)status.st_size > INPUT_SIZE_LIMIT)
+    if (stat(path, &status) == 0 && (size_t)status.st_size > INPUT_SIZE_LIMIT)
         fail_too_large(path);
 
     Arena arena = {0};
-    const char *separator = exists ? NULL : strrchr(path, '!');
-    const char *file = separator ? arena_text(&arena, path, (size_t)(separator - path)) : path;
-    Source *source = source_open(
-        strcmp(file, "-") == 0 ? fdopen(dup(STDIN_FILENO), "r") : fopen(file, "r"), input.name, 0);
-    read_chosen_member(source, separator ? separator + 1 : NULL, extension, &input);
+    const char *member = NULL, *file = file_of(path, &member, &arena);
+    overwrite_note_input(file);
+    bool is_stdin = strcmp(file, "-") == 0;
+    Source *source =
+        source_open(is_stdin ? fdopen(dup(STDIN_FILENO), "r") : fopen(file, "r"), input.name, 0);
+    read_chosen_member(source, member, extension, &input);
+    if (is_stdin && !input.size)
+        pipe_follow_failure();
     uint64_t packed_size = gunzip_taken(source->file);
     source_close(source);
     arena_free(&arena);

@@ -22,4 +22,7 @@ typedef struct {
 Input input_read(const char *path, const char *extension);
 void input_free(Input *input);
 
+// Keeps outputs off the file that input_read() would open for `path`. That does so too.
+void input_protect(const char *path);
+
 #endif

@@ -1,21 +1,28 @@
 #define STB_DS_IMPLEMENTATION
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/param.h>
-
-#include "base/heap.h"
+#include <unistd.h>
 
 enum { ARENA_BLOCK_SIZE = 1 << 16, FEW_ITEMS = 12, SMALL_ITEM_SIZE = 64 };
 
+// All of its pages, for realloc() could not move a mapping that has been split in two.
+static void ask_for_huge_pages(void *block) {
+    size_t offset = (uintptr_t)block % (size_t)getpagesize();
+    madvise((char *)block - offset, offset + malloc_usable_size(block), MADV_HUGEPAGE);
+}
+
 static void *checked(void *memory, size_t size) {
     if (!memory)
-        fail("out of memory; use a smaller input or a larger machine");
-    if (size >= HEAP_LARGE_BLOCK)
-        heap_ask_for_huge_pages(memory);
+        fail(OUT_OF_MEMORY);
+    if (size >= LARGE_BLOCK_SIZE)
+        ask_for_huge_pages(memory);
     return memory;
 }
 

@@ -8,6 +8,8 @@
 
 #include "base/error.h"
 
+enum { LARGE_BLOCK_SIZE = 32 << 20 }; // and above: mapped by itself, on huge pages
+
 // Zeroed memory for `count` items; release it with free().
 void *allocate(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
 void *reallocate(void *memory, size_t size) __attribute__((returns_nonnull));

@@ -1,61 +1,38 @@
 #include "base/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
-#include <signal.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/overwrite.h"
 
 typedef struct Output {
     struct Output *next;
     FILE *file;
     char path[PATH_MAX];
-    char temporary[PATH_MAX + sizeof ".XXXXXX"]; // empty unless the output is a regular file
+    char temporary[PATH_MAX + sizeof ".123456"]; // empty unless the output is a regular file
     char *held;                                  // for stdout
     size_t held_size;
+    struct stat target; // zeroed for a file that is yet to be made
 } Output;
 
 static Output *pending;
+static Output stream; // stdout, once it is claimed
 
-static void remove_temporaries(void) {
+void output_discard(void) {
     for (const Output *output = pending; output; output = output->next)
         if (*output->temporary)
             unlink(output->temporary);
 }
 
-static void on_signal(int number) {
-    remove_temporaries();
-    raise(number);
-}
-
-static void arrange_cleanup(void) {
-    static bool arranged;
-    if (arranged)
-        return;
-    arranged = true;
-    atexit(remove_temporaries);
-    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND};
-    const int numbers[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        struct sigaction before;
-        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &action, NULL);
-    }
-}
-
-static mode_t new_file_mode(void) {
-    mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
 static bool is_open_as(int descriptor, const struct stat *file) {
     struct stat status;
-    return fstat(descriptor, &status) == 0 && status.st_dev == file->st_dev &&
-           status.st_ino == file->st_ino;
+    return fstat(descriptor, &status) == 0 && is_same_file(&status, file);
 }
 
 // Replaces a path that is a link with the path that the link holds.
@@ -66,6 +43,19 @@ static bool follow_link(char path[PATH_MAX]) {
     size_t folder = *target == '/' || !strrchr(path, '/') ? 0 : strrchr(path, '/') + 1 - path;
     snprintf(path + folder, PATH_MAX - folder, "%s", target);
     return true;
+}
+
+// Unlike mkstemp(), leaves a new file's mode to the umask.
+static int open_temporary(Output *output, mode_t mode) {
+    int descriptor = -1;
+    do {
+        uint32_t suffix = 0;
+        if (getrandom(&suffix, sizeof suffix, 0) < 0)
+            return -1;
+        snprintf(output->temporary, sizeof output->temporary, "%s.%06x", output->path, suffix >> 8);
+        descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL, mode);
+    } while (descriptor < 0 && errno == EEXIST);
+    return descriptor;
 }
 
 static FILE *open_file(Output *output, const char *path) {
@@ -83,34 +73,58 @@ static FILE *open_file(Output *output, const char *path) {
         ;
     if (exists && !realpath(path, output->path)) // replace a link's target, not the link
         return NULL;
-    snprintf(output->temporary, sizeof output->temporary, "%s.XXXXXX", output->path);
-    int descriptor = mkstemp(output->temporary);
+    int descriptor = open_temporary(output, exists ? 0600 : 0666);
     if (descriptor < 0 || !realpath(output->temporary, output->path))
         return NULL;
     *strrchr(output->path, '.') = '\0'; // one spelling, so that a file named twice is seen
-    fchmod(descriptor, exists ? status.st_mode & 0777 : new_file_mode());
+    if (exists)
+        fchmod(descriptor, status.st_mode & 0777);
     return fdopen(descriptor, "wb");
 }
 
-FILE *output_open(const char *path) {
-    arrange_cleanup();
-    Output *output = NEW(Output, 1);
+static void aim(Output *output, const char *path) {
+    overwrite_note_output(path);
     snprintf(output->path, sizeof output->path, "%s", path);
+    if (strcmp(path, "-") == 0)
+        fstat(STDOUT_FILENO, &output->target);
+    else
+        stat(path, &output->target);
+}
+
+// A terminal or /dev/null may take several outputs.
+static bool collide(const Output *a, const Output *b) {
+    if (!a->target.st_mode)
+        return strcmp(a->path, b->path) == 0;
+    return is_same_file(&a->target, &b->target) && !S_ISCHR(a->target.st_mode);
+}
+
+static void refuse_collisions(const Output *output, const char *name) {
+    bool collides = output != &stream && collide(output, &stream);
+    for (const Output *other = pending; other; other = other->next)
+        collides |= other != output && collide(output, other);
+    if (collides)
+        fail_usage("%s is named for two outputs; give each its own file", name);
+}
+
+FILE *output_open(const char *path) {
+    Output *output = NEW(Output, 1);
+    aim(output, path);
     output->next = pending;
     pending = output;
     output->file = strcmp(path, "-") == 0 ? open_memstream(&output->held, &output->held_size)
                                           : open_file(output, path);
     if (!output->file)
         fail("cannot write %s: %s", path, strerror(errno));
-    for (const Output *other = output->next; other; other = other->next)
-        if (*output->temporary && strcmp(other->path, output->path) == 0)
-            fail_usage("%s is named for two outputs; give each its own file", path);
+    refuse_collisions(output, strcmp(path, "-") == 0 ? "stdout" : path);
     return output->file;
 }
 
 static void finish_writing(const Output *output) {
     bool failed = ferror(output->file) != 0;
-    if (fclose(output->file) != 0 || failed)
+    failed |= fclose(output->file) != 0;
+    if (strcmp(output->path, "-") == 0 && (failed || !output->held))
+        fail(OUT_OF_MEMORY);
+    if (failed)
         fail("cannot write %s: %s", output->path, strerror(errno));
     if (output->held && (fwrite(output->held, 1, output->held_size, stdout) != output->held_size ||
                          fflush(stdout) != 0))
@@ -128,6 +142,12 @@ void output_commit(void) {
         free(output->held);
         free(output);
     }
+}
+
+void output_claim_stdout(void) {
+    output_refuse_terminal();
+    aim(&stream, "-");
+    refuse_collisions(&stream, "stdout");
 }
 
 void output_refuse_terminal(void) {

@@ -21,11 +21,6 @@
 #define INDEPENDENT_TURNS _Pragma("GCC ivdep")
 #endif
 
-// The stages of a pipe share the cores, so idle threads must soon sleep. OpenMP reads that wish
-// from the environment before main() starts; unless it is there, this sets it and restarts the
-// program.
-void threads_limit_spinning(char **argv);
-
 // Sets the size of the teams that the calling thread starts from now on.
 void threads_set_count(int count);
 int threads_count(void);

@@ -3,14 +3,15 @@
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/heap.h"
+#include "base/input.h"
 #include "base/output.h"
+#include "base/overwrite.h"
 #include "base/provenance.h"
 #include "base/threads.h"
+#include "cli/process.h"
 #include "cli/usage.h"
 
 enum { MOST_OPTIONS = 64, FIRST_LONG_CODE = 256 };
@@ -159,6 +160,22 @@ static void check_complete(const Tool *tool, const OptionSet *set, char *const *
                    tool->name);
 }
 
+// The library would refuse too, but only when it opens the file, perhaps after long work.
+static void protect_inputs(const Tool *tool, char *const *operands) {
+    if (tool->reads)
+        input_protect("-");
+    for (; *operands; operands++)
+        input_protect(*operands);
+    for (const Option *option = tool->options; option && option->name; option++) {
+        const char *path = option->path ? *option->path : NULL;
+        if (path)
+            (option->is_output || option->letter == 'o' ? overwrite_note_output
+                                                        : input_protect)(path);
+        for (int32_t i = 0; option->paths && i < LENGTH(*option->paths); i++)
+            input_protect((*option->paths)[i]);
+    }
+}
+
 static void record_settings(const Tool *tool) {
     Arena arena = {0};
     provenance_set_tool(tool->name);
@@ -171,11 +188,7 @@ static void record_settings(const Tool *tool) {
 }
 
 char **tool_start(const Tool *tool, int argc, char **argv) {
-    threads_limit_spinning(argv);
-    heap_prepare();
-    messages_set_tool(tool->name);
-    signal(SIGPIPE, SIG_DFL);
-    signal(SIGXFSZ, SIG_IGN); // a file-size limit then shows as a write error
+    process_prepare(tool->name, tool->runs_networks);
 
     int threads = 0;
     bool quiet = false, handled = false;
@@ -194,6 +207,7 @@ char **tool_start(const Tool *tool, int argc, char **argv) {
 
     parse(tool, &set, argc, argv);
     check_complete(tool, &set, argv + optind);
+    protect_inputs(tool, argv + optind);
     record_settings(tool);
     messages_set_quiet(quiet);
     if (threads)

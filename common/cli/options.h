@@ -25,6 +25,7 @@ typedef struct {
     const char *const *choices; // ends with NULL
     char letter;                // a short form, if any
     bool required;
+    bool is_output; // a path that is written, which -o always is
 } Option;
 
 #define SEED_OPTION(target) \
@@ -37,10 +38,12 @@ typedef struct {
     const char *reads;    // what stdin carries; NULL if it is not read
     const char *writes;   // what stdout carries; NULL if nothing
     const Option *options;
+    bool runs_networks; // each pass of which asks for the same large blocks of memory
 } Tool;
 
 // Starts a program: fills in the options' targets, handles --help, --version, --threads and
-// --quiet, and exits on wrong usage. Returns the operands, ended by NULL.
+// --quiet, and exits on wrong usage, which an output that is also an input is. Returns the
+// operands, ended by NULL.
 char **tool_start(const Tool *tool, int argc, char **argv);
 
 // Whether the command line held the option, even with its default value.

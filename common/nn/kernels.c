@@ -24,6 +24,8 @@ void matrix_product(Product product, Operand a, Operand b) {
                    product.columns, product.depth, 1, a.values, a.stride, b.values, b.stride,
                    product.adds || product.bias, product.values, product.stride);
     threads_set_count(threads);
+    if (status == dnnl_out_of_memory)
+        fail(OUT_OF_MEMORY);
     if (status != dnnl_success)
         fail("oneDNN refused a matrix product, with status %d", (int)status);
 }

@@ -2,10 +2,7 @@
 
 #include <string.h>
 
-#include "base/heap.h"
-
 Tape tape_open(Model *model, TapeMode mode) {
-    heap_reuse_large_blocks(); // each pass asks for the same ones
     return (Tape){.model = model, .mode = mode};
 }
 

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/pipe.h"
+#include "record/buffer.h"
 #include "record/extent.h"
 #include "record/json_scan.h"
 
@@ -152,12 +154,11 @@ static bool read_record(JsonScanner *scanner, OwnedRecord *owned) {
         return false;
     long line = scanner->object_line;
     msgpack_sbuffer *bytes = &owned->bytes;
-    msgpack_sbuffer_clear(bytes);
-    pack_value(&(Packing){{bytes, msgpack_sbuffer_write}, line}, object);
+    pack_value(&(Packing){buffer_start(bytes), line}, object);
     json_decref(object);
     msgpack_unpacked decoded = owned->decoded;
     if (extent_scan(&(Extent){0}, (const uint8_t *)bytes->data, bytes->size) != EXTENT_WHOLE ||
-        msgpack_unpack_next(&decoded, bytes->data, bytes->size, NULL) <= 0)
+        !is_unpacked(msgpack_unpack_next(&decoded, bytes->data, bytes->size, NULL)))
         fail_at("stdin", line, "this record passes the limit of %d MiB or %d levels of nesting",
                 RECORD_SIZE_LIMIT >> 20, RECORD_DEPTH_LIMIT);
     owned->decoded = decoded;
@@ -191,6 +192,7 @@ static int64_t copy_body(JsonScanner *scanner, Writer *writer, OwnedRecord *end)
             record_fail(record, "this record has no \"type\"; give it one");
         writer_copy(writer, record);
     }
+    pipe_follow_failure();
     fail_at("stdin", scanner->object_line,
             "the text is cut short before its end line; check the program that wrote it");
 }
@@ -198,8 +200,10 @@ static int64_t copy_body(JsonScanner *scanner, Writer *writer, OwnedRecord *end)
 void stream_from_json(Writer *writer) {
     JsonScanner scanner = {0};
     OwnedRecord header = {0}, end = {0};
-    if (!read_record(&scanner, &header))
+    if (!read_record(&scanner, &header)) {
+        pipe_follow_failure();
         fail("stdin: the text is empty; check the program that wrote it");
+    }
     check_header(&header.record);
     for (bool has_stream = true; has_stream;) {
         writer_copy(writer, &header.record);

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "record/buffer.h"
 #include "record/extent.h"
 
 // Most JSON readers keep numbers as doubles, which would round anything larger.
@@ -106,11 +107,6 @@ static bool is_utf8(const msgpack_object *object) {
     return valid;
 }
 
-static msgpack_packer start_repacking(Printer *printer) {
-    msgpack_sbuffer_clear(&printer->repacked);
-    return (msgpack_packer){&printer->repacked, msgpack_sbuffer_write};
-}
-
 // Steps over the record's next bytes if they equal those repacked.
 static bool accept_repacked(Printer *printer) {
     size_t size = printer->repacked.size;
@@ -123,7 +119,7 @@ static bool accept_repacked(Printer *printer) {
 
 // Of an array or a map, this covers only the header.
 static bool accept_shortest_form(Printer *printer, const msgpack_object *object) {
-    msgpack_packer packer = start_repacking(printer);
+    msgpack_packer packer = buffer_start(&printer->repacked);
     if (object->type == MSGPACK_OBJECT_ARRAY)
         msgpack_pack_array(&packer, object->via.array.size);
     else if (object->type == MSGPACK_OBJECT_MAP)
@@ -134,7 +130,7 @@ static bool accept_shortest_form(Printer *printer, const msgpack_object *object)
 }
 
 static bool accept_column(Printer *printer, Column column) {
-    msgpack_packer packer = start_repacking(printer);
+    msgpack_packer packer = buffer_start(&printer->repacked);
     column_pack(&packer, column);
     return accept_repacked(printer);
 }

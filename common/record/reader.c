@@ -8,7 +8,10 @@
 #include <unistd.h>
 
 #include "base/input.h"
+#include "base/overwrite.h"
+#include "base/pipe.h"
 #include "base/provenance.h"
+#include "record/buffer.h"
 #include "record/extent.h"
 
 enum { READ_SIZE = 1 << 20 };
@@ -32,7 +35,7 @@ Reader *reader_from_memory(const char *name, const void *bytes, size_t size) {
     Reader *reader = NEW(Reader, 1);
     *reader = (Reader){.bytes = bytes, .end = size, .descriptor = -1, .record.source = name};
     if (!msgpack_zone_init(&reader->zone, MSGPACK_ZONE_CHUNK_SIZE))
-        fail("out of memory");
+        fail(OUT_OF_MEMORY);
     return reader;
 }
 
@@ -78,6 +81,7 @@ static Reader *open_mapped(const char *path) {
 }
 
 Reader *reader_open(const char *path) {
+    overwrite_note_input(path);
     bool is_stdin = strcmp(path, "-") == 0;
     Reader *reader = is_stdin ? reader_from_memory("stdin", "", 0) : open_mapped(path);
     if (is_stdin)
@@ -120,7 +124,10 @@ static size_t find_record(Reader *reader) {
         record_fail(&reader->record,
                     "this record passes the limit of %d MiB or %d levels of nesting",
                     RECORD_SIZE_LIMIT >> 20, RECORD_DEPTH_LIMIT);
-    if (reader->in_stream || reader->start < reader->end)
+    bool is_cut = reader->in_stream || reader->start < reader->end;
+    if (reader->descriptor == STDIN_FILENO && (is_cut || reader->record.number == 1))
+        pipe_follow_failure();
+    if (is_cut)
         record_fail(&reader->record, "the stream is cut short before its end record; "
                                      "check the program that wrote it");
     if (reader->record.number == 1)
@@ -178,8 +185,8 @@ const Record *reader_next_any(Reader *reader) {
         return NULL;
     record->bytes = reader->bytes + reader->start;
     msgpack_zone_clear(&reader->zone);
-    if (msgpack_unpack(record->bytes, record->size, NULL, &reader->zone, &record->map) !=
-        MSGPACK_UNPACK_SUCCESS)
+    if (!is_unpacked(
+            msgpack_unpack(record->bytes, record->size, NULL, &reader->zone, &record->map)))
         record_fail(record, "the stream is damaged here; make it again");
     follow_framing(reader);
     reader->start += record->size;

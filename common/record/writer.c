@@ -1,14 +1,10 @@
 #include "record/writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/output.h"
 #include "base/provenance.h"
-
-enum { PIPE_SIZE = 1 << 20, BUFFER_SIZE = 1 << 16 };
 
 struct Writer {
     FILE *file;
@@ -34,14 +30,10 @@ static int write_to_file(void *context, const char *bytes, size_t size) {
 }
 
 Writer *writer_open_unframed(const char *path) {
-    static char buffer[BUFFER_SIZE];
     Writer *writer = NEW(Writer, 1);
     bool is_stdout = strcmp(path, "-") == 0;
-    if (is_stdout) {
-        output_refuse_terminal();
-        setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
-        fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE); // fewer wake-ups; harmless if it fails
-    }
+    if (is_stdout)
+        output_claim_stdout();
     writer->file = is_stdout ? stdout : output_open(path);
     writer->name = is_stdout ? "stdout" : path;
     msgpack_packer_init(&writer->packer, writer, append_to_fields);

@@ -12,6 +12,7 @@
 #include "base/provenance.h"
 #include "base/random.h"
 #include "child.h"
+#include "cli/process.h"
 #include "unit.h"
 
 TEST(arena_pieces_are_zeroed_aligned_and_apart) {
@@ -142,17 +143,20 @@ static void assert_untouched(const char *path) {
 }
 
 static void fill_the_disk_beside(const void *path) {
+    process_prepare("tool", false);
     fputs("newer", output_open("/dev/full"));
     fputs("newer", output_open(path));
     output_commit();
 }
 
 static void be_interrupted(const void *path) {
+    process_prepare("tool", false);
     fputs("newer", output_open(path));
     raise(SIGTERM);
 }
 
 static void open_twice(const void *other_name) {
+    process_prepare("tool", false);
     output_open("twice");
     output_open(other_name);
 }

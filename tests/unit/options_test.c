@@ -8,7 +8,6 @@
 
 // Starts a tool with the blank-separated arguments, and reports what it then knows.
 static void start_tool(const void *arguments) {
-    setenv("OMP_WAIT_POLICY", "passive", 1); // or it would restart this test
     bool blind = false;
     int count = 5, method = 0;
     double rate = 0.5;
