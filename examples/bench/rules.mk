@@ -1,6 +1,5 @@
 # `make bench` times every stage and both pipes; fabveil(7) has the method. It uses the public data
-# and the peers' timers where it finds them. PYTORCH names a Python that has PyTorch.
-PEERS ?= $(DATA)/../peers
+# and KLayout where it finds them. PYTORCH names a Python that has PyTorch.
 
 .PHONY: bench bench-start bench-attack bench-captive bench-scale
 
@@ -10,4 +9,4 @@ bench-start:
 	@mkdir -p $(BUILD)/bench && rm -f $(BUILD)/bench/pytorch.tsv
 
 bench-attack bench-captive bench-scale: bench-%: $(PROGRAMS) bench-start
-	@$(WITH_PROGRAMS) PYTORCH='$(PYTORCH)' examples/bench/$* $(abspath $(DATA) $(PEERS) $(BUILD)/bench)
+	@$(WITH_PROGRAMS) PYTORCH='$(PYTORCH)' examples/bench/$* $(abspath $(DATA) $(BUILD)/bench)

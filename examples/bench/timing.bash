@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Shared by the benchmarks, whose arguments are DATA PEERS FOLDER.
+# Shared by the benchmarks, whose arguments are DATA FOLDER.
 set -euo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C
 HERE=$(cd "$(dirname "$0")" && pwd)
-export HERE DATA=$1 PEERS=$2
-cd "$3"
+export HERE DATA=$1
+cd "$2"
 
 # usage: measure PIPELINE
 # Sets `seconds` to the best wall time of RUNS, and `megabytes` to the largest process's peak.
@@ -44,7 +44,8 @@ beside_peer() {
 # usage: pytorch_seconds NAME
 # Fails if there is no PyTorch. Its timer, which takes minutes, runs once for each make.
 pytorch_seconds() {
-    [[ -n $PYTORCH && -f $PEERS/torch_peer.py ]] || return
-    [[ -s pytorch.tsv ]] || "$PYTORCH" "$PEERS/torch_peer.py" "$(nproc)" >pytorch.tsv
+    [[ -n $PYTORCH ]] || return
+    [[ -s pytorch.tsv ]] || MALLOC_TRIM_THRESHOLD_=$((1 << 33)) MALLOC_MMAP_MAX_=0 \
+        "$PYTORCH" "$HERE/torch_peer.py" "$(nproc)" >pytorch.tsv
     awk -v name="$1" '$1 == name { print $2 }' pytorch.tsv
 }
