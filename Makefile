@@ -1,4 +1,4 @@
-# make [all | deps | test | lint | clean]. README.md lists the targets that examples/ adds.
+# make [all | deps | test | lint | install | uninstall | dist | deb | clean]. README.md lists the targets that examples/ adds.
 BUILD ?= build
 CFLAGS ?= -O3 -g
 
@@ -35,8 +35,8 @@ PROGRAMS := $(PROGRAM_SOURCES:%.c=$(BUILD)/%)
 UNIT_TESTS := $(TEST_SOURCES:tests/unit/%.c=$(BUILD)/tests/%)
 WITH_PROGRAMS = PATH="$(abspath $(BUILD))/bin:$$PATH"
 
-.PHONY: all deps lint-deps test lint clean
-.SECONDARY:
+.PHONY: all deps lint-deps test lint install uninstall dist deb clean always
+.SECONDARY: $(call objects,$(SOURCES))
 .DELETE_ON_ERROR:
 
 all: $(PROGRAMS)
@@ -84,7 +84,7 @@ $(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYSER) 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
 
-SCRIPTS = $(shell grep -rlE '^\#!/usr/bin/env (bash|bats)' .ci tests $(wildcard examples))
+SCRIPTS = $(shell grep -rlE '^\#!/usr/bin/env (bash|bats)' .ci common tests examples)
 TYPED_PYTHON = $(wildcard examples/*/*.py)
 
 lint: $(SOURCES:%.c=$(BUILD)/tidy/%.ok)
@@ -92,9 +92,74 @@ lint: $(SOURCES:%.c=$(BUILD)/tidy/%.ok)
 	@shellcheck --external-sources $(SCRIPTS)
 	@$(if $(TYPED_PYTHON),mypy --strict --ignore-missing-imports --cache-dir=$(BUILD)/mypy $(TYPED_PYTHON))
 
+PREFIX ?= /usr/local
+PACKAGE_FOLDER ?= $(BUILD)
+export PREFIX DESTDIR
+INTO = "$$DESTDIR$$PREFIX"
+VERSION = $(shell sed -n 's/.*define FABVEIL_VERSION "\(.*\)"/\1/p' common/base/provenance.h)
+COMPLETIONS := share/bash-completion/completions
+# Each rules.mk is a part of this Makefile, and of no use without it.
+INSTALLED_EXAMPLES = $(filter-out %/rules.mk,$(wildcard examples/fingerprint examples/report/* \
+	examples/sweep/* examples/designs/*.def.gz examples/library/demo.*))
+
+# $(call each_installed,ACTION) calls ACTION with files, and their folder under the prefix.
+each_installed = $(call $1,$(PROGRAMS),bin) $(call $1,$(wildcard *.md),share/doc/fabveil) \
+	$(foreach n,1 5 7,$(call $1,$(wildcard man/*.$n),share/man/man$n)) \
+	$(foreach file,$(INSTALLED_EXAMPLES),$(call $1,$(file),share/fabveil/$(dir $(file)))) \
+	$(call $1,$(wildcard common/data/*.rules),share/fabveil/rules)
+copy_files = for file in $1; do \
+	install -Dm "$$(test -x $$file && echo 755 || echo 644)" -t $(INTO)/$2 $$file; done;
+remove_files = for file in $(notdir $1); do rm -f $(INTO)/$2/$$file; done;
+
+install: $(PROGRAMS)
+	@set -e; $(call each_installed,copy_files)
+	@set -e; umask 022; mkdir -p $(INTO)/$(COMPLETIONS); \
+		common/cli/completion $^ >$(INTO)/$(COMPLETIONS)/fabveil; \
+		for name in $(^F); do ln -sf fabveil $(INTO)/$(COMPLETIONS)/$$name; done
+
+uninstall:
+	@set -e; $(call each_installed,remove_files) $(call remove_files,fabveil $(PROGRAMS),$(COMPLETIONS))
+	@for own in $(INTO)/share/fabveil $(INTO)/share/doc/fabveil; do \
+		test ! -d "$$own" || find "$$own" -type d -empty -delete; done
+
+# Of the last commit.
+dist:
+	@mkdir -p '$(PACKAGE_FOLDER)'
+	git archive --prefix=fabveil-$(VERSION)/ -o '$(PACKAGE_FOLDER)/fabveil-$(VERSION).tar.gz' HEAD
+
+# DEBFULLNAME and DEBEMAIL name the maintainer. xmorph has a /usr/bin/morph too.
+ARCHITECTURE = $(shell dpkg --print-architecture)
+define DEBIAN_CONTROL
+Package: fabveil
+Version: $(VERSION)
+Architecture: $(ARCHITECTURE)
+Maintainer: $(or $(DEBFULLNAME),fabveil) <$(or $(DEBEMAIL),root@localhost)>
+Recommends: bsdextrautils, gnuplot-nox | gnuplot, jq, make
+Suggests: bash-completion, parallel, slurm-client
+Conflicts: xmorph
+Section: electronics
+Priority: optional
+Description: measure what a chip layout leaks, and harden its cells
+ Small filters that attack a layout split for manufacturing, as an untrusted
+ foundry would, and edit standard cells against recognition from their images.
+endef
+
+# dpkg-shlibdeps will not start without a debian/control.
+deb: export CONTROL = $(DEBIAN_CONTROL)
+deb: $(PROGRAMS)
+	@set -e; umask 022; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; tree=$$work/debian/fabveil; \
+	package=$$(realpath '$(PACKAGE_FOLDER)')/fabveil_$(VERSION)_$(ARCHITECTURE).deb; \
+	$(MAKE) -s install DESTDIR="$$tree" PREFIX=/usr; \
+	cd "$$tree"; strip usr/bin/*; gzip -9n usr/share/man/*/*; mkdir DEBIAN; touch ../control; \
+	libraries=$$(cd "$$work" && dpkg-shlibdeps -O "$$tree"/usr/bin/*); \
+	find usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum >DEBIAN/md5sums; \
+	printf '%s\n' "$$CONTROL" "$$(echo "$$libraries" | sed 's/^shlibs:Depends=/Depends: /')" \
+		"Installed-Size: $$(du -sk usr | cut -f1)" >DEBIAN/control; \
+	dpkg-deb --root-owner-group -Zgzip --build . "$$package" >/dev/null; echo "$$package"
+
 clean:
 	rm -rf $(BUILD)
 
-# Each folder of examples/ brings its own targets.
-include $(wildcard examples/*/rules.mk)
+# Folders of examples/ and tests/ bring their own targets.
+include $(wildcard examples/*/rules.mk tests/*/rules.mk)
 -include $(SOURCES:%.c=$(BUILD)/obj/%.d)

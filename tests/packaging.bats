@@ -23,7 +23,7 @@ offers() {
 }
 
 @test "completion: options, their choices, and else file names" {
-    "$ROOT/examples/packaging/completion" "$(command -v netmatch)" "$(command -v evaldie)" >completion
+    "$ROOT/common/cli/completion" "$(command -v netmatch)" "$(command -v evaldie)" >completion
     # shellcheck source=/dev/null
     source completion
     [[ $(offers netmatch --m) == --method && $(offers netmatch --quiet --v) == --version ]]
@@ -32,16 +32,15 @@ offers() {
 }
 
 @test "deb: the package has its programs and names its libraries" {
-    package=$(project_make deb | tail -n 1)
-    [[ $(dpkg-deb -f "$package" Depends Conflicts) == *libdnnl*xmorph ]]
+    package=$(project_make deb PACKAGE_FOLDER="$PWD" | tail -n 1)
+    [[ $(dpkg-deb -f "$package" Depends Conflicts) == *libarchive*libdnnl*xmorph ]]
     dpkg-deb -x "$package" .
-    grep -q 'Redistributions in binary form' usr/share/doc/fabveil/copyright.libarchive
     [[ $(usr/bin/morph --version) == *" $(dpkg-deb -f "$package" Version)" ]]
     [[ -f usr/share/man/man1/morph.1.gz && -f usr/share/bash-completion/completions/morph ]]
 }
 
 @test "dist: the tarball holds the last commit under one folder" {
     [[ -e $ROOT/.git ]] || skip "this is no git checkout"
-    project_make dist BUILD="$PWD"
+    project_make dist PACKAGE_FOLDER="$PWD"
     tar tzf fabveil-*.tar.gz | grep -v '/$' | cut -d/ -f2- | diff - <(git -C "$ROOT" ls-tree -r --name-only HEAD)
 }

@@ -86,9 +86,9 @@ assert list(msgpack.Unpacker(open("stream", "rb"))) == [
     { json2rec <text && echo junk; } >stream
     echo junk >>text
     run -1 bash -c 'rec2json <stream | json2rec >/dev/null'
-    [[ $output == *"what follows the end record is not a stream"*"cut short"* ]]
+    [[ $output == *"what follows the end record is not a stream"* && ${#lines[@]} == 1 ]]
     run -1 bash -c 'json2rec <text | rec2json >/dev/null'
-    [[ $output == *"stdin:4: found text"*"cut short"* ]]
+    [[ $output == *"stdin:4: found text"* && ${#lines[@]} == 1 ]]
 }
 
 @test "stream: damaged framing is named" {

@@ -6,4 +6,4 @@ CORPUS_CHECKS := corpus-layouts corpus-conformance corpus-geometry corpus-infere
 corpus: $(CORPUS_CHECKS)
 
 $(CORPUS_CHECKS): corpus-%: $(BUILD)/bin/layout2frag $(BUILD)/bin/rec2json
-	@$(WITH_PROGRAMS) examples/corpus/check $* $(DATA) $(BUILD)/corpus
+	@$(WITH_PROGRAMS) tests/corpus/check $* $(DATA) $(BUILD)/corpus

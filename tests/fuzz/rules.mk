@@ -11,9 +11,9 @@ fuzz-deps:
 fuzz: $(FUZZ_TARGETS)
 
 $(FUZZ_TARGETS): fuzz-%: fuzzers $(BUILD)/fuzz/seeds
-	@examples/fuzz/run $* $(FUZZ_SECONDS) $(BUILD)/fuzz
+	@tests/fuzz/run $* $(FUZZ_SECONDS) $(BUILD)/fuzz
 
-$(BUILD)/fuzz/seeds: examples/fuzz/seeds | $(PROGRAMS)
+$(BUILD)/fuzz/seeds: tests/fuzz/seeds | $(PROGRAMS)
 	@$(WITH_PROGRAMS) $< $@
 
 fuzzers:
@@ -26,7 +26,7 @@ NOT_FUZZED := $(addprefix common/split/,acyclic% assignment% calibration% consen
 		pairing% paper% pin_features% scoring% survey% teaching%) \
 	$(addprefix common/captive/,editor% export% filter% gate_% hardening% \
 		search% sheet% swap% twin%) \
-	common/data/models.c
+	common/cli/% common/data/models.c
 FUZZED := $(filter-out $(NOT_FUZZED),$(LIBRARY_SOURCES)) tests/fuzz/designs.c
 
 $(BUILD)/libfuzzed.a: $(call objects,$(FUZZED))
