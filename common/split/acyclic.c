@@ -1,29 +1,32 @@
 #include "split/acyclic.h"
 
 #include "base/array.h"
+#include "split/ordering.h"
 
 typedef enum { FORWARD, BACKWARD } Way;
 enum { END_OF_LIST = -1 };
 
 typedef struct {
-    int32_t head[2]; // its latest edge each way
-    int32_t place;   // in the order
-    int32_t seen_in;
+    int32_t head[2];    // its latest edge each way
+    int32_t seen_in[2]; // the latest search that reached it each way
 } Vertex;
 
 typedef struct {
     int32_t far_end[2], next[2]; // by Way
 } Entry;
 
+// A breadth-first search that is taken one edge at a time.
 typedef struct {
-    int32_t place, vertex;
-} Placed;
+    int32_t *found; // an stb_ds array
+    int32_t expanded, entry;
+} Front;
 
 struct Acyclic {
     Vertex *vertices;
     Entry *entries;
+    Ordering order;
     int32_t search;
-    Placed *found[2];
+    Front fronts[2];
 };
 
 static void push_edge(Acyclic *graph, Edge edge) {
@@ -41,29 +44,31 @@ static void pop_edge(Acyclic *graph) {
 
 // Reverse postorder, which only edges on cycles run against. It uses up the edge lists.
 static void order_by_depth_first(Acyclic *graph, int32_t count) {
-    int32_t *stack = NULL, place = count;
+    int32_t *stack = NULL, *sorted = NEW(int32_t, count), place = count;
     for (int32_t start = 0; start < count; start++) {
-        if (!graph->vertices[start].seen_in++)
+        if (!graph->vertices[start].seen_in[FORWARD]++)
             arrput(stack, start);
         while (LENGTH(stack) > 0) {
             int32_t *head = &graph->vertices[arrlast(stack)].head[FORWARD];
             if (*head == END_OF_LIST) {
-                graph->vertices[arrpop(stack)].place = --place;
+                sorted[--place] = arrpop(stack);
                 continue;
             }
             int32_t next = graph->entries[*head].far_end[FORWARD];
             *head = graph->entries[*head].next[FORWARD];
-            if (!graph->vertices[next].seen_in++)
+            if (!graph->vertices[next].seen_in[FORWARD]++)
                 arrput(stack, next);
         }
     }
+    graph->order = ordering_new(sorted, count);
+    free(sorted);
     arrfree(stack);
 }
 
 static void forget_edges(Acyclic *graph, int32_t count) {
     CLEAR(graph->entries);
     for (int32_t v = 0; v < count; v++)
-        graph->vertices[v] = (Vertex){{END_OF_LIST, END_OF_LIST}, graph->vertices[v].place};
+        graph->vertices[v] = (Vertex){{END_OF_LIST, END_OF_LIST}};
 }
 
 Acyclic *acyclic_new(int32_t vertex_count, const Edge *expected) {
@@ -78,62 +83,64 @@ Acyclic *acyclic_new(int32_t vertex_count, const Edge *expected) {
 }
 
 void acyclic_free(Acyclic *graph) {
-    arrfree(graph->found[FORWARD]);
-    arrfree(graph->found[BACKWARD]);
+    arrfree(graph->fronts[FORWARD].found);
+    arrfree(graph->fronts[BACKWARD].found);
+    ordering_free(&graph->order);
     arrfree(graph->entries);
     free(graph->vertices);
     free(graph);
 }
 
-// Lists what can be reached from `start` without passing `goal` in the order. Returns whether
-// `goal` itself can be.
-static bool explore(Acyclic *graph, Way way, int32_t start, int32_t goal) {
-    Placed **found = &graph->found[way];
-    int32_t limit = graph->vertices[goal].place;
-    CLEAR(*found);
-    arrput(*found, ((Placed){graph->vertices[start].place, start}));
-    for (int32_t i = 0; i < LENGTH(*found); i++)
-        for (int32_t e = graph->vertices[(*found)[i].vertex].head[way]; e != END_OF_LIST;
-             e = graph->entries[e].next[way]) {
-            int32_t next = graph->entries[e].far_end[way];
-            Vertex *vertex = &graph->vertices[next];
-            if (next == goal)
-                return true;
-            if (vertex->seen_in == graph->search || (vertex->place > limit) != (way == BACKWARD))
-                continue;
-            vertex->seen_in = graph->search;
-            arrput(*found, ((Placed){vertex->place, next}));
-        }
-    return false;
+static void reach(Acyclic *graph, Way way, int32_t vertex) {
+    graph->vertices[vertex].seen_in[way] = graph->search;
+    arrput(graph->fronts[way].found, vertex);
 }
 
-static int by_place(const void *a, const void *b) {
-    return COMPARE(((const Placed *)a)->place, ((const Placed *)b)->place);
+static void start_front(Acyclic *graph, Way way, int32_t vertex) {
+    Front *front = &graph->fronts[way];
+    CLEAR(front->found);
+    front->expanded = 0;
+    front->entry = END_OF_LIST;
+    reach(graph, way, vertex);
 }
 
-// Hands out the places of both lists again, those that lead to the new edge first.
-static void reorder(Acyclic *graph) {
-    const Placed *early = graph->found[BACKWARD], *late = graph->found[FORWARD];
-    SORT(graph->found[BACKWARD], by_place);
-    SORT(graph->found[FORWARD], by_place);
-    for (int32_t i = 0, j = 0; i + j < LENGTH(early) + LENGTH(late);) {
-        int32_t vertex =
-            i + j < LENGTH(early) ? early[i + j].vertex : late[i + j - LENGTH(early)].vertex;
-        bool from_early =
-            j == LENGTH(late) || (i < LENGTH(early) && early[i].place < late[j].place);
-        graph->vertices[vertex].place = from_early ? early[i++].place : late[j++].place;
+typedef enum { SEARCHING, EXHAUSTED, MET } Progress;
+
+// Follows one more edge, but not past `limit` in the order.
+static Progress advance(Acyclic *graph, Way way, int32_t limit) {
+    Front *front = &graph->fronts[way];
+    while (front->entry == END_OF_LIST) {
+        if (front->expanded == LENGTH(front->found))
+            return EXHAUSTED;
+        front->entry = graph->vertices[front->found[front->expanded++]].head[way];
     }
+    int32_t next = graph->entries[front->entry].far_end[way];
+    front->entry = graph->entries[front->entry].next[way];
+    const int32_t *seen_in = graph->vertices[next].seen_in;
+    if (seen_in[!way] == graph->search)
+        return MET;
+    if (seen_in[way] != graph->search &&
+        ordering_is_before(&graph->order, next, limit) == (way == FORWARD))
+        reach(graph, way, next);
+    return SEARCHING;
 }
 
 static bool make_room_for(Acyclic *graph, Edge edge) {
-    if (graph->vertices[edge.from].place < graph->vertices[edge.to].place)
+    if (edge.from == edge.to)
+        return false;
+    if (ordering_is_before(&graph->order, edge.from, edge.to))
         return true;
     graph->search++;
-    if (edge.from == edge.to || explore(graph, FORWARD, edge.to, edge.from))
-        return false;
-    explore(graph, BACKWARD, edge.from, edge.to);
-    reorder(graph);
-    return true;
+    start_front(graph, FORWARD, edge.to);
+    start_front(graph, BACKWARD, edge.from);
+    for (Way way = FORWARD;; way = !way) {
+        int32_t limit = way == FORWARD ? edge.from : edge.to;
+        Progress progress = advance(graph, way, limit);
+        if (progress == EXHAUSTED)
+            ordering_move(&graph->order, graph->fronts[way].found, limit, way == FORWARD);
+        if (progress != SEARCHING)
+            return progress == EXHAUSTED;
+    }
 }
 
 bool acyclic_add(Acyclic *graph, const Edge *edges) {

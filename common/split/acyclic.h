@@ -1,7 +1,8 @@
 // A directed graph that refuses any edge that would close a cycle.
 //
-// It keeps its vertices in topological order, as Pearce and Kelly do, so an edge that agrees with
-// that order costs nothing, and any other searches only between its ends.
+// It keeps its vertices in topological order, so an edge that agrees with that order costs nothing.
+// Any other searches from both ends in turn, and the side that runs out first is moved past the
+// other end. Joining two chains therefore costs only the shorter one.
 #ifndef FABVEIL_SPLIT_ACYCLIC_H
 #define FABVEIL_SPLIT_ACYCLIC_H
 

@@ -1,6 +1,7 @@
 #include "split/assignment.h"
 
 #include "base/array.h"
+#include "base/random.h"
 
 enum { NO_ARC = -1 };
 
@@ -29,7 +30,11 @@ typedef struct {
     int32_t search; // counts from 1
     Entry *heap;
     int32_t *settled;
-    int64_t idle_distance; // of the cheapest way to end the search by leaving a client out
+
+    // The cheapest way found to end the search: at a server with room, or else by leaving a client
+    // out.
+    int64_t length;
+    const Server *vacant;
     int32_t idle_client;
 } Solver;
 
@@ -56,29 +61,34 @@ static Entry heap_pop(Entry *heap) {
 
 // Considers moving a client. `base` is the search's distance to it, less what it pays now.
 static void offer_moves(Solver *solver, int32_t client, int64_t base) {
-    if (base + solver->idle_cost < solver->idle_distance) {
-        solver->idle_distance = base + solver->idle_cost;
+    if (base + solver->idle_cost < solver->length) {
+        solver->length = base + solver->idle_cost;
+        solver->vacant = NULL;
         solver->idle_client = client;
     }
     for (int32_t a = solver->first[client]; a < solver->first[client + 1]; a++) {
         Server *server = &solver->servers[solver->arcs[a].server];
         int64_t distance = base + solver->arcs[a].cost + server->price;
-        if (server->reached_in == solver->search && server->distance <= distance)
+        if (distance >= solver->length ||
+            (server->reached_in == solver->search && server->distance <= distance))
             continue;
         server->reached_in = solver->search;
         server->distance = distance;
         server->via = a;
-        heap_push(&solver->heap, (Entry){distance, solver->arcs[a].server});
+        if (server->room > 0) {
+            solver->length = distance;
+            solver->vacant = server;
+        } else {
+            heap_push(&solver->heap, (Entry){distance, solver->arcs[a].server});
+        }
     }
 }
 
-// Dijkstra's search. Returns the nearest server with room, or NULL if leaving a client out is best.
-static const Server *find_room(Solver *solver) {
-    while (LENGTH(solver->heap) > 0 && solver->heap[0].distance < solver->idle_distance) {
+// Dijkstra's search, through the servers that are full.
+static void find_room(Solver *solver) {
+    while (LENGTH(solver->heap) > 0 && solver->heap[0].distance < solver->length) {
         int32_t index = heap_pop(solver->heap).server;
         Server *server = &solver->servers[index];
-        if (server->room > 0)
-            return server;
         if (server->settled_in == solver->search)
             continue;
         server->settled_in = solver->search;
@@ -88,7 +98,6 @@ static const Server *find_room(Solver *solver) {
                         server->distance - server->price -
                             solver->arcs[solver->chosen[*client]].cost);
     }
-    return NULL;
 }
 
 // Returns the server that the client has left, if any.
@@ -113,18 +122,28 @@ static const Server *move(Solver *solver, int32_t client, int32_t arc) {
 
 static void place_client(Solver *solver, int32_t client) {
     solver->search++;
-    solver->idle_distance = INT64_MAX;
+    solver->length = INT64_MAX;
     CLEAR(solver->heap);
     CLEAR(solver->settled);
     offer_moves(solver, client, 0);
-    const Server *vacant = find_room(solver);
-    int64_t length = vacant ? vacant->distance : solver->idle_distance;
+    find_room(solver);
     foreach (index, solver->settled)
-        solver->servers[*index].price += length - solver->servers[*index].distance;
-    if (!vacant)
-        vacant = move(solver, solver->idle_client, NO_ARC);
+        solver->servers[*index].price += solver->length - solver->servers[*index].distance;
+    const Server *vacant =
+        solver->vacant ? solver->vacant : move(solver, solver->idle_client, NO_ARC);
     while (vacant)
         vacant = move(solver, solver->arcs[vacant->via].client, vacant->via);
+}
+
+// In random order, room is left all over the die until near the end. In the order of a regular
+// layout, each client would push along all those before it.
+static void place_all(Solver *solver, int32_t count) {
+    int32_t *order = NEW(int32_t, count);
+    Random random = random_from_seed(0);
+    random_permutation(&random, order, count);
+    for (int32_t i = 0; i < count; i++)
+        place_client(solver, order[i]);
+    free(order);
 }
 
 int32_t *assignment_solve(const Arc *arcs, int32_t client_count, const int32_t *capacities,
@@ -138,8 +157,8 @@ int32_t *assignment_solve(const Arc *arcs, int32_t client_count, const int32_t *
     for (int32_t c = 0; c < client_count; c++) {
         solver.first[c + 1] += solver.first[c];
         solver.chosen[c] = NO_ARC;
-        place_client(&solver, c);
     }
+    place_all(&solver, client_count);
     for (int32_t s = 0; s < server_count; s++)
         arrfree(solver.servers[s].clients);
     arrfree(solver.heap);
