@@ -2,38 +2,85 @@
 
 #include <string.h>
 
+#include "eda/liberty_syntax.h"
 #include "split/choice.h"
 
-// A name that is neither a terminal nor the inverse state is taken for the state.
-static int32_t variable_named(const Design *design, const Master *master, const char *name) {
-    for (int32_t i = 0; i < master->terminal_count; i++)
-        if (strcmp(design->terminals[master->first_terminal + i].name, name) == 0)
-            return i;
-    return strcmp(name, master->inverse_state) == 0 ? VARIABLE_INVERSE_STATE : VARIABLE_STATE;
+// A master's `state` and `inverse_state` pair their names off, and a bank's bits carry a suffix.
+// Returns the name of the state that `name` is the inverse of, or NULL.
+static const char *uninverted(const Master *master, const char *name, Arena *arena) {
+    Word states = word_of(master->state), inverses = word_of(master->inverse_state);
+    while (inverses.length > 0) {
+        Word state = liberty_next_item(&states), inverse = liberty_next_item(&inverses);
+        if (words_equal(inverse, word_of(name)) ||
+            words_equal(inverse, (Word){name, strcspn(name, "[<")}))
+            return arena_format(arena, "%.*s%s", (int)state.length, state.text,
+                                name + inverse.length);
+    }
+    return NULL;
 }
 
-// A function that names what a cell without state does not have, such as a whole bus, is unknown.
-static Function function_of(const Design *design, const Master *master, const Terminal *terminal) {
+// What a master's functions have named so far.
+typedef struct {
+    const Master *master;
+    Names terminals, states;
+    int32_t state_count;
+    Arena arena;
+} Scope;
+
+// Each name that is no terminal is a state of its own, or the inverse of one.
+static int32_t variable_named(Scope *scope, const char *name) {
+    int32_t index = names_find(&scope->terminals, word_of(name));
+    if (index != NOT_FOUND)
+        return index;
+    const char *inverted = uninverted(scope->master, name, &scope->arena);
+    const char *state = inverted ? inverted : arena_format(&scope->arena, "%s", name);
+    index = names_find(&scope->states, word_of(state));
+    if (index == NOT_FOUND)
+        names_set(&scope->states, state, index = scope->state_count++);
+    return -1 - 2 * index - (inverted != NULL);
+}
+
+// A function that names what a cell without state does not have is unknown.
+static Function function_of(Scope *scope, const Terminal *terminal) {
     Function function = {0};
     if (!terminal->is_output || !logic_parse(terminal->function, &function.logic))
         return function;
     bool is_known = true;
     foreach (name, function.logic.variables) {
-        arrput(function.variables, variable_named(design, master, *name));
-        is_known &= master->sequential || arrlast(function.variables) >= 0;
+        arrput(function.variables, variable_named(scope, *name));
+        is_known &= scope->master->sequential || arrlast(function.variables) >= 0;
     }
     if (!is_known)
         logic_free(&function.logic);
     return function;
 }
 
+// Returns how many states the master has.
+static int32_t add_functions(Parts *parts, const Master *master) {
+    const Terminal *terminals = parts->design->terminals;
+    Scope scope = {master};
+    for (int32_t i = 0; i < master->terminal_count; i++)
+        names_set(&scope.terminals, terminals[master->first_terminal + i].name, i);
+    foreach (terminal, terminals, master_terminals(master))
+        parts->functions[terminal - terminals] = function_of(&scope, terminal);
+    names_free(&scope.terminals);
+    names_free(&scope.states);
+    arena_free(&scope.arena);
+    return scope.state_count;
+}
+
 Parts parts_of(const Design *design) {
-    Parts parts = {design, sockets_of(design), NEW(Function, arrlenu(design->terminals))};
+    Parts parts = {design, sockets_of(design), NEW(Function, arrlenu(design->terminals)),
+                   NEW(int32_t, arrlenu(design->cells))};
+    int32_t *state_counts = NEW(int32_t, arrlenu(design->masters));
     foreach (master, design->masters)
-        foreach (terminal, design->terminals, master_terminals(master))
-            parts.functions[terminal - design->terminals] = function_of(design, master, terminal);
-    parts.first_state = LENGTH(parts.sockets.plugs);
-    parts.first_fragment = parts.first_state + 2 * LENGTH(design->cells);
+        state_counts[master - design->masters] = add_functions(&parts, master);
+    parts.first_fragment = parts.first_state = LENGTH(parts.sockets.plugs);
+    foreach (cell, design->cells) {
+        parts.first_states[cell - design->cells] = parts.first_fragment;
+        parts.first_fragment += 2 * state_counts[cell->master];
+    }
+    free(state_counts);
     parts.first_net = parts.first_fragment + LENGTH(design->fragments);
     parts.low = parts.first_net + LENGTH(design->fragments);
     parts.high = parts.low + 1;
@@ -47,6 +94,7 @@ void parts_free(Parts *parts) {
         arrfree(function->variables);
     }
     free(parts->functions);
+    free(parts->first_states);
     sockets_free(&parts->sockets);
 }
 
@@ -62,7 +110,7 @@ int32_t parts_signal_from(const Parts *parts, int32_t fragment) {
 static int32_t signal_of(const Parts *parts, const int32_t *signals, int32_t cell,
                          int32_t variable) {
     if (variable < 0)
-        return parts->first_state + 2 * cell + (variable == VARIABLE_INVERSE_STATE);
+        return parts->first_states[cell] - 1 - variable;
     int32_t socket = parts->sockets.first[cell] + variable, plug = parts->sockets.plugs[socket];
     if (plug >= 0)
         return signals[plug];

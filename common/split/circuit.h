@@ -6,9 +6,8 @@
 #include "eda/logic.h"
 #include "split/sockets.h"
 
-// An output's function. Each variable is a terminal, counted within its master, or one of these.
-enum { VARIABLE_STATE = -1, VARIABLE_INVERSE_STATE = -2 };
-
+// An output's function. Each variable is a terminal, counted within its master; or, from -1 down,
+// the master's first state, that state's inverse, its second state, and so on.
 typedef struct {
     Logic logic; // has no steps if the function is unknown
     int32_t *variables;
@@ -20,7 +19,8 @@ typedef struct {
 typedef struct {
     const Design *design;
     Sockets sockets;
-    Function *functions; // for each terminal
+    Function *functions;   // for each terminal
+    int32_t *first_states; // for each cell, a signal
     int32_t first_state, first_fragment, first_net, low, high, signal_count;
 } Parts;
 
