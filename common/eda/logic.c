@@ -40,9 +40,13 @@ static int32_t variable_index(Logic *logic, const char *name, size_t length) {
     return LENGTH(logic->variables) - 1;
 }
 
+size_t logic_name_length(const char *text) {
+    return strcspn(text, BLANKS OPERATORS);
+}
+
 static bool parse_name(Parser *parser) {
     const char *name = parser->next;
-    size_t length = strcspn(name, BLANKS OPERATORS);
+    size_t length = logic_name_length(name);
     parser->next += length;
     bool is_constant = length == 1 && (*name == '0' || *name == '1');
     int32_t step = is_constant ? STEP_ZERO : variable_index(parser->logic, name, length);

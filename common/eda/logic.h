@@ -17,6 +17,9 @@ typedef struct {
 // expression or nests more than 64 deep.
 bool logic_parse(const char *text, Logic *logic);
 
+// Of the name or constant that `text` starts with; 0 if it starts with neither.
+size_t logic_name_length(const char *text);
+
 // `values` holds 64 patterns for each of the logic's variables.
 uint64_t logic_evaluate(const Logic *logic, const uint64_t *values);
 
