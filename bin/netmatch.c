@@ -1,7 +1,8 @@
 #include "base/options.h"
 #include "split/matching.h"
+#include "split/pairing.h"
 
-static int method = MATCH_CONSISTENT;
+static int method = MATCH_CONSISTENT, count = DEFAULT_PAIRING_COUNT;
 
 static const Tool TOOL = {
     "netmatch",
@@ -11,15 +12,19 @@ static const Tool TOOL = {
     .options =
         (const Option[]){
             {"method", "NAME", "how to choose", .choice = &method, .choices = MATCHING_NAMES},
+            {"count", "N", "for nearest and flow: sources to list for each sink", .integer = &count,
+             .least = 1, .most = LARGEST_PAIRING_COUNT},
             {0},
         },
 };
 
 int main(int argc, char **argv) {
     tool_start(&TOOL, argc, argv);
+    if (!matching_is_baseline(method))
+        options_refuse("to this method, whose candidates frag2feat finds", "count");
     Reader *reader = reader_open("-");
     Writer *writer = writer_open("-");
-    split_match(reader, writer, method);
+    split_match(reader, writer, method, count);
     reader_close(reader);
     writer_close(writer);
     return 0;

@@ -72,6 +72,7 @@ bool attack_next(AttackStream *stream, Attack *attack) {
         attack->parts |= PART_KEY;
     attack_require(attack, stream->needs);
     attack_check(attack);
+    candidates_sort(attack->candidates);
     return true;
 }
 

@@ -1,8 +1,43 @@
 #include "split/choice.h"
 
+#include <math.h>
+
 #define GUESS_MEMBERS MEMBER(Guess, sink), MEMBER(Guess, source), MEMBER(Guess, probability)
 const Table CANDIDATES = TABLE("candidates", Guess, GUESS_MEMBERS);
 const Table CHOICES = TABLE("choices", Guess, GUESS_MEMBERS);
+
+static int by_rank(Guess a, Guess b) {
+    if (a.sink != b.sink)
+        return COMPARE(a.sink, b.sink);
+    return COMPARE(isnan(b.probability) ? -1 : b.probability,
+                   isnan(a.probability) ? -1 : a.probability);
+}
+
+typedef struct {
+    Guess guess;
+    int32_t row;
+} Row;
+
+static int by_rank_and_row(const void *left, const void *right) {
+    const Row *a = left, *b = right;
+    int order = by_rank(a->guess, b->guess);
+    return order ? order : COMPARE(a->row, b->row);
+}
+
+void candidates_sort(Guess *candidates) {
+    int32_t count = LENGTH(candidates), in_order = 1;
+    while (in_order < count && by_rank(candidates[in_order - 1], candidates[in_order]) <= 0)
+        in_order++;
+    if (in_order >= count)
+        return;
+    Row *rows = NULL;
+    for (int32_t i = 0; i < count; i++)
+        arrput(rows, ((Row){candidates[i], i}));
+    SORT(rows, by_rank_and_row);
+    for (int32_t i = 0; i < count; i++)
+        candidates[i] = rows[i].guess;
+    arrfree(rows);
+}
 
 static bool is_kind(const Design *design, int32_t fragment, FragmentKind kind) {
     return fragment >= 0 && fragment < LENGTH(design->fragments) &&
@@ -17,7 +52,7 @@ void guesses_check(const Design *design, const Guess *guesses, bool one_each) {
             !is_kind(design, guess->source, FRAGMENT_SOURCE))
             fail("%s: row %d of the %s does not join a sink fragment to a source fragment",
                  design->name, i, list);
-        if (i > 0 && guess->sink < guesses[i - 1].sink + one_each)
+        if (one_each && i > 0 && guess->sink <= guesses[i - 1].sink)
             fail("%s: row %d of the %s is out of order; sort them by sink", design->name, i, list);
         if (guess->probability < 0 || guess->probability > 1)
             fail("%s: row %d of the %s has a probability outside 0 to 1", design->name, i, list);

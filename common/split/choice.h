@@ -15,7 +15,11 @@ typedef struct {
 
 extern const Table CANDIDATES, CHOICES;
 
-// Fails unless the list keeps the rules above.
+// Puts candidates in that order, as after another program has rescored them. Equals keep their
+// places, and those with no probability come last.
+void candidates_sort(Guess *candidates);
+
+// Fails unless each guess joins a sink to a source, and choices are in order.
 void guesses_check(const Design *design, const Guess *guesses, bool one_each);
 
 // The guesses for fragment f are first[f] up to first[f + 1]. The caller frees the result.

@@ -6,7 +6,6 @@
 #include "split/assignment.h"
 #include "split/guard.h"
 #include "split/matching.h"
-#include "split/pairing.h"
 
 enum { MOST_SOLUTIONS = 3 };
 static const double COST_OF_A_PIN = 1e6;
@@ -73,6 +72,11 @@ static bool enforce(Contest *contest, Guard *guard) {
     return lawful;
 }
 
+// A candidate with no chance serves only a sink that has lost all others.
+static bool may_claim(const Contest *contest, int32_t candidate) {
+    return !contest->banned[candidate] && contest->candidates[candidate].probability > 0;
+}
+
 // The sink pins expected right that are lost if the candidate replaces its sink's proposal.
 static double regret_of(const Contest *contest, int32_t candidate) {
     int32_t sink = contest->candidates[candidate].sink;
@@ -86,7 +90,8 @@ static void rescue_sources(Contest *contest, Guard *guard) {
     Turn *turns = NULL;
     for (int32_t c = 0; c < LENGTH(contest->candidates); c++) {
         Guess guess = contest->candidates[c];
-        if (guard->sinks[guess.source] == 0 && contest->proposed[guess.sink] != NONE)
+        if (guard->sinks[guess.source] == 0 && guess.probability > 0 &&
+            contest->proposed[guess.sink] != NONE)
             arrput(turns, ((Turn){regret_of(contest, c), c}));
     }
     SORT(turns, by_weakness);
@@ -137,7 +142,7 @@ static void use_every_source(Contest *contest) {
     int32_t fragments = LENGTH(contest->design->fragments);
     int32_t *next = NEW(int32_t, fragments + 1), *capacities = NEW(int32_t, fragments);
     for (int32_t c = 0; c < LENGTH(contest->candidates); c++)
-        next[contest->candidates[c].source + 1] += !contest->banned[c];
+        next[contest->candidates[c].source + 1] += may_claim(contest, c);
     for (int32_t f = 0; f < fragments; f++)
         next[f + 1] += next[f];
     Arc *arcs = NULL;
@@ -145,7 +150,7 @@ static void use_every_source(Contest *contest) {
     int32_t *candidate_of = NEW(int32_t, LENGTH(arcs));
     for (int32_t c = 0; c < LENGTH(contest->candidates); c++) {
         Guess guess = contest->candidates[c];
-        if (contest->banned[c])
+        if (!may_claim(contest, c))
             continue;
         int32_t a = next[guess.source]++;
         arcs[a] = (Arc){guess.source, guess.sink, (int64_t)(COST_OF_A_PIN * regret_of(contest, c))};
@@ -208,12 +213,6 @@ static void propose_shortest(Contest *contest) {
     arrfree(arcs);
 }
 
-Guess *match_flow(const Design *design) {
-    double *distances = NULL;
-    Guess *candidates =
-        candidates_by_rule(design, PAIRING_HINTED, DEFAULT_PAIRING_COUNT, &distances);
-    Guess *choices = settle(design, candidates, distances, propose_shortest, false);
-    arrfree(distances);
-    arrfree(candidates);
-    return choices;
+Guess *match_flow(const Design *design, const Guess *candidates, const double *distances) {
+    return settle(design, candidates, distances, propose_shortest, false);
 }

@@ -12,7 +12,7 @@ typedef struct {
     int64_t cut, seen, unscored;
     int64_t sink_fragments, source_fragments;
     int64_t right, nearest_right, covered;
-    int64_t *hits_at_rank; // an stb_ds array
+    int64_t *hits_at_rank; // an stb_ds array, as long as the longest list
 } Tally;
 
 static bool is_scored(const Attack *attack, int32_t fragment) {
@@ -56,7 +56,7 @@ static void count_hits(const Attack *attack, Tally *tally) {
         int32_t rank = 0, count = first[f + 1] - first[f], pins = fragment_sink_pins(design, f);
         while (rank < count && !is_right(attack, attack->candidates[first[f] + rank]))
             rank++;
-        while (rank < count && LENGTH(tally->hits_at_rank) <= rank)
+        while (LENGTH(tally->hits_at_rank) < count)
             arrput(tally->hits_at_rank, 0);
         if (rank < count)
             tally->hits_at_rank[rank] += pins;
@@ -74,11 +74,26 @@ static double hit_rate_within(const Tally *tally, int32_t length) {
     return percent((double)hits, (double)tally->cut);
 }
 
+// NaN if longer lists than the attack has made could hold more.
+static double hit_rate_of_top(const Design *design, const Tally *tally, int32_t top) {
+    int32_t longest = LENGTH(tally->hits_at_rank);
+    double rate = hit_rate_within(tally, top);
+    if (top <= longest || !(rate < 100))
+        return rate;
+    note("%s: no sink has more than %d candidates, so there is no top %d; raise --count of "
+         "frag2feat, or of netmatch for nearest and flow",
+         design->name, longest, top);
+    return NAN;
+}
+
 // NONE if no length of list reaches the rate.
 static int32_t length_for(const Tally *tally, double hit_rate) {
-    for (int32_t length = 1; length <= LENGTH(tally->hits_at_rank); length++)
-        if (hit_rate_within(tally, length) >= hit_rate)
-            return length;
+    int64_t hits = 0;
+    for (int32_t rank = 0; rank < LENGTH(tally->hits_at_rank); rank++) {
+        hits += tally->hits_at_rank[rank];
+        if (percent((double)hits, (double)tally->cut) >= hit_rate)
+            return rank + 1;
+    }
     return NONE;
 }
 
@@ -123,7 +138,7 @@ void evaluate_connections(const Attack *attack, Questions questions, Report *rep
     report_real(report, "coverage", "coverage", percent((double)tally.covered, cut));
     report_count(report, "top_k", NULL, questions.top);
     report_real(report, "top_k_hit_rate", arena_format(&arena, "top %d", questions.top),
-                hit_rate_within(&tally, questions.top));
+                hit_rate_of_top(design, &tally, questions.top));
     report_real(report, "list_hit_rate", NULL, questions.hit_rate);
     report_count(report, "list_size", arena_format(&arena, "for %g%%", questions.hit_rate),
                  length_for(&tally, questions.hit_rate));

@@ -9,7 +9,7 @@
 static const float PERSISTENCE = 0.998F;
 // A link this weak passes on too little to be worth following to its roots.
 static const float WEAKEST_RELAY = 0.002F;
-enum { CANDIDATE_SAMPLES = 128, MOST_CANDIDATES = 32, SAMPLE_GROUP = 16, BLOCK_FRAGMENTS = 256 };
+enum { CANDIDATE_SAMPLES = 128, FEWEST_RANKED = 32, SAMPLE_GROUP = 16, BLOCK_FRAGMENTS = 256 };
 
 void belief_free(Belief *belief) {
     links_free(&belief->links);
@@ -146,8 +146,8 @@ static void sample_sources(const void *context, int32_t fragment, Tally *tally, 
     tally_drain(tally, fragment, sampled);
 }
 
-// Leaves the likeliest of the guesses from `first` on, in order and in the design's numbering.
-static void keep_likeliest(const Graph *graph, Guess **guesses, int32_t first) {
+// Leaves the likeliest of the guesses from `first` on, in order.
+static void keep_likeliest(Guess **guesses, int32_t first, int32_t most) {
     Guess *list = *guesses + first;
     int32_t count = LENGTH(*guesses) - first, kept = 0;
     for (int32_t i = 0; i < count; i++) {
@@ -155,11 +155,28 @@ static void keep_likeliest(const Graph *graph, Guess **guesses, int32_t first) {
         int32_t place = kept;
         for (; place > 0 && list[place - 1].probability < guess.probability; place--)
             list[place] = list[place - 1];
-        list[place] = (Guess){graph->fragments[guess.sink].original,
-                              graph->fragments[guess.source].original, MIN(guess.probability, 1)};
-        kept = MIN(kept + 1, MOST_CANDIDATES);
+        list[place] = (Guess){guess.sink, guess.source, MIN(guess.probability, 1)};
+        kept = MIN(kept + 1, most);
     }
     arrsetlen(*guesses, (size_t)(first + kept));
+}
+
+// Adds the sources that the fragment's pairs offer and its guesses from `first` on lack, so that
+// the list shows how far the search has reached.
+static void append_passed_over(const Graph *graph, int32_t fragment, Tally *tally, Guess **guesses,
+                               int32_t first) {
+    float *is_listed = tally->sum;
+    foreach (guess, *guesses, SPAN_SINCE(*guesses, first))
+        is_listed[guess->source] = 1;
+    for (int32_t l = graph->links.first[fragment]; l < graph->links.first[fragment + 1]; l++) {
+        int32_t target = link_target(graph, &graph->links, l);
+        if (graph->fragments[target].is_source && is_listed[target] == 0) {
+            is_listed[target] = 1;
+            arrput(*guesses, ((Guess){fragment, target, 0}));
+        }
+    }
+    foreach (guess, *guesses, SPAN_SINCE(*guesses, first))
+        is_listed[guess->source] = 0;
 }
 
 // The first step is summed exactly and only the rest is sampled, which removes most of the noise.
@@ -181,7 +198,12 @@ static void rank_sources(const void *context, int32_t fragment, Tally *tally, Gu
     int32_t first = LENGTH(*candidates);
     tally_drain(tally, fragment, candidates);
     if (LENGTH(*candidates) > first)
-        keep_likeliest(graph, candidates, first);
+        keep_likeliest(candidates, first,
+                       MAX(FEWEST_RANKED, links->first[fragment + 1] - links->first[fragment]));
+    append_passed_over(graph, fragment, tally, candidates, first);
+    foreach (guess, *candidates, SPAN_SINCE(*candidates, first))
+        *guess = (Guess){graph->fragments[fragment].original,
+                         graph->fragments[guess->source].original, guess->probability};
 }
 
 Guess *forest_candidates(const Graph *graph, const Belief *belief) {

@@ -19,7 +19,8 @@ void belief_free(Belief *belief);
 // A row for each fragment: the root of its tree in each of `samples` forests. The caller frees it.
 int32_t *forest_roots(const Graph *graph, const Belief *belief, int32_t samples, Random random);
 
-// Each sink fragment's likeliest sources, as the design numbers them. Returns an stb_ds array.
+// Each sink fragment's likeliest sources, and then, with probability 0, all others to which the
+// graph links it. They are numbered as in the design. Returns an stb_ds array.
 Guess *forest_candidates(const Graph *graph, const Belief *belief);
 
 #endif

@@ -19,39 +19,60 @@ Guess *match_nearest(const Design *design) {
     return candidates_by_rule(design, PAIRING_NEAREST, 1, NULL);
 }
 
-static Guess *unscored_candidates(const Attack *attack) {
+// The network's candidates, or else the sources that the pairs offer.
+static void require_candidates(Attack *attack) {
+    if (attack->parts & PART_CANDIDATES)
+        return;
     attack_require(attack, PART_FEATURES);
     Ends ends = ends_new(&attack->design);
-    Guess *candidates = pairs_to_candidates(&ends, attack->features.pairs, PAIRING_NEAREST, NULL);
+    attack->candidates = pairs_to_candidates(&ends, attack->features.pairs, PAIRING_NEAREST, NULL);
     ends_free(&ends);
-    return candidates;
 }
 
-static Guess *choose(const Attack *attack, Matching method) {
-    if (method == MATCH_NEAREST)
-        return match_nearest(&attack->design);
-    if (method == MATCH_ARGMAX)
-        return match_argmax(attack->candidates);
-    if (method == MATCH_FLOW)
-        return match_flow(&attack->design);
+static void require_scores(const Attack *attack) {
     foreach (candidate, attack->candidates)
         if (isnan(candidate->probability))
             fail("%s: the pairs have no scores; put nnscore before netmatch, or give --method "
                  "flow, nearest or argmax",
                  attack->design.name);
-    return match_consistent(&attack->design, attack->candidates);
 }
 
-void split_match(Reader *reader, Writer *writer, Matching method) {
-    AttackStream stream = {reader, writer, .wants = PART_FEATURES | PART_CANDIDATES,
-                           .drops = PART_FEATURES | PART_IMAGES | PART_CHOICES};
+static void choose_among_candidates(Attack *attack, Matching method) {
+    require_candidates(attack);
+    if (method == MATCH_CONSISTENT)
+        require_scores(attack);
+    attack->choices = method == MATCH_CONSISTENT
+                          ? match_consistent(&attack->design, attack->candidates)
+                          : match_argmax(attack->candidates);
+}
+
+static void choose_by_baseline(Attack *attack, Matching method, int32_t count) {
+    double *distances = NULL;
+    attack->candidates =
+        candidates_by_rule(&attack->design, method == MATCH_FLOW ? PAIRING_HINTED : PAIRING_NEAREST,
+                           count, &distances);
+    attack->choices = method == MATCH_FLOW
+                          ? match_flow(&attack->design, attack->candidates, distances)
+                          : match_argmax(attack->candidates);
+    arrfree(distances);
+}
+
+bool matching_is_baseline(Matching method) {
+    return method == MATCH_NEAREST || method == MATCH_FLOW;
+}
+
+void split_match(Reader *reader, Writer *writer, Matching method, int32_t count) {
+    bool is_baseline = matching_is_baseline(method);
+    AttackStream stream = {reader, writer,
+                           .wants = is_baseline ? 0 : PART_FEATURES | PART_CANDIDATES,
+                           .drops = PART_FEATURES | PART_IMAGES | PART_CANDIDATES | PART_CHOICES};
     Attack attack = {0};
     while (attack_next(&stream, &attack)) {
-        if (!(attack.parts & PART_CANDIDATES)) {
-            attack.candidates = unscored_candidates(&attack);
-            candidates_write(writer, attack.candidates, false);
-        }
-        attack.choices = choose(&attack, method);
+        if (is_baseline)
+            choose_by_baseline(&attack, method, count);
+        else
+            choose_among_candidates(&attack, method);
+        candidates_write(writer, attack.candidates, attack.trained_on_it);
         table_write(writer, &CHOICES, attack.choices, arrlenu(attack.choices));
     }
 }

@@ -18,9 +18,13 @@ Guess *match_argmax(const Guess *candidates);
 Guess *match_consistent(const Design *design, const Guess *candidates);
 
 // The network-flow attack of Wang et al.: the least total distance under the same conditions.
-Guess *match_flow(const Design *design);
+Guess *match_flow(const Design *design, const Guess *candidates, const double *distances);
 
-// Passes a stream of designs on, adding choices.
-void split_match(Reader *reader, Writer *writer, Matching method);
+// A baseline finds its own candidates, and owes nothing to the stages before it.
+bool matching_is_baseline(Matching method);
+
+// Passes a stream of designs on, with choices and the candidates that they were chosen from. A
+// baseline lists `count` candidates for each sink fragment.
+void split_match(Reader *reader, Writer *writer, Matching method, int32_t count);
 
 #endif
