@@ -20,8 +20,15 @@ SUITE_RESULTS = $(foreach layer,$(SUITE_LAYERS),$(foreach setting,$(SUITE_SETTIN
 suite: $(SUITE_RESULTS)
 	@jq -rs -f $(ATTACK)/suite.jq $^ | column -t
 
-$(BUILD)/suite/%.model: | $(PROGRAMS)
-	@mkdir -p $(@D)
+# All that the results depend on. The recipes are in this file.
+$(BUILD)/suite/inputs: SETTINGS = $(TRAINING)
+$(BUILD)/held-out.inputs: SETTINGS = '$(HELD_OUT)' examples/designs $(wildcard examples/library)
+$(BUILD)/suite/inputs $(BUILD)/held-out.inputs: $(PROGRAMS) always
+	@$(WITH_PROGRAMS) examples/fingerprint stamp $@ $(ATTACK)/rules.mk $(ATTACK)/fold \
+		$(ATTACK)/corpus $(ATTACK)/fragments $(DATA) $(SETTINGS)
+
+.PRECIOUS: $(BUILD)/suite/%.model
+$(BUILD)/suite/%.model: $(BUILD)/suite/inputs
 	$(WITH_PROGRAMS) $(ATTACK)/fold train $(DATA) $(subst ., ,$*) $@ $(TRAINING)
 
 $(BUILD)/suite/%.json: $(BUILD)/suite/%.model
@@ -36,7 +43,7 @@ train_on = $(WITH_PROGRAMS) bash -o pipefail -c \
 model: | $(PROGRAMS)
 	$(call train_on,,common/data/split.model)
 
-$(BUILD)/held-out.model: | $(PROGRAMS)
+$(BUILD)/held-out.model: $(BUILD)/held-out.inputs
 	$(call train_on,$(HELD_OUT),$@)
 
 held-out: $(BUILD)/held-out.model

@@ -22,7 +22,16 @@ LAYERS := $(METAL) $(CONTACT)
 METHODS := jsma deepfool square combined
 DEFENCES := none random square grow ensemble
 ATTACKERS := recognet deisland deep template retrained several
-TABLE := $(dir $(lastword $(MAKEFILE_LIST)))table
+RECIPES := $(lastword $(MAKEFILE_LIST))
+TABLE := $(dir $(RECIPES))table
+LIBRARY := '$(subst ','\'',$(GDS))'
+
+# A result is made again when an input, a setting or a program that it depends on has changed.
+stamp = $(shell $(dir $(RECIPES))../fingerprint stamp $1.inputs $2)$(if \
+	$(filter 0,$(.SHELLSTATUS)),,$(error cannot read the inputs))
+$(call stamp,library,$(RECIPES) $(LIBRARY) $(RULES) $(SEVERAL))
+$(call stamp,search,$(SEARCH))
+$(call stamp,attacker,$(COPIES) $(RETRAINED))
 
 field = $(word $1,$(subst ., ,$*))
 layers_of = $(if $(filter several,$1),$(SEVERAL),$1)
@@ -32,15 +41,15 @@ harden = advgen --seed $(call field,2) --report $(basename $@).tsv $(SEARCH) \
 	$(addprefix -m ,$(filter %.model,$^))
 
 # Models: ARCHITECTURE.LAYER.SHUFFLE.model
-%.images:
-	$(call draw,$(GDS),$*) > $@
+%.images: library.inputs
+	$(call draw,$(LIBRARY),$*) > $@
 %.model: $$(call field,2).images
 	< $< $(call train,$(call field,3)) --arch $(call field,1)
-retrained.%.model: %.seen
+retrained.%.model: %.seen attacker.inputs
 	< $< $(call train,$(call field,3)) --arch $(RETRAINED)
 
 # Defences: DEFENCE.LAYER.SHUFFLE.edits, where the stem is LAYER.SHUFFLE
-IMAGES := $$(call field,1).images
+IMAGES := $$(call field,1).images search.inputs
 none.%.edits: $(IMAGES)
 	cp $< $@
 random.%.edits: grow.%.edits
@@ -75,9 +84,9 @@ $(foreach method,grow $(METHODS),$(eval $(call method_rules,$(method))))
 	rec2png --edited -o $@ < $<
 
 # Attackers, where the stem is DEFENCE.LAYER.SHUFFLE
-model_of = $1.$(call field,2).$(call field,3).model
+model_of = $1.$(call field,2).$(call field,3).model attacker.inputs
 score = morph --copies $(COPIES) --seed 100$(call field,3) $1 | nnscore -m $(filter %.model,$^)
-ACCURACY = evalgate --json | jq .accuracy > $@
+ACCURACY = evalgate --json | jq .accuracy > $@.part && mv $@.part $@
 
 define attacker_rule
 $1.%.score: %.seen $$$$(call model_of,$1)
@@ -88,7 +97,7 @@ deisland.%.score: %.seen $$(call model_of,recognet)
 	< $< $(call score,| deisland -q) | $(ACCURACY)
 retrained.%.score: %.seen retrained.%.model
 	< $< $(score) | $(ACCURACY)
-several.%.score: %.gds recognet.several.$$(call field,3).model
+several.%.score: %.gds recognet.several.$$(call field,3).model attacker.inputs
 	$(call draw,$<,several) | $(score) | $(ACCURACY)
 
 # Only the cells that have a twin, on ten times the copies.
@@ -99,7 +108,7 @@ among-twins.%.score: %.edits retrained.%.model
 # The 20% of the cells that training held out.
 unseen-cells.%.score: $$(call field,2).images
 	< $< morph --copies 7 --seed $(call field,3) | nntrain --seed $(call field,3) --by cell | rec2json \
-		| jq -r 'select(.name == "held_out_accuracy").values[0]' > $@
+		| jq -r 'select(.name == "held_out_accuracy").values[0]' > $@.part && mv $@.part $@
 
 # $(call table,TITLE,ROWS,COLUMNS,NAME) prints a table of the scores whose names are NAME with ROW
 # and COLUMN filled in.
@@ -116,4 +125,4 @@ harden: $(foreach layer,$(LAYERS),grow.$(layer).1.gds grow.$(layer).1.png) twin.
 	+$(call table,$(METAL),$(DEFENCES),$(ATTACKERS),COLUMN.ROW.$(METAL))
 	+$(call table,$(CONTACT),$(DEFENCES) twin twin+template,$(ATTACKERS),COLUMN.ROW.$(CONTACT))
 	+$(call table,Retrained on the twins,twin,among-twins,COLUMN.ROW.$(CONTACT))
-	@echo "The hardened libraries, their costs and their pictures are $(CURDIR)/grow.*.{gds,tsv,png}"
+	@echo "The hardened libraries, their costs and their pictures are $(CURDIR)/grow.{$(METAL),$(CONTACT)}.1.{gds,tsv,png}"

@@ -40,8 +40,7 @@ all: $(OUT)/report.txt $(OUT)/layers.png $(OUT)/nets.tsv $(OUT)/die.png
 	@cat $<
 
 $(CASES:%=$(OUT)/work/%.inputs): $(OUT)/work/%.inputs: always
-	mkdir -p $(@D)
-	$(call update,$(STEP) inputs $*)
+	$(STEP) inputs $* $@
 
 # Named here, so that make keeps them.
 $(RUNS:=.choices):
@@ -68,4 +67,4 @@ $(OUT)/die.png: $(OUT)/work/routed-$(SPLIT).choices $(OUT)/work/split
 	evaldie -o $@ <$<
 
 $(OUT)/report.txt: $(OUT)/work/routed-$(SPLIT).json $(OUT)/layers.json $(OUT)/nets.tsv always
-	$(call update,$(STEP) text $<)
+	$(call update,$(STEP) text $< $(sort $(RUNS) $(<:.json=)))
