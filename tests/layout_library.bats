@@ -90,7 +90,7 @@ EOF
     fails_with 1 "found 'RCT' where RECT" with_cell 'PIN P PORT LAYER M1 ; RCT 0 0 1 1 ; END END P'
     fails_with 1 "cell.lef:1: found 'END Q' where 'END P'" with_cell 'PIN P END Q'
     fails_with 1 "cell.lef:1: this string is never closed" with_cell 'PROPERTY a "b ;'
-    fails_with 1 "beyond the limit of 6250" with_cell 'SIZE 7000 BY 1 ;'
+    fails_with 1 "beyond the limit of 50000" with_cell 'SIZE 70000 BY 1 ;'
     echo 'MACRO C SIZE 2 BY 2 ; END C' >other.lef
     fails_with 1 "define cell 'C' in two ways" with_cell 'SIZE 1 BY 1 ;' --lef other.lef
     head -n 4 "$LAYOUT/cells.lef" >cut.lef

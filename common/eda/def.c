@@ -135,6 +135,7 @@ static void parser_free(DefParser *parser) {
     arrfree(parser->styles);
     arrfree(parser->rules);
     arrfree(parser->scratch);
+    arrfree(parser->must_joins);
 }
 
 void def_read(Def *def, const Input *input, const Lef *lef) {
@@ -147,6 +148,10 @@ void def_read(Def *def, const Input *input, const Lef *lef) {
     while (read_statement(&parser, &die))
         ;
     refuse_second_design(&lexer);
+    foreach (entry, parser.must_joins) {
+        lexer_seek(&lexer, *entry);
+        def_read_must_join(&parser);
+    }
     if (die) {
         lexer_seek(&lexer, die);
         read_die(def, &lexer);
@@ -171,11 +176,14 @@ void def_free(Def *def) {
 }
 
 Placement def_placement(const Def *def, const Lef *lef, const DefComponent *component) {
-    Rect outline = rect_between((Point){0}, lef->macros[component->macro].size);
-    return placement_at_corner(lef_rect_in(outline, def->units), component->orientation,
-                               component->corner);
+    return placement_at_corner(def_macro_outline(def, &lef->macros[component->macro]),
+                               component->orientation, component->corner);
+}
+
+Rect def_macro_outline(const Def *def, const LefMacro *macro) {
+    return lef_macro_rect_in(macro, rect_between((Point){0}, macro->size), def->units);
 }
 
 Rect def_macro_rect(const Def *def, const LefMacro *macro, Rect rect) {
-    return lef_rect_in(rect_moved(rect, macro->origin), def->units);
+    return lef_macro_rect_in(macro, rect_moved(rect, macro->origin), def->units);
 }

@@ -8,6 +8,7 @@
 typedef struct {
     LefShape *shapes;
     int32_t bottom, top;          // routing levels; NOT_FOUND if it has no metal
+    bool leaves_stack;            // it leads from its one routing level to another kind of layer
     int32_t turned[ORIENTATIONS]; // one more than the index of each turned copy made so far
 } DefViaKind;
 
@@ -43,6 +44,7 @@ typedef struct {
     Point from, to;
     int32_t width;
     int32_t reach[2]; // of the metal beyond `from` and beyond `to`
+    int32_t rule;     // only while the file is read
 } DefWire;
 
 typedef struct {
@@ -80,6 +82,9 @@ void def_free(Def *def);
 // Takes a shape of the component's macro, in the Def's units and with its origin added, to its
 // place.
 Placement def_placement(const Def *def, const Lef *lef, const DefComponent *component);
+
+// The macro's SIZE in the Def's units, from (0, 0).
+Rect def_macro_outline(const Def *def, const LefMacro *macro);
 
 // A shape of a macro in the Def's units, with the macro's origin added.
 Rect def_macro_rect(const Def *def, const LefMacro *macro, Rect rect);

@@ -1,6 +1,4 @@
 // DEF's NETS and SPECIALNETS, but for their paths.
-#include <fnmatch.h>
-
 #include "eda/def_parser.h"
 #include "eda/lef_parser.h"
 
@@ -19,17 +17,8 @@ static int32_t connect_pin(DefParser *parser, int32_t net, const DefComponent *c
     return before;
 }
 
-static void connect_matching(DefParser *parser, int32_t net, Word instances, Word pin_name) {
-    const char *pattern = def_keep(parser, instances);
-    expansion_count(parser->lexer, &parser->shapes_made, arrlen(parser->def->components) / 8);
-    foreach (component, parser->def->components) {
-        int32_t pin = names_find(&parser->lef->macros[component->macro].pin_names, pin_name);
-        if (pin != NOT_FOUND && fnmatch(pattern, component->name, 0) == 0)
-            connect_pin(parser, net, component, pin);
-    }
-}
-
 // A DEF may escape a bus's brackets, or use other ones than the LEF: D\[0\] is D[0] or D<0>.
+// Of pins that must join, the first stands for all.
 static int32_t find_pin(const LefMacro *macro, Word name) {
     static const char *const BRACKETS[] = {"[]", "<>", "()", "{}"};
     int32_t pin = names_find(&macro->pin_names, name);
@@ -46,7 +35,19 @@ static int32_t find_pin(const LefMacro *macro, Word name) {
                 spelled[length++] = *c;
         pin = names_find(&macro->pin_names, (Word){spelled, length});
     }
-    return pin;
+    return pin == NOT_FOUND ? pin : macro->pins[pin].leader;
+}
+
+static void connect_matching(DefParser *parser, int32_t net, Word instances, Word pin_name) {
+    const char *pattern = def_keep(parser, instances);
+    expansion_count(parser->lexer, &parser->shapes_made, arrlen(parser->def->components) / 8);
+    foreach (component, parser->def->components) {
+        if (!def_pattern_matches(pattern, component->name))
+            continue;
+        int32_t pin = find_pin(&parser->lef->macros[component->macro], pin_name);
+        if (pin != NOT_FOUND)
+            connect_pin(parser, net, component, pin);
+    }
 }
 
 static void connect_component(DefParser *parser, int32_t net, const DefComponent *component,
@@ -75,23 +76,28 @@ static void connect(DefParser *parser, int32_t net, Word instance, Word pin) {
         connect_component(parser, net, &parser->def->components[component], pin);
     else if (is_port)
         LEXER_FAIL(parser->lexer, "no PINS section above has pin '%.*s'", SHOWN(pin));
-    else if (memchr(instance.text, '*', instance.length))
+    else if (def_is_pattern(instance))
         connect_matching(parser, net, instance, pin);
     else if (!words_equal(instance, word_of("VPIN")))
         LEXER_FAIL(parser->lexer, "no COMPONENTS section above has '%.*s'", SHOWN(instance));
 }
 
+// Takes the rest of "( component pin )".
+static Word take_pin_name(Lexer *lexer) {
+    Word pin = lexer_name(lexer);
+    if (lexer_accept_mark(lexer, '+') && !lexer_accept(lexer, "SYNTHESIZED"))
+        lexer_seek(lexer, pin.text + pin.length);
+    if (pin.text[pin.length - 1] == ')' && *lexer->token.text != ')')
+        pin.length--;
+    else
+        lexer_expect_mark(lexer, ')');
+    return pin;
+}
+
 static void read_connections(DefParser *parser, int32_t net) {
-    Lexer *lexer = parser->lexer;
-    while (lexer_accept_mark(lexer, '(')) {
-        Word instance = lexer_name(lexer), pin = lexer_name(lexer);
-        if (lexer_accept_mark(lexer, '+') && !lexer_accept(lexer, "SYNTHESIZED"))
-            lexer_seek(lexer, pin.text + pin.length);
-        if (pin.text[pin.length - 1] == ')' && *lexer->token.text != ')')
-            pin.length--;
-        else
-            lexer_expect_mark(lexer, ')');
-        connect(parser, net, instance, pin);
+    while (lexer_accept_mark(parser->lexer, '(')) {
+        Word instance = lexer_name(parser->lexer);
+        connect(parser, net, instance, take_pin_name(parser->lexer));
     }
 }
 
@@ -113,8 +119,9 @@ static void read_subnet(DefParser *parser, int32_t net) {
         else
             lexer_fail(lexer, "a subnet's wiring");
     }
-    if (rule != NOT_FOUND)
-        def_finish_wires(parser, first, rule);
+    foreach (wire, parser->def->wires, SPAN_SINCE(parser->def->wires, first))
+        if (rule != NOT_FOUND && wire->rule == RULE_OF_NET)
+            wire->rule = rule;
 }
 
 // Skipping a misspelt ROUTED would lose wires without a sign.
@@ -128,24 +135,27 @@ static void skip_net_clause(Lexer *lexer) {
     def_skip_clause(lexer);
 }
 
-// "- MUSTJOIN ( component pin ) ;" is no net.
-static bool accept_must_join(Lexer *lexer) {
-    Lexer ahead = *lexer;
-    if (!lexer_accept(&ahead, "MUSTJOIN") || !lexer_accept_mark(&ahead, '('))
+// "- MUSTJOIN ( component pin ) + wiring ;" is no net, but more wiring for that of the pin.
+static bool defer_must_join(DefParser *parser) {
+    Lexer ahead = *parser->lexer;
+    if (!lexer_accept(&ahead, "MUSTJOIN"))
         return false;
-    for (int i = 0; i < 3; i++)
-        lexer_take(&ahead);
-    if (!lexer_accept(&ahead, ";"))
+    const char *entry = ahead.previous;
+    if (!lexer_accept_mark(&ahead, '(') || !lexer_name(&ahead).length)
         return false;
-    *lexer = ahead;
+    take_pin_name(&ahead);
+    if (!def_at_clause_end(&ahead))
+        return false;
+    if (!lexer_at(&ahead, ";"))
+        arrput(parser->must_joins, entry);
+    lexer_skip_statement(parser->lexer);
     return true;
 }
 
-void def_read_net(DefParser *parser) {
+static void read_regular_net(DefParser *parser, int32_t net) {
     Lexer *lexer = parser->lexer;
-    if (accept_must_join(lexer))
-        return;
-    int32_t net = def_take_net(parser), first = LENGTH(parser->def->wires), rule = NOT_FOUND;
+    int32_t first = LENGTH(parser->def->wires), first_via = LENGTH(parser->def->vias);
+    int32_t rule = NOT_FOUND;
     parser->def->nets[net].is_regular = true;
     read_connections(parser, net);
     while (def_next_clause(lexer)) {
@@ -160,7 +170,35 @@ void def_read_net(DefParser *parser) {
         else
             skip_net_clause(lexer);
     }
-    def_finish_wires(parser, first, rule);
+    def_finish_wires(parser, first, first_via, rule);
+}
+
+void def_read_net(DefParser *parser) {
+    if (!defer_must_join(parser))
+        read_regular_net(parser, def_take_net(parser));
+}
+
+// The net of the pin that comes next, in brackets. One that is on none gets a net of its own.
+static int32_t net_of_next_pin(DefParser *parser) {
+    Def *def = parser->def;
+    Lexer ahead = *parser->lexer;
+    lexer_expect_mark(&ahead, '(');
+    Word instance = lexer_name(&ahead), pin_name = take_pin_name(&ahead);
+    int32_t index = names_find(&parser->component_names, instance);
+    if (index != NOT_FOUND) {
+        const DefComponent *component = &def->components[index];
+        int32_t pin = find_pin(&parser->lef->macros[component->macro], pin_name);
+        if (pin != NOT_FOUND && def->pin_nets[component->first_pin + pin] != NOT_FOUND)
+            return def->pin_nets[component->first_pin + pin];
+    }
+    DefNet own = {arena_format(&def->arena, "MUSTJOIN/%.*s/%.*s", (int)instance.length,
+                               instance.text, (int)pin_name.length, pin_name.text)};
+    arrput(def->nets, own);
+    return LENGTH(def->nets) - 1;
+}
+
+void def_read_must_join(DefParser *parser) {
+    read_regular_net(parser, net_of_next_pin(parser));
 }
 
 static void read_special_vias(DefParser *parser, int32_t net) {
@@ -210,5 +248,5 @@ void def_read_special_net(DefParser *parser) {
     read_connections(parser, net);
     while (def_next_clause(parser->lexer))
         read_special_clause(parser, net);
-    def_finish_wires(parser, first, NOT_FOUND);
+    def_finish_wires(parser, first, LENGTH(parser->def->vias), NOT_FOUND);
 }

@@ -4,14 +4,19 @@
 
 #include "eda/def.h"
 
+// A net's NONDEFAULTRULE and vias may follow its paths, so its wires are settled afterwards. Until
+// then a wire's rule may also be NOT_FOUND, for the default one.
+enum { RULE_OF_NET = -2, WIDTH_OF_RULE = -1, REACH_UNSTATED = -1 };
+
 typedef struct {
     Def *def;
     const Lef *lef;
     Lexer *lexer;
     Names via_names, rule_names, style_names, component_names, port_names, net_names;
-    LefRule *rules; // with widths in the Def's units
+    LefRule *rules; // with lengths in the Def's units
     Point **styles; // the corners of each
     LefShape *scratch;
+    const char **must_joins; // where each such entry of NETS goes on after the keyword
     int64_t shapes_made;
     bool units_are_fixed; // a length has been read
 } DefParser;
@@ -53,11 +58,22 @@ void def_read_port(DefParser *parser);
 void def_read_net(DefParser *parser);
 void def_read_special_net(DefParser *parser);
 
+// Reads one of the parser's `must_joins`. The net that its wiring belongs to may be listed later,
+// so this waits for the end of the file.
+void def_read_must_join(DefParser *parser);
+
+// Whether a name holds * or % that no backslash escapes, and whether such a pattern fits a name.
+bool def_is_pattern(Word name);
+bool def_pattern_matches(const char *pattern, const char *name);
+
 // Reads the paths after ROUTED or its like. The wires are not complete before def_finish_wires().
 void def_read_paths(DefParser *parser, int32_t net, bool is_special);
 
-// Gives the wires from `first` on that still lack a width that of `rule`, which may be NOT_FOUND.
-void def_finish_wires(DefParser *parser, int32_t first, int32_t rule);
+// Settles the widths and reaches of a net's wires, given its vias and its rule or NOT_FOUND. Both
+// are the last of the Def's lists.
+void def_finish_wires(DefParser *parser, int32_t first_wire, int32_t first_via, int32_t rule);
+
+WireRule def_wire_rule_in(WireRule rule, int32_t units);
 
 // Moves the scratch shapes that lie on routing layers to the net's patches.
 void def_add_patches(DefParser *parser, int32_t net);

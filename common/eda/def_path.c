@@ -1,33 +1,26 @@
 // The paths of DEF's regular and special wiring.
 #include "eda/def_parser.h"
 
-// A net's NONDEFAULTRULE may follow its paths, so widths and reaches are settled afterwards.
-enum { WIDTH_OF_NET = -1, WIDTH_OF_LAYER = -2, REACH_UNSTATED = -1 };
-
 typedef struct {
     int32_t net;
     bool is_special;
     int32_t level; // NOT_FOUND on a layer that routes nothing
-    int32_t width;
+    int32_t width, rule;
     const Point *style; // what draws the wire instead of its width, if anything
     Point at;
     int32_t reach;
     bool follows_wire; // the last wire ends here, on this layer
 } Pen;
 
-static int32_t rule_width(const DefParser *parser, int32_t rule, int32_t level) {
-    int32_t width = rule == NOT_FOUND || level == NOT_FOUND ? 0 : parser->rules[rule].widths[level];
-    return width ? width : WIDTH_OF_LAYER;
-}
-
 static void read_regular_options(DefParser *parser, Pen *pen) {
     Lexer *lexer = parser->lexer;
-    pen->width = WIDTH_OF_NET;
+    pen->width = WIDTH_OF_RULE;
+    pen->rule = RULE_OF_NET;
     while (*lexer->token.text != '(') {
         if (lexer_accept(lexer, "TAPER"))
-            pen->width = WIDTH_OF_LAYER;
+            pen->rule = NOT_FOUND;
         else if (lexer_accept(lexer, "TAPERRULE"))
-            pen->width = rule_width(parser, def_take_rule(parser), pen->level);
+            pen->rule = def_take_rule(parser);
         else if (lexer_accept(lexer, "STYLE"))
             pen->style = def_take_style(parser);
         else if (lexer_accept(lexer, "MASK"))
@@ -61,7 +54,8 @@ static void settle_special_reach(DefWire *wire, DefWire *previous) {
 
 static void draw_to_point(DefParser *parser, Pen *pen) {
     DefWire wire = {pen->net, pen->level, pen->at,
-                    pen->at,  pen->width, {pen->reach, REACH_UNSTATED}};
+                    pen->at,  pen->width, {pen->reach, REACH_UNSTATED},
+                    pen->rule};
     pen->at = wire.to = def_take_point(parser->lexer, pen->at, &wire.reach[1]);
     pen->reach = wire.reach[1];
     bool stays = wire.from.x == wire.to.x && wire.from.y == wire.to.y;
@@ -113,10 +107,11 @@ static void draw_via(DefParser *parser, Pen *pen) {
         arrput(parser->def->vias, via);
     }
     const DefViaKind *via = &parser->def->via_kinds[kind];
-    if (via->top != NOT_FOUND)
+    if (via->leaves_stack && pen->level == via->top)
+        pen->level = NOT_FOUND;
+    else if (via->top != NOT_FOUND)
         pen->level = pen->level == via->bottom ? via->top : via->bottom;
-    if (!pen->is_special)
-        pen->width = WIDTH_OF_NET; // a taper ends with its layer
+    pen->rule = RULE_OF_NET; // a taper ends with its layer
     lift_pen(pen);
 }
 
@@ -175,36 +170,4 @@ void def_add_patches(DefParser *parser, int32_t net) {
             arrput(parser->def->patches, patch);
     }
     CLEAR(parser->scratch);
-}
-
-static void settle_wire(const DefParser *parser, DefWire *wire, int32_t rule) {
-    const LefLayer *layer = &parser->lef->layers[parser->lef->routing[wire->level]];
-    if (wire->width == WIDTH_OF_NET)
-        wire->width = rule_width(parser, rule, wire->level);
-    if (wire->width == WIDTH_OF_LAYER) {
-        bool is_wrong_way =
-            layer->horizontal ? wire->from.y != wire->to.y : wire->from.x != wire->to.x;
-        int32_t width = MAX(layer->width, is_wrong_way ? layer->wrong_way_width : 0);
-        wire->width = MAX(lef_length_in(width, parser->def->units), 1);
-    }
-    for (int end = 0; end < 2; end++)
-        if (wire->reach[end] == REACH_UNSTATED)
-            wire->reach[end] = wire->width / 2;
-}
-
-void def_finish_wires(DefParser *parser, int32_t first, int32_t rule) {
-    Def *def = parser->def;
-    int32_t kept = first;
-    foreach (wire, def->wires, SPAN_SINCE(def->wires, first)) {
-        settle_wire(parser, wire, rule);
-        if ((wire->from.x == wire->to.x) != (wire->from.y == wire->to.y)) {
-            def->wires[kept++] = *wire;
-            continue;
-        }
-        shapes_add_stroke(&parser->scratch, parser->lef->routing[wire->level], wire->from, wire->to,
-                          wire->width);
-        expansion_count(parser->lexer, &parser->shapes_made, arrlen(parser->scratch));
-        def_add_patches(parser, wire->net);
-    }
-    arrsetlen(def->wires, (size_t)kept);
 }

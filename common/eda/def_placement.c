@@ -12,6 +12,27 @@ static bool accept_place(Lexer *lexer, Point *at, Orientation *orientation) {
     return true;
 }
 
+static Rect hull_with(Rect hull, const LefShape *shapes) {
+    foreach (shape, shapes)
+        hull = rect_hull(hull, shape->rect);
+    return hull;
+}
+
+// Only a macro in coarser units than the Def's can outgrow them.
+static void check_reach(const DefParser *parser, const LefMacro *macro) {
+    if (macro->units >= parser->def->units)
+        return;
+    Rect hull = rect_hull(rect_between(macro->origin, macro->size), (Rect){0});
+    hull = hull_with(hull, macro->obstructions);
+    foreach (pin, macro->pins)
+        hull = hull_with(hull, pin->shapes);
+    int32_t limit = COORDINATE_LIMIT / parser->def->units;
+    if (MAX(-MIN(hull.x0, hull.y0), MAX(hull.x1, hull.y1)) > limit * macro->units)
+        LEXER_FAIL(parser->lexer,
+                   "cell '%s' reaches beyond the limit of %d microns for these UNITS", macro->name,
+                   limit);
+}
+
 static int32_t take_macro(DefParser *parser) {
     Word name = lexer_name(parser->lexer);
     int32_t macro = names_find(&parser->lef->macro_names, name);
@@ -21,6 +42,7 @@ static int32_t take_macro(DefParser *parser) {
     if (parser->lef->macros[macro].is_ambiguous)
         LEXER_FAIL(parser->lexer, "the LEF files define cell '%.*s' in two ways; give only one",
                    SHOWN(name));
+    check_reach(parser, &parser->lef->macros[macro]);
     return macro;
 }
 

@@ -1,15 +1,22 @@
 // DEF's VIAS, NONDEFAULTRULES and STYLES, and the LEF's as the design comes to use them.
 #include "eda/def_parser.h"
+#include "eda/lef_parser.h"
 
 static int32_t add_via_kind(DefParser *parser, LefShape *shapes) {
     DefViaKind kind = {shapes, NOT_FOUND, NOT_FOUND};
     foreach (shape, shapes) {
         const LefLayer *layer = &parser->lef->layers[shape->layer];
+        if (layer->type == LEF_UNDEFINED)
+            LEXER_FAIL(parser->lexer,
+                       "no LEF file defines layer '%s' of this via; add its technology LEF",
+                       layer->name);
+        kind.leaves_stack |= layer->type == LEF_OTHER;
         if (layer->type != LEF_ROUTING)
             continue;
         kind.bottom = kind.top == NOT_FOUND ? layer->level : MIN(kind.bottom, layer->level);
         kind.top = MAX(kind.top, layer->level);
     }
+    kind.leaves_stack &= kind.bottom == kind.top;
     expansion_count(parser->lexer, &parser->shapes_made, arrlen(shapes));
     arrput(parser->def->via_kinds, kind);
     return LENGTH(parser->def->via_kinds) - 1;
@@ -56,6 +63,9 @@ int32_t def_take_via(DefParser *parser) {
                    "via '%.*s' is in no LEF file and no VIAS section above; add its technology LEF",
                    SHOWN(name));
     const LefVia *via = &parser->lef->vias[found];
+    if (via->is_ambiguous)
+        LEXER_FAIL(parser->lexer, "the LEF files define via '%.*s' in two ways; give only one",
+                   SHOWN(name));
     LefShape *shapes = NULL;
     foreach (shape, via->shapes)
         arrput(shapes, ((LefShape){lef_rect_in(shape->rect, parser->def->units), shape->layer}));
@@ -83,15 +93,23 @@ static int32_t add_rule(DefParser *parser, const LefRule *rule) {
     return LENGTH(parser->rules) - 1;
 }
 
+static void read_rule_layer(DefParser *parser, LefRule *rule) {
+    const LefLayer *layer = &parser->lef->layers[def_take_layer(parser)];
+    Lexer *lexer = parser->lexer;
+    WireRule wires = {0};
+    while (lef_accept_wire_rule(lexer, &wires) ||
+           (lexer_accept(lexer, "SPACING") && lexer_name(lexer).length))
+        ;
+    if (layer->type == LEF_ROUTING)
+        rule->wires[layer->level] = wires;
+}
+
 void def_read_rule(DefParser *parser) {
     Lexer *lexer = parser->lexer;
     LefRule rule = {def_keep(parser, lexer_name(lexer))};
     while (def_next_clause(lexer)) {
-        if (lexer_accept(lexer, "LAYER")) {
-            const LefLayer *layer = &parser->lef->layers[def_take_layer(parser)];
-            if (lexer_accept(lexer, "WIDTH") && layer->type == LEF_ROUTING)
-                rule.widths[layer->level] = lexer_size(lexer);
-        }
+        if (lexer_accept(lexer, "LAYER"))
+            read_rule_layer(parser, &rule);
         def_skip_clause(lexer);
     }
     add_rule(parser, &rule);
@@ -110,8 +128,11 @@ int32_t def_take_rule(DefParser *parser) {
                    "LEF that defines it",
                    SHOWN(name));
     LefRule rule = parser->lef->rules[found];
-    for (size_t level = 0; level < COUNT_OF(rule.widths); level++)
-        rule.widths[level] = lef_length_in(rule.widths[level], parser->def->units);
+    if (rule.is_ambiguous)
+        LEXER_FAIL(parser->lexer, "the LEF files define rule '%.*s' in two ways; give only one",
+                   SHOWN(name));
+    for (size_t level = 0; level < COUNT_OF(rule.wires); level++)
+        rule.wires[level] = def_wire_rule_in(rule.wires[level], parser->def->units);
     return add_rule(parser, &rule);
 }
 

@@ -1,7 +1,7 @@
 #include "eda/lef_parser.h"
 
-// Vias need layers and macros need both, whichever file holds them, so they are read in turn.
-typedef enum { STAGE_VIAS, STAGE_MACROS, STAGES } Stage;
+// Each needs the layers and what comes before it here, whichever file holds them.
+typedef enum { STAGE_VIAS, STAGE_RULES, STAGE_MACROS, STAGES } Stage;
 
 typedef struct {
     Lexer lexer;
@@ -25,6 +25,7 @@ int32_t lef_take_layer(LefParser *parser) {
     LefLayer added = {lef_take_name(parser), .level = NOT_FOUND};
     names_set(&lef->layer_names, added.name, LENGTH(lef->layers));
     arrput(lef->layers, added);
+    arrput(parser->drafts, (LayerDraft){0});
     return LENGTH(lef->layers) - 1;
 }
 
@@ -103,23 +104,33 @@ static void read_units(Lef *lef, Lexer *lexer) {
     }
 }
 
-static void read_top_level(Lef *lef, const Input *file, Deferred **stages) {
+static void read_top_level(LefParser *parser, const Input *file, Deferred **stages) {
     Lexer lexer = lexer_open(file, false, LEF_UNITS);
-    LefParser parser = {lef, &lexer};
+    parser->lexer = &lexer;
+    arrput(parser->orders, (LayerOrder){0});
     while (!lexer_at_end(&lexer)) {
         if (lexer_accept(&lexer, "LAYER"))
-            lef_read_layer(&parser);
+            lef_read_layer(parser);
         else if (lexer_accept(&lexer, "UNITS"))
-            read_units(lef, &lexer);
+            read_units(parser->lef, &lexer);
         else if (lexer_accept(&lexer, "VIA"))
             defer(&lexer, &stages[STAGE_VIAS], lef_read_via);
         else if (lexer_accept(&lexer, "NONDEFAULTRULE"))
-            defer(&lexer, &stages[STAGE_VIAS], lef_read_rule);
+            defer(&lexer, &stages[STAGE_RULES], lef_read_rule);
         else if (lexer_accept(&lexer, "MACRO"))
             defer(&lexer, &stages[STAGE_MACROS], lef_read_macro);
         else
             skip_other_statement(&lexer);
     }
+    parser->lexer = NULL;
+}
+
+static void read_stage(LefParser *parser, Deferred *stage) {
+    foreach (deferred, stage) {
+        parser->lexer = &deferred->lexer;
+        deferred->read(parser);
+    }
+    arrfree(stage);
 }
 
 void lef_read(Lef *lef, const char *const *paths, size_t count) {
@@ -127,21 +138,22 @@ void lef_read(Lef *lef, const char *const *paths, size_t count) {
     for (size_t i = 0; i < count; i++)
         arrput(lef->files, input_read(paths[i], "lef"));
     Deferred *stages[STAGES] = {0};
-    foreach (file, lef->files)
-        read_top_level(lef, file, stages);
     LefParser parser = {lef};
-    for (Stage stage = 0; stage < STAGES; stage++) {
-        foreach (deferred, stages[stage]) {
-            parser.lexer = &deferred->lexer;
-            deferred->read(&parser);
-        }
-        arrfree(stages[stage]);
-    }
+    foreach (file, lef->files)
+        read_top_level(&parser, file, stages);
+    read_stage(&parser, stages[STAGE_VIAS]);
+    lef_stack_layers(&parser);
+    read_stage(&parser, stages[STAGE_RULES]);
+    read_stage(&parser, stages[STAGE_MACROS]);
+    arrfree(parser.orders);
+    arrfree(parser.drafts);
 }
 
 void lef_free(Lef *lef) {
     foreach (file, lef->files)
         input_free(file);
+    foreach (layer, lef->layers)
+        arrfree(layer->wrong_way_widths);
     foreach (via, lef->vias)
         arrfree(via->shapes);
     foreach (macro, lef->macros)
@@ -169,12 +181,24 @@ const LefMacro *lef_macro(const Lef *lef, const char *name) {
     return index == NOT_FOUND ? NULL : &lef->macros[index];
 }
 
+static int32_t length_in(int32_t length, int32_t from, int32_t to) {
+    int64_t half = length < 0 ? -from / 2 : from / 2;
+    return (int32_t)(((int64_t)length * to + half) / from);
+}
+
+static Rect rect_in(Rect rect, int32_t from, int32_t to) {
+    return (Rect){length_in(rect.x0, from, to), length_in(rect.y0, from, to),
+                  length_in(rect.x1, from, to), length_in(rect.y1, from, to)};
+}
+
 int32_t lef_length_in(int32_t length, int32_t units) {
-    int64_t half = length < 0 ? -LEF_UNITS / 2 : LEF_UNITS / 2;
-    return (int32_t)(((int64_t)length * units + half) / LEF_UNITS);
+    return length_in(length, LEF_UNITS, units);
 }
 
 Rect lef_rect_in(Rect rect, int32_t units) {
-    return (Rect){lef_length_in(rect.x0, units), lef_length_in(rect.y0, units),
-                  lef_length_in(rect.x1, units), lef_length_in(rect.y1, units)};
+    return rect_in(rect, LEF_UNITS, units);
+}
+
+Rect lef_macro_rect_in(const LefMacro *macro, Rect rect, int32_t units) {
+    return rect_in(rect, macro->units, units);
 }

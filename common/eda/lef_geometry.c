@@ -1,7 +1,7 @@
 // The statements that draw a LEF pin, obstruction or via.
 #include "eda/lef_parser.h"
 
-typedef void Drawer(LefParser *parser, const LefPen *pen);
+typedef void Drawer(LefParser *parser, LefPen *pen);
 
 static Point *take_points(Lexer *lexer) {
     enum { USUAL_POINTS = 32 };
@@ -13,18 +13,18 @@ static Point *take_points(Lexer *lexer) {
     return points;
 }
 
-static void draw_rect(LefParser *parser, const LefPen *pen) {
+static void draw_rect(LefParser *parser, LefPen *pen) {
     Point from = lexer_pair(parser->lexer), to = lexer_pair(parser->lexer);
     arrput(*pen->shapes, ((LefShape){rect_between(from, to), pen->layer}));
 }
 
-static void draw_polygon(LefParser *parser, const LefPen *pen) {
+static void draw_polygon(LefParser *parser, LefPen *pen) {
     Point *corners = take_points(parser->lexer);
     shapes_add_polygon(pen->shapes, parser->lexer, pen->layer, corners);
     arrfree(corners);
 }
 
-static void draw_path(LefParser *parser, const LefPen *pen) {
+static void draw_path(LefParser *parser, LefPen *pen) {
     Point *points = take_points(parser->lexer);
     for (int32_t i = LENGTH(points) > 1; i < LENGTH(points); i++) {
         int32_t before = LENGTH(*pen->shapes);
@@ -35,21 +35,28 @@ static void draw_path(LefParser *parser, const LefPen *pen) {
 }
 
 // A via that no file defines draws nothing, so that cells can be read without their technology.
-static void draw_via(LefParser *parser, const LefPen *pen) {
-    Point at = lexer_pair(parser->lexer);
-    int32_t via = names_find(&parser->lef->via_names, lexer_name(parser->lexer));
-    if (via != NOT_FOUND)
-        foreach (shape, parser->lef->vias[via].shapes)
-            arrput(*pen->shapes, ((LefShape){rect_moved(shape->rect, at), shape->layer}));
+static void draw_via(LefParser *parser, LefPen *pen) {
+    Lexer *lexer = parser->lexer;
+    Point at = lexer_pair(lexer);
+    int32_t via = names_find(&parser->lef->via_names, lexer->token);
+    if (via == NOT_FOUND) {
+        pen->unknown_via = lef_take_name(parser);
+        return;
+    }
+    lexer_take(lexer);
+    foreach (shape, parser->lef->vias[via].shapes)
+        arrput(*pen->shapes,
+               ((LefShape){rect_moved(lef_rect_in(shape->rect, lexer->scale), at), shape->layer}));
 }
 
 static void check_reach(const Lexer *lexer, Rect rect) {
-    if (MIN(rect.x0, rect.y0) < -COORDINATE_LIMIT || MAX(rect.x1, rect.y1) > COORDINATE_LIMIT)
+    if (MAX(-MIN(rect.x0, rect.y0), MAX(rect.x1, rect.y1)) > COORDINATE_LIMIT &&
+        !lexer_excuses_overflow(lexer))
         LEXER_FAIL(lexer, "this shape reaches beyond the limit of %d microns",
-                   COORDINATE_LIMIT / LEF_UNITS);
+                   COORDINATE_LIMIT / lexer->scale);
 }
 
-static void read_drawing(LefParser *parser, const LefPen *pen, Drawer *draw) {
+static void read_drawing(LefParser *parser, LefPen *pen, Drawer *draw) {
     Lexer *lexer = parser->lexer;
     if (pen->layer == NOT_FOUND && draw != draw_via)
         LEXER_FAIL(lexer, "this shape has no layer; put a LAYER statement before it");
@@ -93,7 +100,7 @@ bool lef_accept_geometry(LefParser *parser, LefPen *pen) {
         read_drawing(parser, pen, draw_via);
     } else if (lexer_accept(lexer, "LAYER")) {
         pen->layer = lef_take_layer(parser);
-        pen->width = parser->lef->layers[pen->layer].width;
+        pen->width = lef_length_in(parser->lef->layers[pen->layer].width, lexer->scale);
         skip_layer_options(lexer);
     } else if (lexer_accept(lexer, "WIDTH")) {
         pen->width = lexer_size(lexer);
@@ -102,4 +109,26 @@ bool lef_accept_geometry(LefParser *parser, LefPen *pen) {
         return false;
     }
     return true;
+}
+
+static int compare_shapes(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(LefShape));
+}
+
+static LefShape *sorted_copy(const LefShape *shapes) {
+    LefShape *copy = NULL;
+    foreach (shape, shapes)
+        arrput(copy, *shape);
+    SORT(copy, compare_shapes);
+    return copy;
+}
+
+bool lef_shapes_equal(const LefShape *a, const LefShape *b) {
+    if (!a || !b || arrlen(a) != arrlen(b))
+        return arrlen(a) == arrlen(b);
+    LefShape *first = sorted_copy(a), *second = sorted_copy(b);
+    bool are_equal = memcmp(first, second, arrlenu(a) * sizeof *a) == 0;
+    arrfree(first);
+    arrfree(second);
+    return are_equal;
 }

@@ -1,5 +1,6 @@
 // LEF's MACRO.
 #include "eda/lef_parser.h"
+#include "geom/touching.h"
 
 PinDirection lef_take_direction(Lexer *lexer) {
     if (lexer_accept(lexer, "INPUT"))
@@ -32,12 +33,13 @@ static void skip_other_statement(Lexer *lexer) {
     lexer_skip_statement(lexer);
 }
 
-// A PORT or an OBS, which ends with a bare END.
-static void read_shapes(LefParser *parser, LefShape **shapes) {
+// A PORT or an OBS, which ends with a bare END. Returns the name of a via that it lacks, or NULL.
+static const char *read_shapes(LefParser *parser, LefShape **shapes) {
     LefPen pen = {shapes, NOT_FOUND};
     while (!lexer_accept(parser->lexer, "END"))
         if (!lef_accept_geometry(parser, &pen))
             skip_other_statement(parser->lexer);
+    return pen.unknown_via;
 }
 
 // A pin that is listed twice gains shapes.
@@ -47,29 +49,40 @@ static LefPin *take_pin(LefParser *parser, LefMacro *macro) {
     if (index != NOT_FOUND)
         return &macro->pins[index];
     names_set(&macro->pin_names, name, LENGTH(macro->pins));
-    arrput(macro->pins, (LefPin){name});
+    LefPin added = {name, .leader = LENGTH(macro->pins)};
+    arrput(macro->pins, added);
     return &arrlast(macro->pins);
 }
 
-static void read_pin(LefParser *parser, LefPin *pin) {
+// A pin, and the name after its MUSTJOIN.
+typedef struct {
+    int32_t pin;
+    Word partner;
+} MustJoin;
+
+static void read_pin(LefParser *parser, LefMacro *macro, MustJoin **joins) {
     Lexer *lexer = parser->lexer;
+    LefPin *pin = take_pin(parser, macro);
     while (!lef_accept_end(lexer, pin->name)) {
         if (lexer_accept(lexer, "PORT")) {
-            read_shapes(parser, &pin->shapes);
+            const char *unknown_via = read_shapes(parser, &pin->shapes);
+            pin->unknown_via = unknown_via ? unknown_via : pin->unknown_via;
             continue;
         }
         if (lexer_accept(lexer, "DIRECTION"))
             pin->direction = lef_take_direction(lexer);
         else if (lexer_accept(lexer, "USE"))
             pin->use = lef_take_use(lexer);
+        else if (lexer_accept(lexer, "MUSTJOIN"))
+            arrput(*joins, ((MustJoin){pin->leader, lexer_name(lexer)}));
         lexer_skip_statement(lexer);
     }
 }
 
-static void read_macro_statement(LefParser *parser, LefMacro *macro) {
+static void read_macro_statement(LefParser *parser, LefMacro *macro, MustJoin **joins) {
     Lexer *lexer = parser->lexer;
     if (lexer_accept(lexer, "PIN")) {
-        read_pin(parser, take_pin(parser, macro));
+        read_pin(parser, macro, joins);
     } else if (lexer_accept(lexer, "OBS")) {
         read_shapes(parser, &macro->obstructions);
     } else if (lexer_accept(lexer, "SIZE")) {
@@ -90,22 +103,67 @@ static void read_macro_statement(LefParser *parser, LefMacro *macro) {
     }
 }
 
+static void join_pins(LefMacro *macro, const MustJoin *joins) {
+    int32_t *parents = sets_new(LENGTH(macro->pins));
+    foreach (join, joins) {
+        int32_t partner = names_find(&macro->pin_names, join->partner);
+        if (partner != NOT_FOUND)
+            sets_join(parents, join->pin, partner);
+    }
+    foreach (pin, macro->pins) {
+        pin->leader = set_of(parents, pin->leader);
+        if (macro->pins[pin->leader].use >= USE_POWER)
+            pin->use = macro->pins[pin->leader].use;
+    }
+    free(parents);
+}
+
+static LefMacro read_body(LefParser *parser) {
+    LefMacro macro = {lef_take_name(parser), parser->lexer->scale};
+    MustJoin *joins = NULL;
+    while (!lef_accept_end(parser->lexer, macro.name))
+        read_macro_statement(parser, &macro, &joins);
+    if (joins)
+        join_pins(&macro, joins);
+    arrfree(joins);
+    return macro;
+}
+
+// A macro too large for LEF_UNITS is read again in units that hold a reticle, and the file's own.
+static LefMacro read_in_fitting_units(LefParser *parser) {
+    Lexer *lexer = parser->lexer, start = *lexer;
+    int64_t shapes_made = parser->shapes_made;
+    bool is_too_large = false;
+    lexer->overflow = &is_too_large;
+    LefMacro macro = read_body(parser);
+    lexer->overflow = NULL;
+    if (!is_too_large)
+        return macro;
+    lef_macro_free(&macro);
+    *lexer = start;
+    lexer->scale = 10000 % MAX(parser->lef->database_units, 1) ? 8000 : 10000;
+    parser->shapes_made = shapes_made;
+    return read_body(parser);
+}
+
 // Releases of a library differ in their supply pins, which no signal touches.
-static bool pins_agree(const LefPin *a, const LefPin *b) {
-    size_t size = arrlenu(a->shapes) * sizeof(LefShape);
-    return a->use >= USE_POWER || b->use >= USE_POWER ||
-           (arrlen(a->shapes) == arrlen(b->shapes) &&
-            (!size || memcmp(a->shapes, b->shapes, size) == 0));
+static bool has_signal_pins_of(const LefMacro *macro, const LefMacro *other) {
+    foreach (pin, other->pins) {
+        int32_t index = names_find(&macro->pin_names, word_of(pin->name));
+        const LefPin *own = index == NOT_FOUND ? NULL : &macro->pins[index];
+        if (pin->use >= USE_POWER || (own && own->use >= USE_POWER))
+            continue;
+        if (own ? own->direction != pin->direction || !lef_shapes_equal(own->shapes, pin->shapes)
+                : pin->direction == PIN_INPUT || pin->direction == PIN_OUTPUT)
+            return false;
+    }
+    return true;
 }
 
 static bool macros_agree(const LefMacro *a, const LefMacro *b) {
-    foreach (pin, a->pins) {
-        int32_t other = names_find(&b->pin_names, word_of(pin->name));
-        if (other != NOT_FOUND && !pins_agree(pin, &b->pins[other]))
-            return false;
-    }
-    return a->size.x == b->size.x && a->size.y == b->size.y && a->origin.x == b->origin.x &&
-           a->origin.y == b->origin.y;
+    return a->units == b->units && a->size.x == b->size.x && a->size.y == b->size.y &&
+           a->origin.x == b->origin.x && a->origin.y == b->origin.y && has_signal_pins_of(a, b) &&
+           has_signal_pins_of(b, a);
 }
 
 void lef_read_macro(LefParser *parser) {
@@ -113,9 +171,7 @@ void lef_read_macro(LefParser *parser) {
     Lexer *lexer = parser->lexer;
     const char *text = lexer->input->bytes;
     size_t begin = (size_t)(lexer->previous - text) - strlen("MACRO");
-    LefMacro macro = {lef_take_name(parser)};
-    while (!lef_accept_end(lexer, macro.name))
-        read_macro_statement(parser, &macro);
+    LefMacro macro = read_in_fitting_units(parser);
     macro.range =
         (TextRange){(int)(lexer->input - lef->files), begin, (size_t)(lexer->previous - text)};
     int32_t known = names_find(&lef->macro_names, word_of(macro.name));

@@ -4,10 +4,25 @@
 
 #include "eda/lef.h"
 
+// What the LAYER statements of one name say, beyond their LefLayer.
+typedef struct {
+    Point pitch;
+    bool has_type, has_direction, is_diagonal;
+    bool is_set_aside; // a property gives it another purpose, or puts it on the back side
+} LayerDraft;
+
+// The layers that one file defines.
+typedef struct {
+    int32_t *layers; // an stb_ds array, in the file's order
+    int32_t widths;  // how many of them it gives a width, as a stub does not
+} LayerOrder;
+
 typedef struct {
     Lef *lef;
     Lexer *lexer;
     int64_t shapes_made;
+    LayerDraft *drafts; // for each of the Lef's layers
+    LayerOrder *orders; // for each file
 } LefParser;
 
 // Reads a layer's name. One that is new becomes an undefined layer.
@@ -21,6 +36,7 @@ bool lef_accept_end(Lexer *lexer, const char *name);
 typedef struct {
     LefShape **shapes;
     int32_t layer, width;
+    const char *unknown_via;
 } LefPen;
 
 // Reads the statement that comes next if it is LAYER, WIDTH, RECT, POLYGON, PATH or VIA.
@@ -32,7 +48,16 @@ void lef_read_via(LefParser *parser);
 void lef_read_rule(LefParser *parser);
 void lef_read_macro(LefParser *parser);
 
+// Orders the layers of all files and gives them their levels, once layers and vias are read.
+void lef_stack_layers(LefParser *parser);
+
+// Whether two stb_ds arrays hold the same shapes, in any order.
+bool lef_shapes_equal(const LefShape *a, const LefShape *b);
+
 void lef_macro_free(LefMacro *macro);
+
+// Reads a wire's width, diagonal width or extension if one comes next, in DEF too.
+bool lef_accept_wire_rule(Lexer *lexer, WireRule *rule);
 
 // Read the word after DIRECTION and USE, in DEF too.
 PinDirection lef_take_direction(Lexer *lexer);

@@ -47,7 +47,9 @@ static const char *word_end(const Lexer *lexer, const char *c) {
 
 void lexer_seek(Lexer *lexer, const char *place) {
     const char *start = skip_blanks_and_comments(place), *end = start;
-    if (*start == ';')
+    if (lexer->stop && start >= lexer->stop)
+        start = end = lexer->stop;
+    else if (*start == ';')
         end++;
     else if (*start == '"')
         end = string_end(lexer, start);
@@ -56,6 +58,8 @@ void lexer_seek(Lexer *lexer, const char *place) {
     else if (start != lexer->input->bytes + lexer->input->size)
         text_fail(lexer->input, start, "found a NUL byte; give a %s file, which is text",
                   lexer->is_def ? "DEF" : "LEF");
+    if (lexer->stop)
+        end = MIN(end, lexer->stop);
     lexer->previous = place;
     lexer->token = (Word){start, (size_t)(end - start)};
 }
@@ -66,7 +70,25 @@ Lexer lexer_open(const Input *input, bool is_def, int32_t scale) {
     return lexer;
 }
 
+Lexer lexer_take_string(Lexer *lexer) {
+    if (*lexer->token.text != '"')
+        lexer_fail(lexer, "a string in quotes");
+    Lexer inner = *lexer;
+    Word string = lexer_take(lexer);
+    inner.stop = string.text + string.length - 1;
+    lexer_seek(&inner, string.text + 1);
+    return inner;
+}
+
+bool lexer_excuses_overflow(const Lexer *lexer) {
+    if (lexer->overflow)
+        *lexer->overflow = true;
+    return lexer->overflow;
+}
+
 void lexer_fail(const Lexer *lexer, const char *expected) {
+    if (lexer_at_end(lexer) && lexer->stop)
+        LEXER_FAIL(lexer, "this string ends where %s should be", expected);
     if (lexer_at_end(lexer))
         LEXER_FAIL(lexer, "the file ends where %s should be; it may be cut short", expected);
     text_fail(lexer->input, lexer->token.text, "found '%.*s' where %s should be",
@@ -153,17 +175,19 @@ static int32_t take_scaled(Lexer *lexer, int32_t scale) {
     const char *start = lexer->token.text;
     Decimal decimal = scan_decimal(start + (*start == '-' || *start == '+'));
     char after = *decimal.end;
-    if (!lexer_at_number(lexer) || !(ends_word(after) || after == ')' || after == ';'))
+    bool is_whole = ends_word(after) || after == ')' || after == ';' || decimal.end == lexer->stop;
+    if (!lexer_at_number(lexer) || !is_whole)
         lexer_fail(lexer, "a number");
     int64_t value = decimal.digits * scale;
     for (; decimal.exponent > 0 && value && value <= COORDINATE_LIMIT; decimal.exponent--)
         value *= 10;
     if (decimal.exponent < 0)
         value = divided_by_ten(value, -decimal.exponent);
-    if (value > COORDINATE_LIMIT)
+    if (value > COORDINATE_LIMIT && !lexer_excuses_overflow(lexer))
         text_fail(lexer->input, start, "%.*s is beyond the limit of %d", SHOWN(lexer->token),
                   COORDINATE_LIMIT / scale);
     lexer_seek(lexer, decimal.end);
+    value = MIN(value, COORDINATE_LIMIT);
     return (int32_t)(*start == '-' ? -value : value);
 }
 

@@ -17,10 +17,18 @@ typedef struct {
     const char *previous; // where the last one taken ends
     int32_t scale;        // what lengths are multiplied by
     bool is_def;          // a DEF name may hold a semicolon
+    const char *stop;     // where the text ends, if that is before the end of the file
+    bool *overflow;       // if given, a length past the limit sets this and is no error
 } Lexer;
 
 Lexer lexer_open(const Input *input, bool is_def, int32_t scale);
 void lexer_seek(Lexer *lexer, const char *place);
+
+// Takes a quoted string, and returns a lexer of the text within the quotes.
+Lexer lexer_take_string(Lexer *lexer);
+
+// Reports a length past COORDINATE_LIMIT through `overflow`. False if the caller must fail instead.
+bool lexer_excuses_overflow(const Lexer *lexer);
 
 // Fails with "found TOKEN where `expected` should be".
 _Noreturn void lexer_fail(const Lexer *lexer, const char *expected);

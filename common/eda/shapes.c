@@ -1,19 +1,22 @@
 #include "eda/shapes.h"
 
+#include <ctype.h>
 #include <math.h>
 
 #include "geom/polygon.h"
 
 enum { STAIRS = 32 }; // that a polygon's height is cut into where an edge is slanted
 
-static void check_extent(const Lexer *lexer, int64_t columns, int64_t rows, Point step) {
+// False if the array reaches too far and the lexer excuses that.
+static bool check_extent(const Lexer *lexer, int64_t columns, int64_t rows, Point step) {
     if (columns * rows > REPEAT_LIMIT)
         LEXER_FAIL(lexer, "an array of %lld is beyond the limit of %d", (long long)(columns * rows),
                    REPEAT_LIMIT);
-    if ((columns - 1) * abs(step.x) > COORDINATE_LIMIT ||
-        (rows - 1) * abs(step.y) > COORDINATE_LIMIT)
+    bool fits = MAX((columns - 1) * abs(step.x), (rows - 1) * abs(step.y)) <= COORDINATE_LIMIT;
+    if (!fits && !lexer_excuses_overflow(lexer))
         LEXER_FAIL(lexer, "this array reaches beyond the limit of %d",
                    COORDINATE_LIMIT / lexer->scale);
+    return fits;
 }
 
 Repeat repeat_read(Lexer *lexer) {
@@ -25,8 +28,7 @@ Repeat repeat_read(Lexer *lexer) {
     repeat.rows = lexer_count(lexer, 1, REPEAT_LIMIT);
     lexer_expect(lexer, "STEP");
     repeat.step = lexer_pair(lexer);
-    check_extent(lexer, repeat.columns, repeat.rows, repeat.step);
-    return repeat;
+    return check_extent(lexer, repeat.columns, repeat.rows, repeat.step) ? repeat : (Repeat){1, 1};
 }
 
 Point repeat_offset(Repeat repeat, int32_t copy) {
@@ -65,6 +67,8 @@ bool via_recipe_accept(Lexer *lexer, ViaRecipe *recipe) {
     } else if (lexer_accept(lexer, "ROWCOL")) {
         recipe->rows = lexer_count(lexer, 1, REPEAT_LIMIT);
         recipe->columns = lexer_count(lexer, 1, REPEAT_LIMIT);
+    } else if (lexer_accept(lexer, "PATTERN")) {
+        recipe->pattern = lexer_name(lexer);
     } else {
         return false;
     }
@@ -74,6 +78,47 @@ bool via_recipe_accept(Lexer *lexer, ViaRecipe *recipe) {
 static void add_moved(LefShape **shapes, int32_t layer, Rect rect, Point by) {
     Rect ordered = rect_between((Point){rect.x0, rect.y0}, (Point){rect.x1, rect.y1});
     arrput(*shapes, ((LefShape){rect_moved(ordered, by), layer}));
+}
+
+static int32_t take_hex_digit(const Lexer *lexer, const char **c) {
+    int digit = toupper((uint8_t) * (*c)++);
+    if (!isxdigit(digit))
+        LEXER_FAIL(lexer,
+                   "this via's PATTERN is not pairs of hexadecimal numbers, as in 2_F0_1_3C");
+    return isdigit(digit) ? digit - '0' : digit - 'A' + 10;
+}
+
+// Each bit is a cut, from the left. "Rnh" stands for n times the digit h.
+static void take_pattern_row(const Lexer *lexer, const char **c, const char *end, bool *row,
+                             int32_t columns) {
+    int32_t column = 0;
+    do {
+        int32_t times = 1;
+        if (toupper((uint8_t) * *c) == 'R') {
+            ++*c;
+            times = take_hex_digit(lexer, c);
+        }
+        int32_t digit = take_hex_digit(lexer, c);
+        for (int32_t bit = 0; bit < 4 * times && column < columns; bit++)
+            row[column++] = digit & 8 >> bit % 4;
+    } while (*c < end && **c != '_');
+}
+
+// A flag for each cut, which the caller frees. A pattern is pairs of a count and a row, upward.
+static bool *cuts_in_pattern(const Lexer *lexer, Word pattern, Repeat cuts) {
+    size_t columns = (size_t)cuts.columns, rows = (size_t)cuts.rows, done = 0;
+    bool *is_there = NEW(bool, (rows + 1) * columns); // a spare row takes any surplus
+    for (const char *c = pattern.text, *end = c + pattern.length; c < end; c++) {
+        size_t count = 0;
+        while (*c != '_')
+            count = (size_t)take_hex_digit(lexer, &c) + 16 * MIN(count, rows);
+        c++;
+        bool *row = is_there + (count ? done : rows) * columns;
+        take_pattern_row(lexer, &c, end, row, cuts.columns);
+        for (; count && done < rows; count--)
+            memmove(is_there + done++ * columns, row, columns);
+    }
+    return is_there;
 }
 
 void shapes_add_via(LefShape **shapes, const Lexer *lexer, ViaRecipe recipe) {
@@ -90,8 +135,11 @@ void shapes_add_via(LefShape **shapes, const Lexer *lexer, ViaRecipe recipe) {
         add_moved(shapes, recipe.layers[2 * side], rect_moved(pad, recipe.offset[side]), low);
     }
     Rect cut = rect_moved((Rect){0, 0, size.x, size.y}, low);
+    bool *is_there = recipe.pattern.length ? cuts_in_pattern(lexer, recipe.pattern, cuts) : NULL;
     for (int32_t i = 0; i < cuts.columns * cuts.rows; i++)
-        add_moved(shapes, recipe.layers[1], cut, repeat_offset(cuts, i));
+        if (!is_there || is_there[i])
+            add_moved(shapes, recipe.layers[1], cut, repeat_offset(cuts, i));
+    free(is_there);
 }
 
 static void add_cover(LefShape **shapes, int32_t layer, const Point *corners, int32_t count,

@@ -30,6 +30,7 @@ typedef struct {
     int32_t layers[3]; // bottom, cut, top
     Point cut_size, cut_spacing, enclosure[2], offset[2], origin;
     int32_t rows, columns;
+    Word pattern; // of the cuts that are there; empty for all
     bool has_layers;
 } ViaRecipe;
 

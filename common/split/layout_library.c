@@ -91,12 +91,44 @@ static Terminal terminal_of(const LefPin *pin, const LibertyCell *cell) {
                       .resistance = output->resistance};
 }
 
-static Span add_pin_shapes(const LayoutBuilder *builder, const LefMacro *macro, const LefPin *pin) {
-    int32_t first = LENGTH(builder->design->patches);
+// Without its shapes the pin's net would be open for no fault of the layout's.
+static void check_pin(const Lef *lef, const LefMacro *macro, const LefPin *pin) {
+    const char *unknown = pin->unknown_via;
     foreach (shape, pin->shapes)
-        layout_add_shape(builder,
-                         (LefShape){def_macro_rect(builder->def, macro, shape->rect), shape->layer},
-                         false);
+        if (!pin->unknown_via && lef->layers[shape->layer].type == LEF_UNDEFINED)
+            unknown = lef->layers[shape->layer].name;
+    const Input *file = &lef->files[macro->range.file];
+    if (unknown)
+        text_fail(file, file->bytes + macro->range.begin,
+                  "no LEF file defines %s '%s' of pin '%s' of cell '%s'; add its technology LEF",
+                  pin->unknown_via ? "via" : "layer", unknown, pin->name, macro->name);
+}
+
+// A pin with no metal counts as lying on the routing layers from which it is contacted.
+static void add_pin_shapes(const LayoutBuilder *builder, const LefMacro *macro, const LefPin *pin) {
+    const Lef *lef = builder->lef;
+    check_pin(lef, macro, pin);
+    bool has_metal = false;
+    foreach (shape, pin->shapes)
+        has_metal |= lef->layers[shape->layer].type == LEF_ROUTING;
+    foreach (shape, pin->shapes) {
+        const LefLayer *layer = &lef->layers[shape->layer];
+        if (has_metal && layer->type != LEF_ROUTING)
+            continue;
+        Rect rect = def_macro_rect(builder->def, macro, shape->rect);
+        arrput(builder->design->patches, ((Patch){rect, (uint8_t)layer->landing}));
+        if (layer->type == LEF_CUT && layer->level != NOT_FOUND)
+            arrput(builder->design->patches, ((Patch){rect, (uint8_t)layer->level}));
+    }
+}
+
+// Pins that must join make one terminal: that they do is no secret.
+static Span add_terminal_shapes(const LayoutBuilder *builder, const LefMacro *macro,
+                                int32_t leader) {
+    int32_t first = LENGTH(builder->design->patches);
+    foreach (pin, macro->pins)
+        if (pin->leader == leader)
+            add_pin_shapes(builder, macro, pin);
     return settle_patches(builder->design->patches, first);
 }
 
@@ -112,9 +144,9 @@ static void add_terminals(LayoutBuilder *builder, const LefMacro *macro, const L
     Span *shapes = NEW(Span, arrlenu(macro->pins));
     Rank *ranks = NULL;
     for (int32_t i = 0; i < LENGTH(macro->pins); i++) {
-        if (macro->pins[i].use >= USE_POWER)
+        if (macro->pins[i].use >= USE_POWER || macro->pins[i].leader != i)
             continue;
-        shapes[i] = add_pin_shapes(builder, macro, &macro->pins[i]);
+        shapes[i] = add_terminal_shapes(builder, macro, i);
         arrput(ranks, ((Rank){patches_hull(design->patches, shapes[i]),
                               digest_name(macro->pins[i].name), i}));
     }
@@ -132,9 +164,10 @@ static void add_terminals(LayoutBuilder *builder, const LefMacro *macro, const L
 static void add_master(LayoutBuilder *builder, const LefMacro *macro) {
     Design *design = builder->design;
     const LibertyCell *cell = liberty_cell(builder->liberty, macro->name);
+    Rect outline = def_macro_outline(builder->def, macro);
     Master master = {macro->name,
-                     lef_length_in(macro->size.x, design->units),
-                     lef_length_in(macro->size.y, design->units),
+                     outline.x1,
+                     outline.y1,
                      LENGTH(design->terminals),
                      .sequential = cell && cell->is_sequential,
                      .state = cell ? cell->state : "",
@@ -151,11 +184,10 @@ static Rank *rank_components(const Def *def, const Lef *lef) {
         digests[i] = digest_name(lef->macros[i].name);
     Rank *ranks = NULL;
     foreach (component, def->components) {
-        Rect outline = rect_between((Point){0}, lef->macros[component->macro].size);
-        Rank rank = {
-            rect_placed(lef_rect_in(outline, def->units), def_placement(def, lef, component)),
-            digests[component->macro] + component->orientation,
-            (int32_t)(component - def->components)};
+        Rect outline = def_macro_outline(def, &lef->macros[component->macro]);
+        Rank rank = {rect_placed(outline, def_placement(def, lef, component)),
+                     digests[component->macro] + component->orientation,
+                     (int32_t)(component - def->components)};
         if (component->is_placed)
             arrput(ranks, rank);
     }
