@@ -25,7 +25,7 @@ typedef struct {
     struct archive *decompressor, *archive;
     bool has_data;
     uint64_t gunzipped, decompressed; // bytes so far
-    uint64_t outer_size;              // of the archive that this is a member of, if any
+    uint64_t outer_size;              // of a zip file, or of the archive that this is a member of
 } Source;
 
 static _Noreturn void fail_too_large(const char *name) {
@@ -90,6 +90,20 @@ static void open_stage(Source *source, struct archive *stage, archive_read_callb
     checked(source, stage, archive_read_open(stage, source, NULL, read_block, NULL));
 }
 
+// Only the directory at a zip file's end says which members are links, so where it can, libarchive
+// reads the file by itself.
+static bool open_zip_file(Source *source, int descriptor) {
+    char magic[4];
+    struct stat status;
+    if (pread(descriptor, magic, sizeof magic, 0) != sizeof magic ||
+        memcmp(magic, "PK\3\4", sizeof magic) != 0 || fstat(descriptor, &status) != 0)
+        return false;
+    source->outer_size = (uint64_t)status.st_size;
+    lseek(descriptor, 0, SEEK_SET);
+    checked(source, source->archive, archive_read_open_fd(source->archive, descriptor, BLOCK_SIZE));
+    return true;
+}
+
 // Takes over the file, or reports why it could not be opened.
 static Source *source_open(FILE *file, const char *name, uint64_t outer_size) {
     if (!file)
@@ -110,7 +124,8 @@ static Source *source_open(FILE *file, const char *name, uint64_t outer_size) {
     stage = source->archive = archive_read_new();
     archive_read_support_format_tar(stage);
     archive_read_support_format_zip(stage);
-    open_stage(source, stage, read_decompressed);
+    if (!open_zip_file(source, fileno(file)))
+        open_stage(source, stage, read_decompressed);
     return source;
 }
 
@@ -269,7 +284,7 @@ Input input_read(const char *path, const char *extension) {
     read_chosen_member(source, member, extension, &input);
     if (is_stdin && !input.size)
         pipe_follow_failure();
-    uint64_t packed_size = gunzip_taken(source->file);
+    uint64_t packed_size = MAX(source->outer_size, gunzip_taken(source->file));
     source_close(source);
     arena_free(&arena);
     if (is_compressed(&input))

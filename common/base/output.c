@@ -144,6 +144,22 @@ void output_commit(void) {
     }
 }
 
+void output_rehearse(const char *const *paths, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        struct stat status;
+        if (stat(paths[i], &status) != 0 || S_ISREG(status.st_mode)) // a pipe's reader would notice
+            output_open(paths[i]);
+    }
+    output_discard();
+    while (pending) {
+        Output *output = pending;
+        pending = output->next;
+        fclose(output->file);
+        free(output->held);
+        free(output);
+    }
+}
+
 void output_claim_stdout(void) {
     output_refuse_terminal();
     aim(&stream, "-");

@@ -13,6 +13,10 @@ FILE *output_open(const char *path);
 // place. Until then existing files stay as they were.
 void output_commit(void);
 
+// Exits now if output_open() would for one of the paths, so that no work is lost. Leaves nothing
+// behind. Call it before any output is open.
+void output_rehearse(const char *const *paths, size_t count);
+
 // Removes the temporary files of what is not committed. Safe in a signal handler.
 void output_discard(void);
 

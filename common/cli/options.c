@@ -8,7 +8,6 @@
 
 #include "base/input.h"
 #include "base/output.h"
-#include "base/overwrite.h"
 #include "base/provenance.h"
 #include "base/threads.h"
 #include "cli/process.h"
@@ -161,19 +160,23 @@ static void check_complete(const Tool *tool, const OptionSet *set, char *const *
 }
 
 // The library would refuse too, but only when it opens the file, perhaps after long work.
-static void protect_inputs(const Tool *tool, char *const *operands) {
+static void check_outputs(const Tool *tool, char *const *operands) {
+    const char **outputs = NULL;
     if (tool->reads)
         input_protect("-");
     for (; *operands; operands++)
         input_protect(*operands);
     for (const Option *option = tool->options; option && option->name; option++) {
         const char *path = option->path ? *option->path : NULL;
-        if (path)
-            (option->is_output || option->letter == 'o' ? overwrite_note_output
-                                                        : input_protect)(path);
+        if (path && (option->is_output || option->letter == 'o'))
+            arrput(outputs, path);
+        else if (path)
+            input_protect(path);
         for (int32_t i = 0; option->paths && i < LENGTH(*option->paths); i++)
             input_protect((*option->paths)[i]);
     }
+    output_rehearse(outputs, arrlenu(outputs));
+    arrfree(outputs);
 }
 
 static void record_settings(const Tool *tool) {
@@ -207,7 +210,7 @@ char **tool_start(const Tool *tool, int argc, char **argv) {
 
     parse(tool, &set, argc, argv);
     check_complete(tool, &set, argv + optind);
-    protect_inputs(tool, argv + optind);
+    check_outputs(tool, argv + optind);
     record_settings(tool);
     messages_set_quiet(quiet);
     if (threads)

@@ -1,6 +1,7 @@
 #include "child.h"
 
 #include <ftw.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,10 +39,13 @@ void assert_child_fails(void (*action)(const void *context), const void *context
     assert_int_equal(outcome.status, status);
 }
 
-static char scratch_folder[] = P_tmpdir "/fabveil-test-XXXXXX";
+static char scratch_folder[PATH_MAX];
 
 int scratch_folder_enter(void **state) {
     (void)state;
+    const char *parent = getenv("TMPDIR");
+    snprintf(scratch_folder, sizeof scratch_folder, "%s/fabveil-test-XXXXXX",
+             parent ? parent : P_tmpdir);
     return mkdtemp(scratch_folder) ? chdir(scratch_folder) : -1;
 }
 
