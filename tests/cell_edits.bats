@@ -49,17 +49,15 @@ verdict() {
     fails_with 1 "lack 'contact-inside'" drcfilter <changed
 }
 
-@test "drcfilter: agrees with the referee on random edits" {
+@test "drcfilter: agrees with KLayout on random edits" {
     need_data
-    local referee=$DATA/../referee/check_cells.py
-    [[ -f $referee ]] || skip "no referee beside $DATA"
     gzip -dc "$DATA/nangate45/lib/NangateOpenCellLibrary.gds.gz" >stock.gds
     lib2cell -q --rules nangate45 stock.gds |
         rasterize --layer metal1 --pixel 200 --width 60 --height 12 | rec2json >stock.json
     judge random_edits gds=stock.gds json=stock.json cells=NAND2_X1,XOR2_X1,AOI22_X1,INV_X4 count=300
     json2rec <edited.json | drcfilter -q |
         records filtered 'select(.reasons != []) | "\(.name)__v\(.variant)"' | sort >ours
-    run klayout -b -r "$referee" -rd before=before.gds -rd after=after.gds
+    run judge cell_faults before=before.gds after=after.gds
     sed -n 's/: .*//p' <<<"$output" | grep __v | sort -u | diff ours -
     (($(wc -l <ours) > 50 && $(wc -l <ours) < 250))
 }
@@ -157,7 +155,7 @@ verdict() {
     lib2cell -q --rules osu018 --lef "$OSU018/osu018_stdcells.lef" | rasterize --layer metal1 >imgs
     cell2lib -q --gds old.gds <imgs
     advgen -q --method random --unconstrained <imgs | drcfilter -q | cell2lib -q --gds new.gds
-    judge new_markers before=old.gds after=new.gds layer=49/0 rule=300 area=0
+    judge new_markers before=old.gds after=new.gds layer=49/0 rule=300 area=0.2
 }
 
 @test "edits: sky130hd's li1 gets no new marker in KLayout" {

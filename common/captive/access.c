@@ -72,26 +72,38 @@ ExposedPin *exposed_pins(const Baseline *baseline) {
 }
 
 void exposed_pins_free(ExposedPin *pins) {
-    foreach (pin, pins)
+    foreach (pin, pins) {
         arrfree(pin->landings);
+        arrfree(pin->free);
+    }
     arrfree(pins);
 }
 
 bool access_survives(const ExposedPin *pins, const Rules *rules, Rect metal, int32_t net) {
     foreach (pin, pins) {
         int32_t blocked = 0;
-        while (blocked < LENGTH(pin->landings) &&
-               rects_closer(pin->landings[blocked], metal, rules->metal_space))
+        while (blocked < LENGTH(pin->free) &&
+               rects_closer(pin->free[blocked], metal, rules->metal_space))
             blocked++;
-        if (pin->net != net && blocked == LENGTH(pin->landings))
+        if (pin->net != net && blocked == LENGTH(pin->free))
             return false;
     }
     return true;
 }
 
-void access_block(ExposedPin *pins, const Rules *rules, Rect metal, int32_t net) {
-    foreach (pin, pins)
-        for (int32_t i = LENGTH(pin->landings) - 1; i >= 0 && pin->net != net; i--)
-            if (rects_closer(pin->landings[i], metal, rules->metal_space))
-                arrdelswap(pin->landings, i);
+void access_update(ExposedPin *pins, const Baseline *baseline, const Rect *metal,
+                   const int32_t *nets) {
+    int32_t first_metal = LENGTH(baseline->terminals.rects);
+    Rect *foreign = NULL;
+    foreach (pin, pins) {
+        CLEAR(foreign);
+        for (int32_t i = LENGTH(baseline->metal); i < LENGTH(metal); i++)
+            if (nets[first_metal + i] != pin->net)
+                arrput(foreign, metal[i]);
+        CLEAR(pin->free);
+        foreach (landing, pin->landings)
+            if (!cover_closer(foreign, *landing, baseline->rules->metal_space))
+                arrput(pin->free, *landing);
+    }
+    arrfree(foreign);
 }

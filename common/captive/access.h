@@ -2,12 +2,14 @@
 #ifndef FABVEIL_CAPTIVE_ACCESS_H
 #define FABVEIL_CAPTIVE_ACCESS_H
 
-#include "captive/check.h"
+#include "captive/baseline.h"
 
 // A pin whose every via would stick out of its metal, so that new metal nearby could block it.
 typedef struct {
     int32_t net;
-    Rect *landings; // stb_ds array: the metal that a via would add, for each place still free
+    Rect *landings; // stb_ds array: the metal that a via would add, for each place in the unedited
+                    // cell
+    Rect *free;     // stb_ds array: those that no new metal blocks
 } ExposedPin;
 
 // A new stb_ds array. It is empty if the rules give no landing size.
@@ -17,7 +19,8 @@ void exposed_pins_free(ExposedPin *pins);
 // Whether new metal on this net leaves every pin a place.
 bool access_survives(const ExposedPin *pins, const Rules *rules, Rect metal, int32_t net);
 
-// Forgets the places that new metal on this net blocks.
-void access_block(ExposedPin *pins, const Rules *rules, Rect metal, int32_t net);
+// Finds the free places. `metal` starts with the baseline's, and `nets` is from nets_find().
+void access_update(ExposedPin *pins, const Baseline *baseline, const Rect *metal,
+                   const int32_t *nets);
 
 #endif

@@ -1,46 +1,8 @@
 #include "captive/check.h"
 
 #include "base/array.h"
+#include "captive/access.h"
 #include "geom/cover.h"
-
-static Verdict ban_on(const Rules *rules, const Cell *cell, Role role) {
-    if (rules_lack(rules, role))
-        return VERDICT_NO_RULES;
-    return *cell->frozen ? VERDICT_FROZEN : VERDICT_LEGAL;
-}
-
-Baseline baseline_of(const Rules *rules, const Cell *cell) {
-    Baseline baseline = {rules, cell, ban_on(rules, cell, ROLE_METAL),
-                         ban_on(rules, cell, ROLE_CONTACT)};
-    if (baseline.metal_ban)
-        return baseline;
-    baseline.metal = cell_rects(cell, rules->layer_of[ROLE_METAL]);
-    baseline.contacts = cell_rects(cell, rules->layer_of[ROLE_CONTACT]);
-    baseline.active = cell_rects(cell, rules->layer_of[ROLE_ACTIVE]);
-    baseline.poly = cell_rects(cell, rules->layer_of[ROLE_POLY]);
-    // A contact that is drawn twice counts once.
-    for (int32_t i = LENGTH(baseline.contacts) - 1; i > 0; i--)
-        if (rects_find(baseline.contacts, baseline.contacts[i]) < i)
-            arrdel(baseline.contacts, i);
-    baseline.terminals = terminals_of(rules, cell);
-    baseline.nets = nets_find(&baseline.terminals, baseline.metal, baseline.contacts);
-    MarkerSearch search = {0};
-    metal_markers(&search, rules, baseline.metal);
-    baseline.known = search.markers;
-    search.markers = NULL;
-    marker_search_free(&search);
-    return baseline;
-}
-
-void baseline_free(Baseline *baseline) {
-    arrfree(baseline->metal);
-    arrfree(baseline->contacts);
-    arrfree(baseline->active);
-    arrfree(baseline->poly);
-    arrfree(baseline->known);
-    arrfree(baseline->nets);
-    terminals_free(&baseline->terminals);
-}
 
 static bool is_on_grid(Rect rect, int32_t grid) {
     return !(rect.x0 % grid || rect.y0 % grid || rect.x1 % grid || rect.y1 % grid);
@@ -113,6 +75,7 @@ static Rect place_of(const Edit *edit) {
 typedef struct {
     const Baseline *baseline;
     Rect *metal, *contacts;
+    int32_t *nets;
 } Edited;
 
 static Marker check_contacts(const Edited *edited, const Edit *edits) {
@@ -149,7 +112,7 @@ static Marker check_areas(const Edited *edited) {
 }
 
 static Marker check_metal(const Edited *edited) {
-    MarkerSearch search = {0};
+    MarkerSearch search = {edited->baseline->cell->outline};
     metal_markers(&search, edited->baseline->rules, edited->metal);
     Marker fault = first_new_marker(search.markers, edited->baseline->known);
     marker_search_free(&search);
@@ -159,15 +122,24 @@ static Marker check_metal(const Edited *edited) {
 // The cell's own metal counts as a terminal: in a LEF abstract nothing else tells nets apart.
 static Marker check_connectivity(const Edited *edited) {
     const Baseline *baseline = edited->baseline;
-    int32_t *nets = nets_find(&baseline->terminals, edited->metal, edited->contacts);
     int32_t terminals = LENGTH(baseline->terminals.rects);
     Marker fault = {0};
     for (int32_t node = 0; node < terminals + LENGTH(baseline->metal) && !fault.rule; node++)
-        if (nets[node] != baseline->nets[node])
+        if (edited->nets[node] != baseline->nets[node])
             fault = (Marker){VERDICT_CONNECTIVITY, node < terminals
                                                        ? baseline->terminals.rects[node]
                                                        : baseline->metal[node - terminals]};
-    arrfree(nets);
+    return fault;
+}
+
+static Marker check_access(const Edited *edited) {
+    ExposedPin *pins = exposed_pins(edited->baseline);
+    access_update(pins, edited->baseline, edited->metal, edited->nets);
+    Marker fault = {0};
+    foreach (pin, pins)
+        if (LENGTH(pin->free) == 0)
+            fault = (Marker){VERDICT_PIN_ACCESS, *pin->landings};
+    exposed_pins_free(pins);
     return fault;
 }
 
@@ -179,11 +151,15 @@ static Marker check_whole(const Baseline *baseline, const Edit *edits) {
     Edited edited = {baseline,
                      edited_rects(rules, baseline->cell, edits, rules->layer_of[ROLE_METAL]),
                      edited_rects(rules, baseline->cell, edits, rules->layer_of[ROLE_CONTACT])};
+    edited.nets = nets_find(&baseline->terminals, edited.metal, edited.contacts);
     Marker fault = check_connectivity(&edited);
     if (!fault.rule)
         fault = check_contacts(&edited, edits);
     if (!fault.rule)
         fault = check_metal(&edited);
+    if (!fault.rule)
+        fault = check_access(&edited);
+    arrfree(edited.nets);
     arrfree(edited.metal);
     arrfree(edited.contacts);
     return fault;

@@ -1,25 +1,11 @@
-// Whether edits are legal: the cell breaks no rule that it did not break before, and its
-// connectivity is the same. The Editor applies these same checks one edit at a time.
+// Whether edits are legal: the cell breaks no rule that it did not break before, its
+// connectivity is the same, and every pin can still take a via. The Editor applies these same
+// checks one edit at a time.
 #ifndef FABVEIL_CAPTIVE_CHECK_H
 #define FABVEIL_CAPTIVE_CHECK_H
 
+#include "captive/baseline.h"
 #include "captive/edit.h"
-#include "captive/markers.h"
-#include "captive/nets.h"
-
-// The unedited cell. The lists are stb_ds arrays.
-typedef struct {
-    const Rules *rules;
-    const Cell *cell;
-    Verdict metal_ban, contact_ban; // why the layer cannot be edited, if it cannot
-    Rect *metal, *contacts, *active, *poly;
-    Marker *known;
-    Terminals terminals;
-    int32_t *nets; // as nets_find() gives them
-} Baseline;
-
-Baseline baseline_of(const Rules *rules, const Cell *cell);
-void baseline_free(Baseline *baseline);
 
 // What can be told from the edit alone: bans, grid, margins, and where its contact lands.
 Verdict check_placement(const Baseline *baseline, const Edit *edit);

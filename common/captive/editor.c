@@ -38,6 +38,7 @@ static void refresh(Editor *editor) {
     arrfree(editor->nets);
     editor->pieces = cover_pieces(editor->metal);
     editor->nets = nets_find(&editor->baseline.terminals, editor->metal, editor->contacts);
+    access_update(editor->pins, &editor->baseline, editor->metal, editor->nets);
     find_connections(editor, editor->contacts, &editor->connections);
     find_connections(editor, editor->baseline.contacts, &editor->stock_connections);
 }
@@ -95,24 +96,17 @@ static void add_shapes(Editor *editor, const Edit *edit) {
     }
 }
 
-static void block_landings(Editor *editor, int32_t first_metal) {
-    const int32_t *nets = editor->nets + LENGTH(editor->baseline.terminals.rects);
-    for (int32_t i = first_metal; i < LENGTH(editor->metal); i++)
-        access_block(editor->pins, editor->baseline.rules, editor->metal[i], nets[i]);
-}
-
 Editor *editor_new(const Rules *rules, const Cell *cell, const Edit *edits, EditBudget budget) {
     Editor *editor = NEW(Editor, 1);
     editor->baseline = baseline_of(rules, cell);
     editor->budget = budget;
     editor->metal = rects_copy(editor->baseline.metal);
     editor->contacts = rects_copy(editor->baseline.contacts);
+    editor->search.outline = cell->outline;
     editor->pins = exposed_pins(&editor->baseline);
     foreach (edit, edits)
         add_shapes(editor, edit);
     refresh(editor);
-    if (editor->metal)
-        block_landings(editor, LENGTH(editor->baseline.metal));
     return editor;
 }
 
@@ -202,9 +196,9 @@ static Verdict test_shapes(Editor *editor, const Edit *edit) {
     }
     if (!edit_has(edit->metal))
         return VERDICT_LEGAL;
-    CLEAR(editor->search.markers);
-    metal_markers_near(&editor->search, rules, editor->metal, edit->metal);
-    return first_new_marker(editor->search.markers, editor->baseline.known).rule;
+    return new_marker_near(&editor->search, rules, editor->metal, edit->metal,
+                           editor->baseline.known)
+        .rule;
 }
 
 Verdict editor_test(Editor *editor, const Edit *edit) {
@@ -233,9 +227,7 @@ Verdict editor_apply(Editor *editor, const Edit *edit) {
     Verdict verdict = editor_test(editor, edit);
     if (verdict)
         return verdict;
-    int32_t first_metal = LENGTH(editor->metal);
     add_shapes(editor, edit);
     refresh(editor);
-    block_landings(editor, first_metal);
     return VERDICT_LEGAL;
 }

@@ -3,6 +3,7 @@
 #define FABVEIL_CAPTIVE_EDITOR_STATE_H
 
 #include "captive/access.h"
+#include "captive/check.h"
 #include "captive/editor.h"
 
 enum { FLOATING = -1 }; // the net of new metal that touches nothing of the cell's own

@@ -14,6 +14,7 @@ typedef struct {
 
 // Zeroed at first, and reusable. The lists are stb_ds arrays.
 typedef struct {
+    Rect outline;    // of a cell that others will abut; all 0 if the metal is all there is
     Marker *markers; // what has been found; the caller empties it
     Rect *near, *gaps;
     Boundary boundary;
@@ -22,8 +23,9 @@ typedef struct {
 // Adds the width and space markers of all of `metal`, an stb_ds array.
 void metal_markers(MarkerSearch *search, const Rules *rules, const Rect *metal);
 
-// Adds all those in which `added`, which is one of `metal`, has a part, and maybe some near it.
-void metal_markers_near(MarkerSearch *search, const Rules *rules, const Rect *metal, Rect added);
+// A marker that is new beside `known`, if `added`, which is one of `metal`, has a part in any.
+Marker new_marker_near(MarkerSearch *search, const Rules *rules, const Rect *metal, Rect added,
+                       const Marker *known);
 
 // The first of `found` that is not part of one of `known`, or is worse.
 Marker first_new_marker(const Marker *found, const Marker *known);

@@ -6,6 +6,7 @@
 
 #include "captive/word_lines.h"
 #include "data/rule_presets.h"
+#include "geom/rect.h"
 
 enum { LENGTH_LIMIT_NM = 20000, GDS_NUMBER_LIMIT = 65535, LAYER_LIMIT = 1000 };
 
@@ -50,13 +51,17 @@ static const char *only_value(const WordLines *line) {
     return line->words[1];
 }
 
-static double number_on(const WordLines *line, double least, const char *unit) {
+static double number_in(const WordLines *line, const char *word, double least, const char *unit) {
     char *end = NULL;
-    double value = strtod(only_value(line), &end);
+    double value = strtod(word, &end);
     if (*end || !(value >= least && value <= LENGTH_LIMIT_NM))
         fail_at(line->source, line->number, "'%s' is '%s'; give %s from %g to %d, without the unit",
-                line->words[0], line->words[1], unit, least, LENGTH_LIMIT_NM);
+                line->words[0], word, unit, least, LENGTH_LIMIT_NM);
     return value;
+}
+
+static int32_t picometres_in(const WordLines *line, const char *word, double least_nm) {
+    return (int32_t)lround(number_in(line, word, least_nm, "nanometres") * PM_PER_NM);
 }
 
 static void refuse_repeat(const WordLines *line, bool repeated) {
@@ -71,9 +76,9 @@ static bool read_length(Rules *rules, const WordLines *line) {
             // Catches micrometres, which would make every rule a thousand times too lax.
             double least = strstr(rule->keyword, "grid") ? 0.05 : 1;
             bool is_zero = rule->may_be_zero && strtod(only_value(line), NULL) == 0;
-            double nanometres = number_on(line, is_zero ? 0 : least, "nanometres");
+            int32_t length = picometres_in(line, only_value(line), is_zero ? 0 : least);
             refuse_repeat(line, length_in(rules, rule) != NO_RULE);
-            *(int32_t *)((char *)rules + rule->offset) = (int32_t)lround(nanometres * PM_PER_NM);
+            *(int32_t *)((char *)rules + rule->offset) = length;
             return true;
         }
     return false;
@@ -86,6 +91,15 @@ int32_t layers_find(const Layer *layers, const char *name) {
     return NO_LAYER;
 }
 
+// Texts may lie on any layer, but a shape can play only one part.
+static void refuse_second_role(const Rules *rules, const WordLines *line, int32_t layer) {
+    for (Role role = 0; role < ROLE_LABEL; role++)
+        if (rules->layer_of[role] == layer)
+            fail_at(line->source, line->number,
+                    "layer '%s' is the %s already; give '%s' a layer of its own", line->words[1],
+                    ROLE_NAMES[role], line->words[0]);
+}
+
 static bool read_role(Rules *rules, const WordLines *line) {
     for (Role role = 0; role < ROLES; role++)
         if (strcmp(line->words[0], ROLE_NAMES[role]) == 0) {
@@ -95,6 +109,8 @@ static bool read_role(Rules *rules, const WordLines *line) {
                         "layer '%s' is unknown; declare it above, as in 'layer %s 11/0'",
                         line->words[1], line->words[1]);
             refuse_repeat(line, rules->layer_of[role] != NO_LAYER);
+            if (role != ROLE_LABEL)
+                refuse_second_role(rules, line, layer);
             rules->layer_of[role] = layer;
             return true;
         }
@@ -128,8 +144,17 @@ static void read_class(Rules *rules, const WordLines *line) {
         arrput(rules->patterns, ((ClassPattern){line->words[1], line->words[i]}));
 }
 
+static void read_wider(Rules *rules, const WordLines *line) {
+    if (LENGTH(line->words) != 4)
+        fail_at(line->source, line->number,
+                "'wider' takes a width, a length and a space, as in 'wider 270 900 270'");
+    arrput(rules->wide, ((WideRule){picometres_in(line, line->words[1], 1),
+                                    picometres_in(line, line->words[2], 0),
+                                    picometres_in(line, line->words[3], 1)}));
+}
+
 static void read_real(const WordLines *line, double *rule, double scale, const char *unit) {
-    double value = number_on(line, 0, unit) * scale;
+    double value = number_in(line, only_value(line), 0, unit) * scale;
     refuse_repeat(line, *rule != 0);
     *rule = scale > 1 ? round(value) : value;
 }
@@ -146,6 +171,8 @@ static void read_line(Rules *rules, const WordLines *line) {
         read_layer(rules, line);
     else if (strcmp(keyword, "class") == 0)
         read_class(rules, line);
+    else if (strcmp(keyword, "wider") == 0)
+        read_wider(rules, line);
     else if (strcmp(keyword, "metal-area") == 0)
         read_real(line, &rules->metal_area, 1e12, "square micrometres");
     else if (strcmp(keyword, "area-capacitance") == 0)
@@ -165,6 +192,23 @@ static void check_groups(const Rules *rules, const char *source) {
         fail("%s: give both landing-length and landing-width, or neither", source);
     if (rules->edit_grid % rules->grid)
         fail("%s: edit-grid is no multiple of grid; change it or leave it out", source);
+}
+
+static void order_wide_rules(Rules *rules, const char *source) {
+    if (rules->wide_width == NO_RULE && rules->wide)
+        fail("%s: 'wider' needs wide-width, wide-length and wide-space; add them", source);
+    if (rules->wide_width != NO_RULE)
+        arrins(rules->wide, 0,
+               ((WideRule){rules->wide_width, rules->wide_length, rules->wide_space}));
+    for (int32_t i = 1; i < LENGTH(rules->wide); i++)
+        if (rules->wide[i].width <= rules->wide[i - 1].width)
+            fail("%s: each 'wider' must be wider than the rule before it; put them in order",
+                 source);
+}
+
+// With less than half the space, new shapes in two abutting cells could come too close.
+static int32_t abutting_margin(int32_t margin, int32_t space) {
+    return margin == NO_RULE ? NO_RULE : MAX(margin, (space + 1) / 2);
 }
 
 // Comments may be in any encoding, which a stream's texts may not.
@@ -188,6 +232,9 @@ Rules rules_parse(const char *source, const char *text, Arena *arena) {
     if (rules.edit_grid == NO_RULE)
         rules.edit_grid = rules.grid;
     check_groups(&rules, source);
+    order_wide_rules(&rules, source);
+    rules.metal_margin = abutting_margin(rules.metal_margin, rules.metal_space);
+    rules.contact_margin = abutting_margin(rules.contact_margin, rules.contact_space);
     return rules;
 }
 
@@ -208,6 +255,7 @@ Rules rules_load(const char *name_or_path, Arena *arena) {
 void rules_free(Rules *rules) {
     arrfree(rules->layers);
     arrfree(rules->patterns);
+    arrfree(rules->wide);
 }
 
 const char *rules_lack(const Rules *rules, Role role) {

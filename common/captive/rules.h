@@ -31,6 +31,11 @@ typedef enum {
     ROLES
 } Role;
 
+// Of the metal that holds a square of `width`, edges of at least `length` keep `space` apart.
+typedef struct {
+    int32_t width, length, space;
+} WideRule;
+
 // A length that the file does not give is NO_RULE.
 typedef struct {
     const char *name;
@@ -44,11 +49,12 @@ typedef struct {
         edit_grid; // on which new metal is proposed; the grid unless the file gives a coarser one
 
     int32_t metal_width, metal_space, metal_margin;
-    int32_t wide_width, wide_length, wide_space;
-    int32_t landing_length, landing_width; // the metal under a router's via
-    double metal_area;                     // pm²; 0 for no rule
-    double area_capacitance;               // aF/µm²
-    double edge_capacitance;               // aF/µm
+    int32_t wide_width, wide_length, wide_space; // the first of `wide`
+    WideRule *wide;                              // stb_ds array, by rising width
+    int32_t landing_length, landing_width;       // the metal under a router's via
+    double metal_area;                           // pm²; 0 for no rule
+    double area_capacitance;                     // aF/µm²
+    double edge_capacitance;                     // aF/µm
 
     int32_t contact_size, contact_space, contact_margin;
     int32_t contact_to_poly;  // from a contact on active

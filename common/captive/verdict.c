@@ -10,6 +10,7 @@ const char *verdict_text(Verdict verdict) {
         [VERDICT_METAL_WIDTH] = "metal too narrow",
         [VERDICT_METAL_SPACE] = "metal too close",
         [VERDICT_WIDE_SPACE] = "wide metal too close",
+        [VERDICT_WIDE_MARGIN] = "wide metal too near the cell's edge",
         [VERDICT_METAL_AREA] = "metal too small",
         [VERDICT_METAL_REMOVED] = "metal is never removed",
         [VERDICT_NO_SUCH_CONTACT] = "no such contact to remove",

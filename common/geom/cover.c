@@ -1,6 +1,6 @@
 #include "geom/cover.h"
 
-#include "base/memory.h"
+#include "base/array.h"
 
 int32_t rects_find(const Rect *rects, Rect rect) {
     for (int32_t i = 0; i < LENGTH(rects); i++)
@@ -112,4 +112,20 @@ int32_t *cover_pieces(const Rect *cover) {
     }
     arrfree(waiting);
     return pieces;
+}
+
+Rect *cover_opened(const Rect *cover, int32_t side, Rect window) {
+    // The squares are found by their lower left corners, in sets that leave out x1 and y1.
+    Rect corners = {window.x0, window.y0, window.x1 - side + 1, window.y1 - side + 1};
+    if (corners.x0 >= corners.x1 || corners.y0 >= corners.y1)
+        return NULL;
+    Rect *outside = NULL, *opened = NULL;
+    cover_subtract(window, cover, &outside);
+    foreach (rect, outside)
+        *rect = (Rect){rect->x0 - side + 1, rect->y0 - side + 1, rect->x1, rect->y1};
+    cover_subtract(corners, outside, &opened);
+    foreach (rect, opened)
+        *rect = (Rect){rect->x0, rect->y0, rect->x1 + side - 1, rect->y1 + side - 1};
+    arrfree(outside);
+    return opened;
 }

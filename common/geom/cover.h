@@ -47,6 +47,9 @@ bool cover_closer(const Rect *cover, Rect rect, int32_t distance);
 // Appends to `*rest` the parts of `rect` outside the cover. They do not overlap.
 void cover_subtract(Rect rect, const Rect *cover, Rect **rest);
 
+// A new array that covers every square of this side that lies within both the cover and `window`.
+Rect *cover_opened(const Rect *cover, int32_t side, Rect window);
+
 // A new array that covers the same area without overlap.
 Rect *cover_tiles(const Rect *cover);
 double cover_area(const Rect *cover);

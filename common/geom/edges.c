@@ -80,32 +80,11 @@ double boundary_length(const Boundary *boundary) {
     return length;
 }
 
-static Edge *wide_stretches(const Boundary *boundary, Side side, int32_t width, int32_t length) {
-    Edge *wide = NULL;
-    const Edge *edges = boundary->facing[side], *backs = boundary->facing[side ^ 1];
-    for (int32_t i = 0; i < LENGTH(edges); i++) {
-        if (edges[i].to - edges[i].from <= length)
-            continue;
-        int32_t first = LENGTH(wide);
-        arrput(wide, edges[i]);
-        for (int32_t k = 0; k < LENGTH(backs); k++) {
-            int32_t depth = (edges[i].at - backs[k].at) * (faces_up_axis(side) ? 1 : -1);
-            if (depth > 0 && depth <= width)
-                cut_out(&wide, first, backs[k].from, backs[k].to);
-        }
-    }
-    for (int32_t i = LENGTH(wide) - 1; i >= 0; i--)
-        if (wide[i].to - wide[i].from <= length)
-            arrdelswap(wide, i);
-    return wide;
-}
-
-void boundary_keep_wide(Boundary *boundary, int32_t width, int32_t length) {
-    Boundary wide = {0};
-    for (Side side = 0; side < SIDES; side++)
-        wide.facing[side] = wide_stretches(boundary, side, width, length);
-    boundary_free(boundary);
-    *boundary = wide;
+void boundary_keep_long(Boundary *boundary, int32_t length) {
+    for (Edge **edges = boundary->facing; edges < boundary->facing + SIDES; edges++)
+        for (int32_t i = LENGTH(*edges) - 1; i >= 0; i--)
+            if ((*edges)[i].to - (*edges)[i].from < length)
+                arrdelswap(*edges, i);
 }
 
 Rect edge_band(Edge edge, Side side, int32_t inward, int32_t outward) {

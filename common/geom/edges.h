@@ -23,8 +23,8 @@ void boundary_find(Boundary *boundary, const Rect *rects, Rect window);
 void boundary_free(Boundary *boundary);
 double boundary_length(const Boundary *boundary);
 
-// Keeps only the stretches, longer than `length`, behind which the shape is wider than `width`.
-void boundary_keep_wide(Boundary *boundary, int32_t width, int32_t length);
+// Keeps only the edges of at least this length.
+void boundary_keep_long(Boundary *boundary, int32_t length);
 
 // The rectangle on an edge, from `inward` behind it to `outward` before it.
 Rect edge_band(Edge edge, Side side, int32_t inward, int32_t outward);

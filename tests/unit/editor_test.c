@@ -73,7 +73,7 @@ TEST(the_local_check_agrees_with_the_whole_one) {
             Edit edit = {EDIT_TAB, nm(x, y, x + 50 + 5 * (int32_t)random_below(&random, 24),
                                       y + 50 + 5 * (int32_t)random_below(&random, 80))};
             Verdict whole = check_with(editor, cell, edit), local = editor_apply(editor, &edit);
-            assert_int_equal(whole == VERDICT_LEGAL, !local || local == VERDICT_PIN_ACCESS);
+            assert_int_equal(whole == VERDICT_LEGAL, local == VERDICT_LEGAL);
             verdicts[local]++;
         }
         editor_free(editor);
@@ -92,6 +92,11 @@ static Cell cell_of(Rect outline, const Rect *metal, size_t count) {
 static Verdict verdict_on(const Rules *rules, const Cell *cell, Rect metal) {
     Editor *editor = editor_new(rules, cell, NULL, edit_budget_default());
     Verdict verdict = editor_test(editor, &(Edit){EDIT_TAB, metal});
+    Edit *edits = NULL;
+    arrput(edits, ((Edit){EDIT_TAB, metal}));
+    assert_int_equal(check_edits(rules, cell, edits).rule == VERDICT_LEGAL,
+                     verdict == VERDICT_LEGAL);
+    arrfree(edits);
     editor_free(editor);
     return verdict;
 }
@@ -99,9 +104,35 @@ static Verdict verdict_on(const Rules *rules, const Cell *cell, Rect metal) {
 TEST(an_edge_that_grows_long_needs_the_wide_space_at_its_far_end) {
     const Rect metal[] = {nm(100, 100, 500, 200), nm(480, 270, 770, 370)};
     Cell cell = cell_of(nm(0, 0, 2000, 1400), metal, 2);
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 780, 370)), VERDICT_LEGAL);
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 785, 370)), VERDICT_WIDE_SPACE);
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 785, 360)), VERDICT_LEGAL);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 775, 370)), VERDICT_LEGAL);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 780, 360)), VERDICT_WIDE_SPACE);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 785, 355)), VERDICT_LEGAL);
+    arrfree(cell.shapes);
+}
+
+TEST(a_narrow_stub_does_not_shorten_a_wide_edge) {
+    const Rect metal[] = {nm(100, 100, 500, 200), nm(265, 200, 330, 600)};
+    Cell cell = cell_of(nm(0, 0, 2000, 1400), metal, 2);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(400, 270, 800, 370)), VERDICT_WIDE_SPACE);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(400, 290, 800, 390)), VERDICT_LEGAL);
+    arrfree(cell.shapes);
+}
+
+TEST(wide_metal_leaves_room_for_the_next_cell) {
+    const Rect metal[] = {nm(0, -85, 500, 85), nm(200, 85, 300, 95)};
+    Cell cell = cell_of(nm(0, 0, 500, 1400), metal, 2);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(50, 500, 150, 800)), VERDICT_WIDE_MARGIN);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(55, 500, 155, 800)), VERDICT_LEGAL);
+    // The rail's edges beside the bump are 200 long in this cell, and go on in the next.
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(100, 160, 400, 260)), VERDICT_WIDE_SPACE);
+    arrfree(cell.shapes);
+}
+
+TEST(wider_metal_needs_more_space) {
+    Cell cell = cell_of(nm(0, 0, 2000, 2000), (Rect[]){nm(300, 300, 1200, 570)}, 1);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(300, 835, 1200, 1105)),
+                     VERDICT_WIDE_SPACE);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(300, 840, 1200, 1110)), VERDICT_LEGAL);
     arrfree(cell.shapes);
 }
 
@@ -211,6 +242,9 @@ int main(void) {
         cmocka_unit_test(candidates_of_every_kind_stay_legal_as_a_whole),
         cmocka_unit_test(the_local_check_agrees_with_the_whole_one),
         cmocka_unit_test(an_edge_that_grows_long_needs_the_wide_space_at_its_far_end),
+        cmocka_unit_test(a_narrow_stub_does_not_shorten_a_wide_edge),
+        cmocka_unit_test(wide_metal_leaves_room_for_the_next_cell),
+        cmocka_unit_test(wider_metal_needs_more_space),
         cmocka_unit_test(corners_are_measured_in_a_straight_line_and_islands_by_area),
         cmocka_unit_test(a_pin_keeps_its_last_place_for_a_via),
         cmocka_unit_test(budgets_bound_the_edits),
