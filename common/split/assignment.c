@@ -4,6 +4,9 @@
 #include "base/random.h"
 
 enum { NO_ARC = -1 };
+// Searches share an allowance of servers to visit. Routed designs use less than one for each
+// client; in a regular array, the last searches each cross the whole die.
+enum { FIRST_ALLOWANCE = 1 << 16, ALLOWANCE_A_CLIENT = 64 };
 
 typedef struct {
     int32_t room;
@@ -25,7 +28,7 @@ typedef struct {
     const Arc *arcs;
     int32_t *first, *chosen; // for each client
     Server *servers;
-    int64_t idle_cost;
+    int64_t idle_cost, allowance;
 
     int32_t search; // counts from 1
     Entry *heap;
@@ -84,13 +87,15 @@ static void offer_moves(Solver *solver, int32_t client, int64_t base) {
     }
 }
 
-// Dijkstra's search, through the servers that are full.
+// Dijkstra's search, through the servers that are full, while the allowance lasts.
 static void find_room(Solver *solver) {
     while (LENGTH(solver->heap) > 0 && solver->heap[0].distance < solver->length) {
         int32_t index = heap_pop(solver->heap).server;
         Server *server = &solver->servers[index];
         if (server->settled_in == solver->search)
             continue;
+        if (--solver->allowance == 0)
+            return;
         server->settled_in = solver->search;
         arrput(solver->settled, index);
         foreach (client, server->clients)
@@ -121,12 +126,17 @@ static const Server *move(Solver *solver, int32_t client, int32_t arc) {
 }
 
 static void place_client(Solver *solver, int32_t client) {
+    if (solver->first[client] == solver->first[client + 1])
+        return;
     solver->search++;
     solver->length = INT64_MAX;
     CLEAR(solver->heap);
     CLEAR(solver->settled);
     offer_moves(solver, client, 0);
+    solver->allowance += ALLOWANCE_A_CLIENT;
     find_room(solver);
+    if (solver->allowance == 0)
+        return;
     foreach (index, solver->settled)
         solver->servers[*index].price += solver->length - solver->servers[*index].distance;
     const Server *vacant =
@@ -148,8 +158,12 @@ static void place_all(Solver *solver, int32_t count) {
 
 int32_t *assignment_solve(const Arc *arcs, int32_t client_count, const int32_t *capacities,
                           int32_t server_count, int64_t idle_cost) {
-    Solver solver = {arcs, NEW(int32_t, client_count + 1), NEW(int32_t, client_count),
-                     NEW(Server, server_count), idle_cost};
+    Solver solver = {arcs,
+                     NEW(int32_t, client_count + 1),
+                     NEW(int32_t, client_count),
+                     NEW(Server, server_count),
+                     idle_cost,
+                     FIRST_ALLOWANCE};
     foreach (arc, arcs)
         solver.first[arc->client + 1]++;
     for (int32_t s = 0; s < server_count; s++)

@@ -18,7 +18,8 @@ typedef struct {
     int32_t *first;         // each fragment's first candidate
     const double *weakness; // of each candidate: the guard sees the strongest connections first
     bool *banned;
-    int32_t *proposed; // for each fragment, a candidate or NONE
+    int32_t *proposed;  // for each fragment, a candidate or NONE
+    int32_t *sink_pins; // of each fragment
 } Contest;
 
 typedef void Propose(Contest *contest);
@@ -80,7 +81,7 @@ static bool may_claim(const Contest *contest, int32_t candidate) {
 // The sink pins expected right that are lost if the candidate replaces its sink's proposal.
 static double regret_of(const Contest *contest, int32_t candidate) {
     int32_t sink = contest->candidates[candidate].sink;
-    return fragment_sink_pins(contest->design, sink) *
+    return contest->sink_pins[sink] *
            fmax(contest->weakness[candidate] - contest->weakness[contest->proposed[sink]], 0);
 }
 
@@ -115,7 +116,10 @@ static Guess *settle(const Design *design, const Guess *candidates, const double
                        guesses_index(candidates, fragments),
                        weakness,
                        NEW(bool, LENGTH(candidates)),
+                       NEW(int32_t, fragments),
                        NEW(int32_t, fragments)};
+    for (int32_t f = 0; f < fragments; f++)
+        contest.sink_pins[f] = fragment_sink_pins(design, f);
     bool settled = false;
     for (int solution = 1; !settled; solution++) {
         for (int32_t f = 0; f < fragments; f++)
@@ -130,6 +134,7 @@ static Guess *settle(const Design *design, const Guess *candidates, const double
         arrfree(expected);
     }
     Guess *choices = proposed_choices(&contest);
+    free(contest.sink_pins);
     free(contest.proposed);
     free(contest.banned);
     free(contest.first);

@@ -12,6 +12,7 @@ typedef struct {
     Point at;
     int32_t fragment;
     uint8_t kind;     // its fragment's
+    int32_t driver;   // its fragment's driving pin, or NONE
     int32_t pin;      // its fragment's nearest pin, or NONE
     int32_t cell;     // that pin's, or NONE
     Point pin_at;     // the centre of that pin, else `at`

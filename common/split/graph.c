@@ -44,7 +44,7 @@ static GraphFragment describe(const Attack *attack, const Ends *ends, int32_t f)
 
 // A source is known by its driver, and any other end by its nearest pin.
 static int32_t type_of(const Design *design, const End *end) {
-    int32_t pin = end->kind == FRAGMENT_SOURCE ? fragment_driver(design, end->fragment) : end->pin;
+    int32_t pin = end->kind == FRAGMENT_SOURCE ? end->driver : end->pin;
     bool has_terminal = pin != NONE && design->pins[pin].terminal != NONE;
     return has_terminal ? FRAGMENT_KINDS + design->pins[pin].terminal : end->kind;
 }

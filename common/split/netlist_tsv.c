@@ -19,9 +19,9 @@ static void print_pin(FILE *file, const Design *design, const Pin *pin) {
     print_field(file, is_port ? pin->port_name : design->terminals[pin->terminal].name, '\t');
 }
 
-static void print_sink(FILE *file, const Design *design, const Fragment *sink,
-                       const Guess *choice) {
-    const Pin *driver = choice ? &design->pins[fragment_driver(design, choice->source)] : NULL;
+static void print_sink(FILE *file, const Design *design, const Fragment *sink, const Guess *choice,
+                       const int32_t *drivers) {
+    const Pin *driver = choice ? &design->pins[drivers[choice->source]] : NULL;
     foreach (pin, design->pins, sink->pins) {
         print_pin(file, design, pin);
         if (driver)
@@ -39,11 +39,14 @@ void netlist_write_tsv(FILE *file, const Design *design, const Guess *choices) {
     fputs("# design ", file);
     print_field(file, design->name, '\n');
     fputs("# sink_instance\tsink_pin\tdriver_instance\tdriver_pin\tprobability\n", file);
-    int32_t next = 0;
+    int32_t next = 0, *drivers = NEW(int32_t, LENGTH(design->fragments));
+    for (int32_t f = 0; f < LENGTH(design->fragments); f++)
+        drivers[f] = fragment_driver(design, f);
     for (int32_t sink = 0; sink < LENGTH(design->fragments); sink++) {
         const Guess *choice =
             next < LENGTH(choices) && choices[next].sink == sink ? &choices[next++] : NULL;
         if (design->fragments[sink].kind == FRAGMENT_SINK)
-            print_sink(file, design, &design->fragments[sink], choice);
+            print_sink(file, design, &design->fragments[sink], choice, drivers);
     }
+    free(drivers);
 }

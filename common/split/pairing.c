@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "split/timing.h"
+
 const char *const PAIRING_NAMES[] = {"wide", "paper", "nearest", "hinted", NULL};
 
 typedef struct {
@@ -24,6 +26,8 @@ static const Corridor UNROUTED[CORRIDORS] = {
 
 enum { COST_OF_LEAVING_TRACK = 128, BLOCK_FRAGMENTS = 256, STRONGLY = 1 << 20 };
 
+enum { PINS_A_SOURCE = 16, FEWEST_PINS = 256 }; // how far a search for sources may go
+
 typedef struct {
     int64_t distance;
     int32_t fragment; // of pair.to
@@ -33,6 +37,7 @@ typedef struct {
 typedef struct {
     const Ends *ends;
     const PointTree *sources, *others;
+    const CellPins *cell_pins;
     Pairing rule;
     int32_t count;
     Neighbour *found; // scratch
@@ -106,12 +111,12 @@ static int32_t across_weight(const Ends *ends, Pairing rule) {
     return rule == PAIRING_HINTED && ends->design->split > 0 ? COST_OF_LEAVING_TRACK : 1;
 }
 
-static bool drives_own_cell(const Design *design, int32_t source, int32_t sink) {
-    int32_t driver = fragment_driver(design, source);
-    int32_t cell = driver == NONE ? NONE : design->pins[driver].cell;
-    Span pins = design->fragments[sink].pins;
-    for (int32_t p = pins.first; cell != NONE && p < pins.first + pins.count; p++)
-        if (design->pins[p].cell == cell)
+static bool drives_own_cell(const Finder *finder, const End *source, const End *sink) {
+    const Pin *pins = finder->ends->design->pins;
+    int32_t cell = source->driver == NONE ? NONE : pins[source->driver].cell;
+    const CellPins *index = finder->cell_pins;
+    for (int32_t i = cell == NONE ? 0 : index->first[cell]; i < index->first[cell + 1]; i++)
+        if (pins[index->pins[i]].fragment == sink->fragment)
             return true;
     return false;
 }
@@ -119,10 +124,11 @@ static bool drives_own_cell(const Design *design, int32_t source, int32_t sink) 
 static bool is_allowed(const Finder *finder, const End *sink, const End *source) {
     return finder->rule == PAIRING_NEAREST ||
            ((end_prefers(sink, source) || end_prefers(source, sink)) &&
-            !drives_own_cell(finder->ends->design, source->fragment, sink->fragment));
+            !drives_own_cell(finder, source, sink));
 }
 
-// Looks further and further until enough sources pass the rule, or there are no more.
+// Looks further and further until enough sources pass the rule, or there are no more. It gives up
+// on reaching many times as many virtual pins, as all of them may be those of one wide net.
 static void offer_sources(Finder *finder, int32_t from) {
     const End *ends = finder->ends->ends;
     Point weights = {across_weight(finder->ends, finder->rule), 1};
@@ -136,7 +142,7 @@ static void offer_sources(Finder *finder, int32_t from) {
                 arrput(offers, ((Offer){to.distance, ends[to.id].fragment, {from, to.id}}));
         }
         keep_one_each(&offers);
-        if (found < most)
+        if (found < most || most >= MAX(PINS_A_SOURCE * finder->count, FEWEST_PINS))
             break;
     }
     for (int32_t i = 0; i < LENGTH(offers); i++)
@@ -169,12 +175,13 @@ static void pair_fragment(Finder *finder, const Fragment *fragment, Pair **pairs
 
 Pair *pairs_find(const Ends *ends, Pairing rule, int32_t count) {
     PointTree sources = ends_tree(ends, true), others = ends_tree(ends, false);
+    CellPins cell_pins = cell_pins_new(ends->design);
     const Fragment *fragments = ends->design->fragments;
     int32_t blocks = (LENGTH(fragments) + BLOCK_FRAGMENTS - 1) / BLOCK_FRAGMENTS;
     Pair **found = NEW(Pair *, blocks), *pairs = NULL;
 #pragma omp parallel for schedule(dynamic)
     for (int32_t b = 0; b < blocks; b++) {
-        Finder finder = {ends, &sources, &others, rule, count};
+        Finder finder = {ends, &sources, &others, &cell_pins, rule, count};
         Pair *own = NULL; // its neighbours in `found` are other threads'
 
         int32_t end = MIN(LENGTH(fragments), (b + 1) * BLOCK_FRAGMENTS);
@@ -185,6 +192,7 @@ Pair *pairs_find(const Ends *ends, Pairing rule, int32_t count) {
         arrfree(finder.offers);
     }
     JOIN_LISTS(pairs, found, blocks);
+    cell_pins_free(&cell_pins);
     point_tree_free(&sources);
     point_tree_free(&others);
     return pairs;
