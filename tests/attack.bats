@@ -11,7 +11,7 @@ fragments() {
     local layer=$1 files
     shift
     mapfile -t files < <(printf "$DESIGNS/%s.def.gz\n" "$@")
-    layout2frag --quiet "${OSU[@]}" --split "$layer" "${files[@]}"
+    layout2frag --quiet "${DEMO_LIBRARY[@]}" --split "$layer" "${files[@]}"
 }
 
 attack() {
@@ -40,12 +40,12 @@ edited() {
 @test "attack: the built-in model doubles the nearest source on the demo, which it has not seen" {
     fragments metal2 multiplier | attack |
         holds '.ccr > 2 * .nearest_ccr and .coverage >= .ccr and (.trained_on_design | not)'
-    "$ROOT/examples/attack/demo" "$OSU018/osu018_stdcells" >table
+    "$ROOT/examples/attack/demo" >table
     [[ $(head -1 table) == design*CCR*nearest*coverage* && $(grep -c ^multiplier table) == 3 ]]
 }
 
 @test "attack: works without Liberty, whose features are then missing" {
-    layout2frag --lef "$OSU018/osu018_stdcells.lef" --split 2 "$DESIGNS/multiplier.def.gz" >frags
+    layout2frag --lef "$DEMO.lef" --split 2 "$DESIGNS/multiplier.def.gz" >frags
     attack <frags | holds '.ccr > 1.5 * .nearest_ccr'
     missing='.feature_names.pin as $names | [.pin_features.values[][:$names | length], $names]
         | transpose | map(select(.[0] == null)[1])'
@@ -70,12 +70,12 @@ edited() {
 @test "blind: renaming nets and instances and shuffling statements and pins changes no choice" {
     fragments 2 crc | attack | conclusions >expected
     zcat "$DESIGNS/crc.def.gz" | python3 "$LAYOUT/respell.py" 9 >respelled.def
-    layout2frag "${OSU[@]}" --split 2 respelled.def | attack | conclusions | cmp - expected
+    layout2frag "${DEMO_LIBRARY[@]}" --split 2 respelled.def | attack | conclusions | cmp - expected
 }
 
 @test "blind: dropping the answer key changes no choice" {
     fragments 2 crc | attack | frag2net --format tsv >expected
-    layout2frag "${OSU[@]}" --blind --split 2 "$DESIGNS/crc.def.gz" | attack >blind
+    layout2frag "${DEMO_LIBRARY[@]}" --blind --split 2 "$DESIGNS/crc.def.gz" | attack >blind
     frag2net --format tsv <blind | cmp - expected
     fails_with 1 "no answer key" evalccr <blind
 }
@@ -83,7 +83,7 @@ edited() {
 @test "blind: the foundry's DEF gives the same choices as the whole layout" {
     fragments 2 fir >frags
     attack <frags | conclusions >expected
-    frag2def <frags | layout2frag -q "${OSU[@]}" --split 2 - | attack | conclusions | cmp - expected
+    frag2def <frags | layout2frag -q "${DEMO_LIBRARY[@]}" --split 2 - | attack | conclusions | cmp - expected
 }
 
 @test "blind: the thread count changes no byte, in the attack or in a model" {
@@ -172,7 +172,7 @@ edited() {
 @test "netmatch: the default uses every source and closes no loop, which Yosys confirms" {
     has_no_loop() {
         frag2net >netlist.v
-        yosys -q -p "read_liberty -ignore_miss_func $OSU018/osu018_stdcells.lib
+        yosys -q -p "read_liberty -ignore_miss_func $DEMO.lib
             read_verilog netlist.v; hierarchy -top multiplier; flatten; scc -expect 0"
     }
     unused='([.fragments[] | select(.kind == 1)] | length) - (.choices | map(.source) | unique | length)'
@@ -250,7 +250,7 @@ edited() {
 }
 
 @test "nntrain: continues from the built-in model on the attacked layers alone" {
-    layout2frag "${OSU[@]}" --blind --split 3 "$DESIGNS/multiplier.def.gz" >blind
+    layout2frag "${DEMO_LIBRARY[@]}" --blind --split 3 "$DESIGNS/multiplier.def.gz" >blind
     resplit <blind | frag2feat | nntrain -q -m built-in --epochs 2 -o self.model
     fragments 2 multiplier | frag2feat >pairs
     nnscore -m self.model <pairs | netmatch | tee tuned | holds '.ccr > 2 * .nearest_ccr'

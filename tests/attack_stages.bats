@@ -6,7 +6,7 @@ load layout
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
-    layout2frag -q "${OSU[@]}" --split 2 "$ROOT/examples/designs/uart.def.gz" >frags
+    layout2frag -q "${DEMO_LIBRARY[@]}" --split 2 "$ROOT/examples/designs/uart.def.gz" >frags
     frag2feat <frags >pairs
     nnscore <pairs >scored
     netmatch <scored >chosen

@@ -152,7 +152,8 @@ verdict() {
 }
 
 @test "edits: osu018's metal1, from its LEF alone, gets no new marker in KLayout" {
-    lib2cell -q --rules osu018 --lef "$OSU018/osu018_stdcells.lef" | rasterize --layer metal1 >imgs
+    need_data
+    lib2cell -q --rules osu018 --lef "$DATA/osu018/lib/osu018_stdcells.lef.gz" | rasterize --layer metal1 >imgs
     cell2lib -q --gds old.gds <imgs
     advgen -q --method random --unconstrained <imgs | drcfilter -q | cell2lib -q --gds new.gds
     judge new_markers before=old.gds after=new.gds layer=49/0 rule=300 area=0.2

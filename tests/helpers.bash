@@ -5,7 +5,7 @@ bats_require_minimum_version 1.5.0
 ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
 export ROOT
 export FIXTURES=$ROOT/tests/fixtures
-export OSU018=/usr/share/qflow/tech/osu018
+export DEMO=$ROOT/examples/library/demo # add .lef, .lib, .gds or .rules
 DATA=$(cd "$ROOT" && realpath -m "${DATA:-$(make -s data-path)}")
 export DATA
 

@@ -2,7 +2,7 @@
 # Small layouts on the technology in fixtures/layout, and views of what becomes of them.
 LAYOUT=$FIXTURES/layout
 LEFS=(--lef "$LAYOUT/tech.lef" --lef "$LAYOUT/cells.lef")
-export OSU=(--lef "$OSU018/osu018_stdcells.lef" --lib "$OSU018/osu018_stdcells.lib")
+export DEMO_LIBRARY=(--lef "$DEMO.lef" --lib "$DEMO.lib")
 
 # usage: def SECTIONS
 def() {

@@ -6,8 +6,8 @@ load layout
 
 CRC=$ROOT/examples/designs/crc.def.gz
 
-osu() {
-    layout2frag "${OSU[@]}" --split "$@"
+split_demo() {
+    layout2frag "${DEMO_LIBRARY[@]}" --split "$@"
 }
 
 @test "split: the suite's counts" {
@@ -27,7 +27,7 @@ osu() {
 }
 
 @test "split: with nothing cut, each net is one whole fragment" {
-    osu metal6 "$CRC" | shows '[([.fragments[].kind] | unique), unscored,
+    split_demo metal6 "$CRC" | shows '[([.fragments[].kind] | unique), unscored,
         (.fragment_keys | length == (map(.net) | unique | length))]' '[[0], {}, true]'
 }
 
@@ -39,35 +39,35 @@ osu() {
 }
 
 @test "split: names, order, the way paths are written and withheld wiring do not show" {
-    osu metal2 "$CRC" | geometry_of >expected
-    zcat "$CRC" | python3 "$LAYOUT/respell.py" 3 | osu metal2 - 2>notes | geometry_of | cmp - expected
+    split_demo metal2 "$CRC" | geometry_of >expected
+    zcat "$CRC" | python3 "$LAYOUT/respell.py" 3 | split_demo metal2 - 2>notes | geometry_of | cmp - expected
     grep -q "open" notes
-    zcat "$CRC" | python3 "$LAYOUT/respell.py" 9 | osu metal2 - | rec2json | grep _key >key
-    osu metal2 "$CRC" | rec2json | grep _key | cmp - key
+    zcat "$CRC" | python3 "$LAYOUT/respell.py" 9 | split_demo metal2 - | rec2json | grep _key >key
+    split_demo metal2 "$CRC" | rec2json | grep _key | cmp - key
 }
 
 @test "split: line ends, comments, tabs, one line and compression do not show" {
     zcat "$CRC" >plain
-    osu 2 plain | geometry_of >expected
+    split_demo 2 plain | geometry_of >expected
     { printf '\xef\xbb\xbf# caf\xe9 "\n' && sed 's/ /\t/g; s/;$/; # END DESIGN/; s/$/\r/' plain; } >windows
     tr '\n' ' ' <plain | xz >one-line.def
     tar czf all.tgz windows one-line.def
-    osu 2 one-line.def | geometry_of | cmp - expected
-    osu 2 'all.tgz!windows' | geometry_of | cmp - expected
-    osu 2 <(zstd <plain) --threads 3 | geometry_of | cmp - expected
+    split_demo 2 one-line.def | geometry_of | cmp - expected
+    split_demo 2 'all.tgz!windows' | geometry_of | cmp - expected
+    split_demo 2 <(zstd <plain) --threads 3 | geometry_of | cmp - expected
 }
 
 @test "split: --blind drops the key alone, and the fingerprint follows only the placement" {
-    osu 2 --blind "$CRC" >blind
-    osu 2 "$CRC" | geometry_of | cmp - <(geometry_of <blind)
+    split_demo 2 --blind "$CRC" >blind
+    split_demo 2 "$CRC" | geometry_of | cmp - <(geometry_of <blind)
     shows 'keys | map(select(test("key")))' '[]' <blind
-    { osu 2 "$CRC" "${CRC/crc/uart}" && osu 4 "$CRC"; } | rec2json | jq -r '.fingerprint // empty' >prints
+    { split_demo 2 "$CRC" "${CRC/crc/uart}" && split_demo 4 "$CRC"; } | rec2json | jq -r '.fingerprint // empty' >prints
     [[ $(sed -n 1p prints) == $(sed -n 3p prints) && $(sed -n 1p prints) != $(sed -n 2p prints) ]]
 }
 
 @test "split: an edited design is refused, not followed" {
     local edit
-    osu 2 "$CRC" | rec2json >text
+    split_demo 2 "$CRC" | rec2json >text
     for edit in design:die design:split layers:pitch masters:terminal_count terminals:shapes.count \
         cells:master cells:box.x0 pins:cell pins:terminal pins:fragment fragments:wires.first \
         fragments:patches.count wires:line.y1 wires:width vias:kind via_kinds:shapes.first \
@@ -85,8 +85,8 @@ osu() {
 @test "frag2def: reading it back gives the same design with no key, and the same choices" {
     local layer
     for layer in 1 3; do
-        osu $layer "$CRC" >whole
-        frag2def <whole | osu $layer - >front 2>notes
+        split_demo $layer "$CRC" >whole
+        frag2def <whole | split_demo $layer - >front 2>notes
         grep -q "there is no answer key$" notes
         geometry_of <front | cmp - <(geometry_of <whole)
         shows '.answer_key' null <front
@@ -96,14 +96,14 @@ osu() {
 }
 
 @test "frag2def: nothing withheld shows, and KLayout finds only vias and ports above the split" {
-    osu 2 "$CRC" | frag2def -o front.def
-    zcat "$CRC" | python3 "$LAYOUT/respell.py" 3 | osu 2 - | frag2def >other.def
+    split_demo 2 "$CRC" | frag2def -o front.def
+    zcat "$CRC" | python3 "$LAYOUT/respell.py" 3 | split_demo 2 - | frag2def >other.def
     nameless() { sed -E 's/^- \S+ \+ NET/- NET/; s/PIN \S+//' "$1"; }
     nameless front.def | cmp - <(nameless other.def)
     cat >load.py <<END
 import pya
 options = pya.LoadLayoutOptions()
-options.lefdef_config.lef_files = ["$OSU018/osu018_stdcells.lef"]
+options.lefdef_config.lef_files = ["$DEMO.lef"]
 layout = pya.Layout()
 layout.read("front.def", options)
 top = layout.cell("crc")

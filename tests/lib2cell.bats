@@ -79,7 +79,7 @@ reads_like_klayout() {
     fails_with 1 "is empty" lib2cell --rules nangate45 /dev/null
     fails_with 2 "no cells are named" lib2cell --rules nangate45
     fails_with 1 "no macro of the LEF" \
-        lib2cell --rules nangate45 --lef "$OSU018/osu018_stdcells.lef" placed-contacts.gds
+        lib2cell --rules nangate45 --lef "$DEMO.lef" placed-contacts.gds
     for size in 7 61 100 150 201 400; do
         head -c $size placed-contacts.gds >cut.gds
         fails_with 1 "GDSII file is damaged" lib2cell --rules nangate45 cut.gds
@@ -133,9 +133,9 @@ reads_like_klayout() {
 }
 
 @test "lib2cell: the built-in classes cover Nangate45 and OSU" {
-    lib2cell --rules osu018 --lef "$OSU018/osu018_stdcells.lef" 2>err >/dev/null
-    grep -q '33 cells, 26 of them in 11 classes' err
     need_data
+    lib2cell --rules osu018 --lef "$DATA/osu018/lib/osu018_stdcells.lef.gz" 2>err >/dev/null
+    grep -q '33 cells, 26 of them in 11 classes' err
     lib2cell --rules nangate45 "$DATA/nangate45/lib/NangateOpenCellLibrary.gds.gz" 2>err >/dev/null
     grep -q '135 cells, 102 of them in 11 classes' err
 }

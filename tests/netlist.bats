@@ -41,7 +41,7 @@ rates_are() {
 # usage: proves_equivalent DESIGN VERILOG
 proves_equivalent() {
     zcat "$ROOT/examples/designs/$1.gates.v.gz" >gates.v
-    yosys -q -p "read_liberty -ignore_miss_func $OSU018/osu018_stdcells.lib
+    yosys -q -p "read_liberty -ignore_miss_func $DEMO.lib
         read_verilog gates.v; rename $1 gold; read_verilog $2; rename $1 gate
         flatten; hierarchy; opt_clean -purge; async2sync
         miter -equiv -flatten -make_assert gold gate miter; hierarchy -top miter; opt -fast
@@ -49,7 +49,7 @@ proves_equivalent() {
 }
 
 @test "frag2net: with the true choices Yosys proves the netlist equal to the synthesised one" {
-    layout2frag "${OSU[@]}" --split metal2 "$ROOT/examples/designs/alu.def.gz" >frags
+    layout2frag "${DEMO_LIBRARY[@]}" --split metal2 "$ROOT/examples/designs/alu.def.gz" >frags
     choose <frags | frag2net >true.v
     proves_equivalent alu true.v
     choose <frags | rates_are '.hamming_distance == 0 and .output_error_rate == 0 and .loops == 0 and .outputs > 15'
@@ -60,9 +60,9 @@ proves_equivalent() {
 }
 
 @test "frag2net: flip-flops and inputs tied to a supply" {
-    layout2frag "${OSU[@]}" --split metal1 "$ROOT/examples/designs/crc.def.gz" | choose >true
+    layout2frag "${DEMO_LIBRARY[@]}" --split metal1 "$ROOT/examples/designs/crc.def.gz" | choose >true
     frag2net <true >true.v
-    grep -q "DFFSR.*1'b1" true.v
+    grep -q "BUFX2.*1'b1" true.v
     proves_equivalent crc true.v '-seq 3 -set-init-zero'
     rates_are '.hamming_distance == 0 and .outputs > 32' <true
 }

@@ -26,7 +26,7 @@ setup_file() {
 }
 
 @test "nntrain: RecoG-Net is the default, and has the paper's 47,482,787 weights" {
-    lib2cell -q --rules osu018 --lef "$OSU018/osu018_stdcells.lef" | rasterize --layer metal1 >cells
+    lib2cell -q --rules "$DEMO.rules" --lef "$DEMO.lef" | rasterize --layer metal1 >cells
     nntrain --epochs 1 <cells 2>err >/dev/null
     grep -q 'recognet: 47482787 weights, 11 classes' err
 }

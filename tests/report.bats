@@ -4,7 +4,7 @@ load helpers
 load layout
 load make_helpers
 
-LEF=$OSU018/osu018_stdcells.lef
+LEF=$DEMO.lef
 UART=$ROOT/examples/designs/uart.def.gz
 # On M1 alone, from u1 to u2; the branch to u3 climbs to M2.
 WIRED='- bus\[0\] ( u1 Y ) ( u2 A ) ( u3 A ) + ROUTED M1 ( 1600 1000 ) ( 10400 * ) via1
@@ -104,7 +104,7 @@ report() {
 
     gzip -dc "$ROOT/examples/designs/fifo.def.gz" >chip.def
     touch -d 2001-01-01 chip.def
-    report LAYERS=3 LIB="$OSU018/*.lib"
+    report LAYERS=3 LIB="${DEMO%/*}/*.lib"
     [[ $(head -n 1 out) == fifo,* ]]
     jq -e '.hamming_distance >= 0' report/layers.json
 }

@@ -2,13 +2,13 @@
 # Small files under the names that the documents' commands use, and the setting in which those run.
 # Load it after `cell_helpers`.
 
-# The layouts are on osu018 and the images of the toy cells, so cells.lef and cells.lib hold both.
+# The layouts are on the demo library and the images of the toy cells, so cells.lef and cells.lib hold both.
 stand_in_library() {
-    sed '/^MACRO/,$d' "$OSU018/osu018_stdcells.lef" >tech.lef
+    sed '/^MACRO/,$d' "$DEMO.lef" >tech.lef
     toy_library
     mv toy.gds cells.gds
-    { sed '/^END LIBRARY/d' "$OSU018/osu018_stdcells.lef" && sed -n '/^MACRO/,$p' toy.lef; } >cells.lef
-    tac "$OSU018/osu018_stdcells.lib" | sed '0,/}/d' | tac >cells.lib
+    { sed '/^END LIBRARY/d' "$DEMO.lef" && sed -n '/^MACRO/,$p' toy.lef; } >cells.lef
+    tac "$DEMO.lib" | sed '0,/}/d' | tac >cells.lib
     sed -E '1,2d; s/pin \(A, B\)(.*)/pin (A)\1 pin (B)\1/' "$TOY/toy.lib" >>cells.lib # as Yosys wants it
 }
 

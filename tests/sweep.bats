@@ -20,7 +20,7 @@ without_history() {
 }
 
 @test "shards: those of designs join to the whole" {
-    layout2frag -q --lef "$OSU018/osu018_stdcells.lef" --split 4 "${DESIGNS[@]}" >frags
+    layout2frag -q --lef "$DEMO.lef" --split 4 "${DESIGNS[@]}" >frags
     { recshard --part 1 --of 2 <frags && recshard --name 'fi*' <frags; } | recjoin | without_history |
         cmp - <(without_history <frags)
     fails_with 1 "would be empty" recshard --part 3 --of 3 <frags
@@ -40,12 +40,12 @@ without_history() {
 
 @test "shards: recjoin keeps a library that differs" {
     toy_library
-    lib2cell -q --rules osu018 --lef "$OSU018/osu018_stdcells.lef" >other
+    lib2cell -q --rules "$DEMO.rules" --lef "$DEMO.lef" >other
     [[ $(cat imgs imgs other | recjoin | records library .type | wc -l) == 2 ]]
 }
 
 @test "sweep: the same bytes under make, under parallel, and after a kill" {
-    "$HERE/attack-jobs" "$OSU018"/osu018_stdcells.{lef,lib} 4 '0 1' "${DESIGNS[0]}" >made
+    "$HERE/attack-jobs" "$DEMO".{lef,lib} 4 '0 1' "${DESIGNS[0]}" >made
     # Once, this job kills its whole process group when half of its result is written.
     echo "$(head -n 1 made) | { head -c 9999; if rmdir trap; then kill -KILL 0; fi; cat; }" >>made
     cp made spread && cp made killed

@@ -1,7 +1,6 @@
 # The split attack: `make demo` and the experiments behind fabveil-split(7). All but the demo need
 # the public layouts in $(DATA).
 ATTACK := examples/attack
-OSU018 := /usr/share/qflow/tech/osu018/osu018_stdcells
 
 .PHONY: demo demo-attack suite held-out model
 
@@ -9,7 +8,7 @@ demo: demo-attack demo-captive
 
 demo-attack: $(PROGRAMS)
 	@echo "Attacking a multiplier that the built-in model has never seen, split at three layers:"
-	@$(WITH_PROGRAMS) $(ATTACK)/demo $(OSU018)
+	@$(WITH_PROGRAMS) $(ATTACK)/demo
 
 # Three folds: a result is $(BUILD)/suite/SETTING.LAYER.FOLD.json.
 SUITE_SETTINGS ?= nearest flow two-class split-vec split-vecimg split-context

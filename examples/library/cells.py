@@ -166,12 +166,13 @@ XOR2 = Cell("XOR2X1", "A^B", drive=1 / 2, stages=2, sense="non_unate", picture="
 
 # An inverter drives e. The master latch is two cross-coupled OAI21 (m and n) and the slave two
 # AOI21 (s and t), so that one phase of the clock serves both. A last inverter drives the output.
+# The clock keeps to tracks where there is room beside it: qrouter would cross a pin between two.
 DFF = Cell("DFFX1", "IQ", stages=3, sense="non_unate", picture="""
     ..V.V.....V.V.....V...V.........V...V..
-    .....kkkkkkkkkkkkk..UuuuU.....WwwwW....
-    E....k..mmmmmmmmmk...kkkkkkkkkkkkk....Q
-    e....k..M.....N.mk...k..ssS.Ttt..k....q
-    e....k..m.....n.mKkkkK..s.s...t..K....q
+    ....kkkkkkkkkkkkkk..UuuuU.....WwwwW....
+    E...k...mmmmmmmmmk..kkkkkkkkkkkkk.....Q
+    e...k...M.....N.mk..k...ssS.Ttt.k.....q
+    e...k...m.....n.mKkkkK..s.s...t.kK....q
     e.kkkK..m.....n.mmmmmmmMs.sssSt.......q
     e.......mNnnnnn.........s.....t.......q
     eDdddddDm.....nnnnnn....s.....tttttttTq

@@ -14,7 +14,7 @@ HERE := $(dir $(lastword $(MAKEFILE_LIST)))
 OUT ?= report
 TOP ?= 10
 ifeq ($(LEF)$(DEF),)
-LEF := /usr/share/qflow/tech/osu018/osu018_stdcells.lef
+LEF := $(HERE)../library/demo.lef
 LIB := $(LEF:.lef=.lib)
 DEF := $(HERE)../designs/multiplier.def.gz
 endif

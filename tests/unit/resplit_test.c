@@ -7,8 +7,7 @@
 
 static void split_example(int32_t split, Design *design, AnswerKey *key) {
     Technology technology = {.split = split};
-    lef_read(&technology.lef, (const char *[]){"/usr/share/qflow/tech/osu018/osu018_stdcells.lef"},
-             1);
+    lef_read(&technology.lef, (const char *[]){"examples/library/demo.lef"}, 1);
     Input input = input_read("examples/designs/uart.def.gz", ".def");
     Def def;
     def_read(&def, &input, &technology.lef);
