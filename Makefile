@@ -2,11 +2,11 @@
 BUILD ?= build
 CFLAGS ?= -O3 -g
 
-PACKAGES := gcc libc6-dev make pkg-config libmsgpack-dev libarchive-dev zlib1g-dev libpng-dev \
-	libdnnl-dev libstb-dev libjansson-dev qflow-tech-osu018 \
-	libcmocka-dev bats jq time bzip2 xz-utils zstd zip mandoc groff-base python3-msgpack \
-	bsdextrautils klayout yosys glpk-utils qflow-tech-osu035 gnuplot-nox parallel curl dpkg-dev git \
-	procps
+# Each of these names is in both Debian 12 and Debian 13.
+DEMO_PACKAGES := gcc libc6-dev make pkgconf libmsgpack-dev libarchive-dev zlib1g-dev libpng-dev \
+	libdnnl-dev libstb-dev libjansson-dev jq
+TEST_PACKAGES := libcmocka-dev bats time bzip2 xz-utils zstd zip mandoc groff-base python3-msgpack \
+	bsdextrautils klayout yosys glpk-utils gnuplot-nox parallel curl dpkg-dev git procps
 LINT_PACKAGES := clang-format clang-tidy libclang-rt-dev libomp-dev shellcheck mypy
 
 # msgpack-c changed its pkg-config name in version 6.
@@ -20,7 +20,9 @@ LIBRARIES = $(call once,LIBRARIES,pkg-config --libs $(MODULES))
 LANGUAGE = -std=c11 -D_GNU_SOURCE -fopenmp -fno-math-errno -fno-trapping-math -Icommon $(INCLUDES)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-missing-field-initializers $(WERROR)
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -o $@ $^ -Wl,--as-needed $(LIBRARIES) -ldnnl -lm
+# `make V=1` shows the compiler's commands.
+QUIET = $(if $(V),,@)
+LINK = $(QUIET)$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -o $@ $^ -Wl,--as-needed $(LIBRARIES) -ldnnl -lm
 
 LIBRARY_SOURCES := $(sort $(wildcard common/*/*.c))
 PROGRAM_SOURCES := $(wildcard bin/*.c)
@@ -43,7 +45,7 @@ all: $(PROGRAMS)
 
 $(BUILD)/obj/%.o: %.c | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(QUIET)$(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(call objects,$(wildcard common/data/*.c)): $(filter-out %.c %.h,$(wildcard common/data/*))
 
@@ -63,11 +65,15 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(call objects,$(TEST_HELPERS)) $(
 	$(LINK) -lcmocka
 
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
-install_packages = dpkg -s $1 >/dev/null 2>&1 || { $(AS_ROOT) apt-get update && $(AS_ROOT) \
-	env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $1; }
+install_packages = @dpkg -s $1 >/dev/null 2>&1 || { echo Installing $1 && $(AS_ROOT) apt-get -qq update && \
+	$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends $1 >/dev/null; }
+
+# Beside goals that only build or run the demo, `deps` leaves out what the tests need.
+OTHER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
+WANTS_TESTS := $(if $(OTHER_GOALS),$(filter-out all install demo demo-%,$(OTHER_GOALS)),yes)
 
 deps:
-	$(call install_packages,$(PACKAGES))
+	$(call install_packages,$(DEMO_PACKAGES) $(if $(WANTS_TESTS),$(TEST_PACKAGES)))
 
 lint-deps:
 	$(call install_packages,$(LINT_PACKAGES))
