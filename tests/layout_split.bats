@@ -104,13 +104,14 @@ split_demo() {
 import pya
 options = pya.LoadLayoutOptions()
 options.lefdef_config.lef_files = ["$DEMO.lef"]
+options.lefdef_config.dbu = 0.005
 layout = pya.Layout()
 layout.read("front.def", options)
 top = layout.cell("crc")
 names = {layout.get_info(i).name for i in layout.layer_indexes() if not top.shapes(i).is_empty()}
 print(*sorted(name for name in names if "." not in name and name.startswith("metal")))
 END
-    [[ $(klayout -b -r load.py) == "metal1 metal2" ]]
+    [[ $(klayout -b -r load.py | tail -n 1) == "metal1 metal2" ]] # its warnings go to stdout too
 }
 
 @test "frag2def: wide wires, patches and odd ports come back as they were" {
