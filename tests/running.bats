@@ -95,10 +95,11 @@ setup() {
 @test "memory: whichever allocator runs out, the program is named and the cause is given" {
     [[ -z ${SANITIZED:-} ]] || skip "the sanitizers need the address space"
     capped() { (ulimit -v "$1" && exec "${@:2}"); }
+    capped 250000 nnscore --threads 1 <pairs >scored
     # Jansson and msgpack take many times the size of these lists, and libgomp a stack a thread.
     python3 -c 'print("{\"type\":\"header\",\"a\":[" + "[]," * 3000000 + "0]}")' >text
     fails_with 1 "json2rec: out of memory" capped 250000 json2rec <text
-    python3 -c 'import sys; sys.stdout.buffer.write(b"\x81\xa1a\xdd\x00\xf0\x00\x00" + bytes(15 << 20))' >stream
+    python3 -c 'import sys; sys.stdout.buffer.write(b"\x81\xa1a\xdd\x00\xa0\x00\x00" + bytes(10 << 20))' >stream
     fails_with 1 "rec2json: out of memory" capped 250000 rec2json <stream
     fails_with 1 "nnscore: out of memory" capped 250000 nnscore --threads 200 <pairs
 }

@@ -6,13 +6,17 @@
 #include <limits.h>
 #include <malloc.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/output.h"
 #include "base/pipe.h"
+
+enum { HUGE_PAGE = 2 << 20, RESERVE = 256 << 20, MOST_ARENAS = 4 };
 
 static const char *program;
 
@@ -30,19 +34,28 @@ static void *allocate_for_jansson(size_t size) {
     return reallocate(NULL, size);
 }
 
-// Makes malloc() reuse what is freed and asks for huge pages, as page faults otherwise take a
-// quarter of the time. Nothing depends on its success.
+// Grows the heap by a reserve of huge pages, which costs nothing until it is touched, unless
+// address space is capped.
+static void reserve_heap(void) {
+    struct rlimit cap;
+    if (getrlimit(RLIMIT_AS, &cap) != 0 || cap.rlim_cur != RLIM_INFINITY)
+        return;
+    mallopt(M_TOP_PAD, RESERVE);
+    char *block = malloc(HUGE_PAGE);
+    if (block)
+        madvise(block + (HUGE_PAGE - (uintptr_t)block % HUGE_PAGE), RESERVE - HUGE_PAGE,
+                MADV_HUGEPAGE);
+    free(block);
+}
+
+// Makes malloc() reuse what is freed, as page faults otherwise take a quarter of the time. Nothing
+// depends on its success.
 static void prepare_allocator(bool reuses_large_blocks) {
-    enum { HUGE_PAGE = 2 << 20, RESERVE = 256 << 20, MOST_ARENAS = 4 };
     mallopt(M_ARENA_MAX, MOST_ARENAS); // each reserves 64 MB, which a cap on address space counts
     mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_SIZE);
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
-    // Grows the heap by the reserve, which costs nothing until it is touched.
-    mallopt(M_TOP_PAD, RESERVE);
-    char *block = reallocate(NULL, HUGE_PAGE);
+    reserve_heap();
     mallopt(M_TOP_PAD, HUGE_PAGE);
-    madvise(block + (HUGE_PAGE - (uintptr_t)block % HUGE_PAGE), RESERVE - HUGE_PAGE, MADV_HUGEPAGE);
-    free(block);
     if (reuses_large_blocks)
         mallopt(M_MMAP_MAX, 0);
     json_set_alloc_funcs(allocate_for_jansson, free); // or it reports a syntax error
@@ -57,10 +70,19 @@ static void prepare_stdout(void) {
 }
 
 // Without memory libgomp calls exit() and oneDNN aborts or crashes, and neither names the program.
+static void explain_lack_of_memory(void) {
+    static atomic_flag explained = ATOMIC_FLAG_INIT;
+    if (messages_have_failure() || atomic_flag_test_and_set(&explained))
+        return;
+    char text[256];
+    int length = snprintf(text, sizeof text, "%s: %s\n", program, OUT_OF_MEMORY);
+    (void)!write(STDERR_FILENO, text, (size_t)length);
+}
+
 static void at_exit(int status, void *context) {
     (void)context;
-    if (status != EXIT_SUCCESS && errno == ENOMEM && !messages_have_failure())
-        fprintf(stderr, "%s: %s\n", program, OUT_OF_MEMORY);
+    if (status != EXIT_SUCCESS && errno == ENOMEM)
+        explain_lack_of_memory();
     if (status == EXIT_USAGE)
         fprintf(stderr, "Try '%s --help'.\n", program);
     if (status != EXIT_SUCCESS)
@@ -72,7 +94,7 @@ static void at_signal(int number) {
     bool lacks_memory = (number == SIGABRT || number == SIGSEGV) && errno == ENOMEM;
     output_discard();
     if (lacks_memory) {
-        dprintf(STDERR_FILENO, "%s: %s\n", program, OUT_OF_MEMORY);
+        explain_lack_of_memory();
         pipe_mark_failure();
         _exit(EXIT_FAILURE);
     }
