@@ -60,3 +60,12 @@ commands_run() {
 @test "documents: the pages of formats and the overviews are clean" {
     mandoc -Tlint -Wwarning "$ROOT"/man/*.[57]
 }
+
+@test "documents: groff, which man runs, has no complaint and shows each page to its end" {
+    for page in "$ROOT"/man/*.[157]; do
+        groff -mandoc -Tutf8 -ww -Wbreak -P-cbou -rLL=78n "$page" 2>>complaints | tr -cd '[:alnum:]' >shown
+        sed -n 's/^\.%T //p' "$page" | tr -cd '[:alnum:]\n' | while read -r title; do grep -qF "$title" shown; done
+        grep -q SEEALSO shown
+    done
+    diff /dev/null complaints
+}
