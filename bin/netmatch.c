@@ -1,4 +1,4 @@
-#include "base/options.h"
+#include "cli/options.h"
 #include "split/matching.h"
 #include "split/pairing.h"
 
