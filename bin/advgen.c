@@ -33,7 +33,7 @@ static const Option OPTIONS[] = {
     {"upright", NULL, "let grow leave out the mirrored orientations", .flag = &SEARCH.upright},
     {"unconstrained", NULL, "change squares of pixels anywhere, without regard to the rules",
      .flag = &SEARCH.unconstrained},
-    {"share", "SHARE", "of a cell's pixels that random changes, unless it has edits to match",
+    {"share", "SHARE", "of a cell's pixels that random changes, instead of matching a search",
      .real = &hardening.random_share, .most = 0.25},
     MOST("islands", EDIT_ISLAND, "floating islands"),
     MOST("tabs", EDIT_TAB, "tabs"),
@@ -56,12 +56,44 @@ static const Tool TOOL = {"advgen",
                           OPTIONS,
                           .runs_networks = true};
 
+static void refuse_budgets(const char *where) {
+    options_refuse(where, "islands", "tabs", "widenings", "contacts", "moves", "drops", "metal",
+                   "keep");
+}
+
+static void check_options_for_method(void) {
+    Arena arena = {0};
+    const char *where = arena_format(&arena, "to --method %s", METHOD_NAMES[method]);
+    if (!method_asks_models(method))
+        options_refuse(where, "model", "margin", "queries", "samples");
+    if (method != METHOD_GROW)
+        options_refuse(where, "upright");
+    if (method != METHOD_RANDOM)
+        options_refuse(where, "share");
+    if (method == METHOD_TWIN) {
+        options_refuse(where, "unconstrained", "variants", "seed");
+        refuse_budgets(where);
+    }
+    if (SEARCH.unconstrained)
+        refuse_budgets("with --unconstrained");
+    arena_free(&arena);
+}
+
+static void check_options_for_image(const Image *image) {
+    if (image_plane_of(image, ROLE_METAL) < 0)
+        options_refuse("to images without the metal", "islands", "tabs", "widenings");
+    if (image_plane_of(image, ROLE_CONTACT) < 0)
+        options_refuse("to images without the contacts", "contacts", "moves", "drops", "keep");
+    if (image->variant)
+        options_refuse("to images that are variants already", "variants");
+}
+
 static void settle_options(void) {
     if (method_asks_models(method) && !model_paths)
         fail_usage("--method %s needs a model to fool; give -m FILE", METHOD_NAMES[method]);
-    if (method == METHOD_TWIN && (SEARCH.unconstrained || hardening.variants))
-        fail_usage(
-            "twins are legal and a cell has only one; leave out --unconstrained and --variants");
+    check_options_for_method();
+    hardening.check_options = check_options_for_image;
+    hardening.matches_search = method == METHOD_RANDOM && !option_given("share");
     SEARCH.method = method;
     SEARCH.upright |= method != METHOD_GROW;
     if (!SEARCH.queries)

@@ -28,10 +28,6 @@ static void require_edits(const Image *image) {
              image->name);
 }
 
-static bool edits_equal(const Edit *a, const Edit *b) {
-    return LENGTH(a) == LENGTH(b) && (!a || memcmp(a, b, arrlenu(a) * sizeof *a) == 0);
-}
-
 static void add_version(Export *export, const Image *image, Arena *arena) {
     Version **versions = &export->versions[image->cell - export->library->cells];
     int32_t place = 0;
@@ -53,7 +49,9 @@ static void add_version(Export *export, const Image *image, Arena *arena) {
 
 static void start_export(Export *export, const ImageStream *stream) {
     if (LENGTH(stream->libraries) > 1)
-        fail("the stream holds %d libraries; give one at a time", LENGTH(stream->libraries));
+        fail("the stream holds %d libraries; give one at a time, or put recjoin before cell2lib to "
+             "join shards",
+             LENGTH(stream->libraries));
     if (export->library)
         return;
     const Library *library = export->library = stream->libraries[0];
@@ -135,7 +133,9 @@ int main(int argc, char **argv) {
     if (gds_path && strcmp(gds_path, "-") == 0)
         output_refuse_terminal();
     Sources sources = {0};
-    ImageStream stream = {reader_open("-"), NULL, sources_read, &sources, .images_optional = true};
+    ImageStream stream = {
+        reader_open("-"),       NULL, sources_read, &sources, .images_optional = true,
+        .needs_all_parts = true};
     Export export = {.sources = &sources};
     gather(&export, &stream);
     const char *summary = check_all(&export, &stream.arena);

@@ -51,6 +51,14 @@ static void tally_add(FilterTally *total, const FilterTally *tally) {
         total->dropped[verdict] += tally->dropped[verdict];
 }
 
+// Whether the image is another than the search left, so that its verdict no longer holds.
+static bool has_changed(const FilterTally *tally) {
+    bool changed = tally->pixels_changed > 0;
+    for (Verdict verdict = 0; verdict < VERDICTS; verdict++)
+        changed |= tally->dropped[verdict] > 0;
+    return changed;
+}
+
 static void report(const FilterTally *total, int64_t changed, int64_t images) {
     note("kept %d %s, in %ld of %ld images", total->kept, paper ? "squares" : "edits",
          (long)changed, (long)images);
@@ -65,7 +73,10 @@ static void report(const FilterTally *total, int64_t changed, int64_t images) {
 int main(int argc, char **argv) {
     budget = edit_budget_default();
     tool_start(&TOOL, argc, argv);
-    ImageStream stream = {reader_open("-"), writer_open("-")};
+    if (paper)
+        options_refuse("with --paper", "metal-share", "contacts-kept");
+    ImageStream stream = {reader_open("-"), writer_open("-"),
+                          .outdates = ANNOTATION_SCORE | ANNOTATION_FILTERED};
     Image images[BATCH];
     FilterTally tallies[BATCH], total = {0};
     int64_t changed = 0;
@@ -76,6 +87,7 @@ int main(int argc, char **argv) {
                 paper ? filter_image_as_paper(&images[i]) : filter_image(&images[i], budget);
         for (int32_t i = 0; i < count; i++) {
             image_write(stream.writer, &images[i]);
+            image_stream_annotate(&stream, i, has_changed(&tallies[i]) ? ANNOTATION_SEARCH : 0);
             tally_write(stream.writer, &images[i], &tallies[i]);
             tally_add(&total, &tallies[i]);
             changed += tallies[i].kept > 0;

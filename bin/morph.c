@@ -79,24 +79,30 @@ static Image make_copy(const Image *image, int32_t index) {
     return copy;
 }
 
-static void write_copies(Writer *writer, const Image *images, int32_t count) {
+static void write_copies(ImageStream *stream, const Image *images, int32_t count) {
 #pragma omp parallel for ordered schedule(dynamic)
     for (int32_t i = 0; i < count * copies; i++) {
         Image copy = make_copy(&images[i / copies], i % copies);
 #pragma omp ordered
-        image_write(writer, &copy);
+        {
+            image_write(stream->writer, &copy);
+            image_stream_annotate(stream, i / copies, 0);
+        }
         image_free(&copy);
     }
 }
 
 int main(int argc, char **argv) {
     tool_start(&TOOL, argc, argv);
-    if (operation == FABRICATE && radius >= 0)
-        fail_usage("--radius is for a plain operation; give --operation too");
-    ImageStream stream = {reader_open("-"), writer_open("-")};
+    if (operation == FABRICATE)
+        options_refuse("without a plain --operation", "radius", "kernel");
+    else
+        options_refuse("to a plain operation", "seed", "bias", "roughness", "stretch", "rounding",
+                       "offset");
+    ImageStream stream = {reader_open("-"), writer_open("-"), .outdates = ANNOTATION_SCORE};
     Image images[BATCH];
     for (int32_t count = 0; (count = images_read(&stream, images, BATCH));) {
-        write_copies(stream.writer, images, count);
+        write_copies(&stream, images, count);
         while (count--)
             image_free(&images[count]);
     }

@@ -1,6 +1,7 @@
 #include "captive/gate_scoring.h"
 #include "cli/options.h"
 #include "data/models.h"
+#include "record/stream_kind.h"
 #include "split/scoring.h"
 
 static const char *model_path;
@@ -28,11 +29,11 @@ int main(int argc, char **argv) {
     Model *model = model_path ? model_open(model_path) : NULL;
     Reader *reader = reader_open("-");
     Writer *writer = writer_open("-");
-    bool of_images = stream_is_of_images(reader);
+    bool of_images = stream_kind(reader, writer) == STREAM_OF_LIBRARIES;
     if (of_images && !model)
         fail("there is no built-in model for cell images; train one with nntrain and give -m FILE");
-    if (with_gradients && !of_images)
-        fail("only cell images have gradients; leave out --gradient");
+    if (!of_images)
+        options_refuse("to pairs", "gradient");
     model = model ? model : model_open(BUILT_IN_MODEL);
     if (of_images)
         gate_score(reader, writer, model, with_gradients);

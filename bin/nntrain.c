@@ -1,7 +1,7 @@
-#include "captive/gate_scoring.h"
 #include "captive/gate_training.h"
 #include "cli/options.h"
 #include "data/models.h"
+#include "record/stream_kind.h"
 #include "split/teaching.h"
 
 static const char *output = "-", *start_path, *architecture;
@@ -42,15 +42,29 @@ static const Tool TOOL = {
         },
 };
 
+static Model *train_on_images(Reader *reader, Model *start) {
+    options_refuse("to images", "loss");
+    if (is_template_matching(architecture))
+        options_refuse("to templates", "epochs", "rate", "smoothing");
+    if (training.validate == 0)
+        options_refuse("when nothing is held out", "by");
+    bool by_copy = option_given("by") && !by_cell;
+    return gate_train(reader, training,
+                      (GateTraining){architecture, start, by_cell, smoothing, by_copy});
+}
+
+static Model *train_on_pairs(Reader *reader, Model *start) {
+    options_refuse("to pairs", "by", "smoothing");
+    return split_train(reader, training, (SplitTraining){architecture, start, loss});
+}
+
 int main(int argc, char **argv) {
     tool_start(&TOOL, argc, argv);
     Model *start = start_path ? model_open(start_path) : NULL;
     Reader *reader = reader_open("-");
     Writer *writer = writer_open(output); // now, so that a bad path costs no training
-    Model *model =
-        stream_is_of_images(reader)
-            ? gate_train(reader, training, (GateTraining){architecture, start, by_cell, smoothing})
-            : split_train(reader, training, (SplitTraining){architecture, start, loss});
+    Model *model = stream_kind(reader, NULL) == STREAM_OF_LIBRARIES ? train_on_images(reader, start)
+                                                                    : train_on_pairs(reader, start);
     reader_close(reader);
     model_write(model, writer);
     writer_close(writer);

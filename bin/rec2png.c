@@ -16,7 +16,7 @@ static Sheet sheet = {.scale = 1};
 
 static const Option OPTIONS[] = {
     {"output", "FILE", "write the sheet here instead of stdout", .path = &output, .letter = 'o'},
-    {"cell", "PATTERN", "only cells whose names match, as in 'NAND*'", .paths = &patterns},
+    {"cell", "PATTERN", "only cells whose names match, as in 'NAND*'", .texts = &patterns},
     {"edited", .help = "only images that advgen has changed", .flag = &edited_only},
     {"before", .help = "show the unedited cell beside each image", .flag = &sheet.before},
     {"scale", "N", "magnify the sheet's images", .integer = &sheet.scale, .least = 1, .most = 16},
@@ -32,8 +32,7 @@ static bool is_wanted(const Image *image) {
     bool matches = !patterns;
     foreach (pattern, patterns)
         matches |= fnmatch(*pattern, image->name, 0) == 0;
-    return matches && (!edited_only || image->edits || image->stage == IMAGE_PERTURBED ||
-                       image->stage == IMAGE_PAPER_RULE);
+    return matches && (!edited_only || image->edits || image_has_free_changes(image));
 }
 
 // A name from the stream as one part of a path, which cannot lead out of the folder.
@@ -98,8 +97,8 @@ static void write_sheet(void) {
 
 int main(int argc, char **argv) {
     tool_start(&TOOL, argc, argv);
-    if (folder && (output || sheet.before || sheet.scale != 1))
-        fail_usage("--dir writes no sheet; leave out --output, --before and --scale");
+    if (folder)
+        options_refuse("with --dir, which writes no sheet", "output", "before", "scale");
     if (!folder && (!output || strcmp(output, "-") == 0))
         output_refuse_terminal();
     ImageStream stream = {reader_open("-")};
@@ -108,6 +107,8 @@ int main(int argc, char **argv) {
     for (Image image; images_read(&stream, &image, 1); image_free(&image)) {
         if (!is_wanted(&image))
             continue;
+        if (!image.cell)
+            options_refuse("to a picture without a cell", "before");
         drawn++;
         if (folder)
             arrput(held, image_copy(&image));

@@ -13,7 +13,8 @@ typedef struct {
     double pixel_nm; // 0 for the rules' own
 } ImageFormat;
 
-// Passes a stream of libraries on, with an image of each cell in place of any that it had.
+// Passes a stream of libraries on, with an image of each cell. A library that has images already
+// gets just those drawn anew, each with its edits.
 void cell_images_draw(Reader *reader, Writer *writer, const ImageFormat *format);
 
 #endif

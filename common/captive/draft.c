@@ -5,20 +5,21 @@
 
 enum { PICTURE_SQUARE = 7 }; // in pixels, for a picture without rules
 
-static unsigned kinds_shown(const Image *image) {
+unsigned draft_kinds(const Image *image) {
+    bool contacts = image_plane_of(image, ROLE_CONTACT) >= 0 && !image->twinned;
     return (image_plane_of(image, ROLE_METAL) >= 0 ? METAL_EDITS : 0) |
-           (image_plane_of(image, ROLE_CONTACT) >= 0 ? CONTACT_EDITS : 0);
+           (contacts ? CONTACT_EDITS : 0);
 }
 
 void draft_check_rules(const Image *image) {
     const Rules *rules = &image->library->rules;
-    unsigned kinds = kinds_shown(image);
-    if (!kinds)
+    bool shows_metal = image_plane_of(image, ROLE_METAL) >= 0;
+    if (!shows_metal && image_plane_of(image, ROLE_CONTACT) < 0)
         fail("the images show %s, but only the metal and the contacts of the rules %s can be "
              "edited; "
              "rasterize one of those",
              image->layers, rules->name);
-    const char *lack = rules_lack(rules, kinds & METAL_EDITS ? ROLE_METAL : ROLE_CONTACT);
+    const char *lack = rules_lack(rules, shows_metal ? ROLE_METAL : ROLE_CONTACT);
     if (lack)
         fail("the rules %s lack %s, so %s cannot be edited; see fabveil-rules(5)", rules->name,
              lack, image->layers);
@@ -33,7 +34,7 @@ Draft draft_new(const Image *image, const EditBudget *budget) {
                            image->planes->width, image->planes->height);
     }
     if (budget)
-        draft.editor = editor_new(&image->library->rules, image->cell, NULL, *budget);
+        draft.editor = editor_new(&image->library->rules, image->cell, image->edits, *budget);
     return draft;
 }
 
@@ -49,7 +50,7 @@ static void add_stroke(Move *move, const Image *image, Role role, Rect part, boo
 
 static Move *legal_moves(const Draft *draft) {
     const Image *image = &draft->image;
-    Edit *edits = editor_candidates(draft->editor, kinds_shown(image));
+    Edit *edits = editor_candidates(draft->editor, draft_kinds(image));
     Move *moves = NULL;
     foreach (edit, edits) {
         Move move = {*edit};
@@ -107,6 +108,7 @@ Image draft_finish(Draft *draft) {
     if (draft->moves_made)
         image->stage = draft->editor ? IMAGE_PROPOSED : IMAGE_PERTURBED;
     if (draft->editor) {
+        arrfree(image->edits);
         image->edits = editor_edits(draft->editor);
         editor_free(draft->editor);
         image_draw(image);

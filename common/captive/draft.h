@@ -25,9 +25,14 @@ typedef struct {
     int32_t moves_made;
 } Draft;
 
-// Takes a copy of the image. With a budget, moves are legal edits of the layers that the image
-// shows; with NULL they are squares as wide as a wire, set or cleared anywhere on the cell.
+// Takes a copy of the image, whose edits stay. With a budget, moves are legal edits of the layers
+// that the image shows; with NULL they are squares as wide as a wire, set or cleared anywhere on
+// the cell.
 Draft draft_new(const Image *image, const EditBudget *budget);
+
+// The set of the kinds of edit that are open to a search: those of the layers that the image shows,
+// but for a twin's contacts.
+unsigned draft_kinds(const Image *image);
 
 // Fails unless the image's rules allow edits of a layer that it shows.
 void draft_check_rules(const Image *image);

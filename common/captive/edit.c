@@ -1,5 +1,7 @@
 #include "captive/edit.h"
 
+#include <string.h>
+
 #include "geom/cover.h"
 #include "geom/edges.h"
 
@@ -59,6 +61,10 @@ Edit *edits_copy(const Edit *edits) {
     for (int32_t i = 0; i < LENGTH(edits); i++)
         arrput(copy, edits[i]);
     return copy;
+}
+
+bool edits_equal(const Edit *a, const Edit *b) {
+    return LENGTH(a) == LENGTH(b) && (!LENGTH(a) || memcmp(a, b, arrlenu(a) * sizeof *a) == 0);
 }
 
 void put_edit_cost(Writer *writer, EditCost cost) {

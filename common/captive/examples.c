@@ -40,10 +40,13 @@ Examples examples_read(Reader *reader) {
     Numbering *cells = NULL;
     Image image;
     while (images_read(&examples.stream, &image, 1))
-        if (*image.class_name)
-            arrput(examples.all, ((Example){image, number_of(&cells, image.name)}));
-        else
+        if (*image.class_name) {
+            const char *cell =
+                image.cell ? variant_base(image.name, &examples.stream.arena) : image.origin;
+            arrput(examples.all, ((Example){image, number_of(&cells, cell)}));
+        } else {
             image_free(&image);
+        }
     examples.cell_count = (int32_t)shlen(cells);
     shfree(cells);
     if (!examples.all)
@@ -78,20 +81,31 @@ static bool *choose(const int32_t *group_of, int32_t count, double share, Random
     return chosen;
 }
 
+// A unit is held out as a whole: a copy, in the group of its cell, or a cell, in that of its class.
 void examples_hold_out(Examples *examples, Split split, double share, Random random) {
-    bool by_cell = split == SPLIT_CELL;
-    int32_t count = by_cell ? examples->cell_count : LENGTH(examples->all), cells_seen = 0;
-    int32_t *group_of = NEW(int32_t, count);
-    Numbering *classes = NULL;
-    foreach (example, examples->all)
-        if (!by_cell)
-            group_of[example - examples->all] = example->cell;
-        else if (example->cell == cells_seen)
-            group_of[cells_seen++] = number_of(&classes, example->image.class_name);
-    bool *chosen = choose(group_of, count, share, random);
-    foreach (example, examples->all)
-        example->held_out = chosen[by_cell ? example->cell : example - examples->all];
-    shfree(classes);
-    free(group_of);
+    int32_t count = LENGTH(examples->all), cells_seen = 0, *group_of = NULL;
+    int32_t *unit_of = NEW(int32_t, count), *first_unit = NEW(int32_t, examples->cell_count);
+    Numbering *groups = NULL;
+    Arena arena = {0};
+    for (int32_t i = 0; i < count; i++) {
+        const Example *example = &examples->all[i];
+        bool whole = split == SPLIT_CELL || !example->image.cell;
+        bool is_first = example->cell == cells_seen;
+        if (is_first)
+            first_unit[cells_seen++] = LENGTH(group_of);
+        unit_of[i] = whole ? first_unit[example->cell] : LENGTH(group_of);
+        const char *group = whole ? arena_format(&arena, "class %s", example->image.class_name)
+                                  : arena_format(&arena, "cell %d", example->cell);
+        if (is_first || !whole)
+            arrput(group_of, number_of(&groups, group));
+    }
+    bool *chosen = choose(group_of, LENGTH(group_of), share, random);
+    for (int32_t i = 0; i < count; i++)
+        examples->all[i].held_out = chosen[unit_of[i]];
+    shfree(groups);
+    arena_free(&arena);
+    arrfree(group_of);
+    free(unit_of);
+    free(first_unit);
     free(chosen);
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     Image image;
-    int32_t cell; // the same for all images of one name
+    int32_t cell; // the same for a cell and its variants, or for all copies of one photograph
     bool held_out;
 } Example;
 
@@ -23,6 +23,7 @@ Examples examples_read(Reader *reader);
 void examples_free(Examples *examples);
 
 // Holds out about this share: of each cell's copies, or of each class's cells. One always stays.
+// A user's photographs are held out whole under either split, each with all its copies.
 void examples_hold_out(Examples *examples, Split split, double share, Random random);
 
 #endif

@@ -1,6 +1,5 @@
 #include "captive/exposure.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -8,25 +7,18 @@
 
 const char *const SPLIT_NAMES[SPLITS + 1] = {"copy", "cell", "training"};
 
-typedef struct {
-    char text[17];
-} Checksum;
-
-static Checksum image_checksum(const Image *image) {
-    uint64_t hash = 0;
-    foreach (plane, image->planes, ((Span){0, image->plane_count}))
-        for (size_t i = 0; i < (size_t)plane->stride * plane->height; i++)
-            hash = plane->words[i] ? scramble(hash + i) ^ plane->words[i] : hash;
-    Checksum checksum;
-    snprintf(checksum.text, sizeof checksum.text, "%016llx", (unsigned long long)scramble(hash));
-    return checksum;
+static void add_unless_last(Model *model, const char *property, const char *value) {
+    const char **values = model_values(model, property);
+    if (!values || strcmp(arrlast(values), value) != 0)
+        model_add_value(model, property, value);
 }
 
 void exposure_add(Model *model, const Image *image) {
-    const char **cells = model_values(model, "trained_cells");
-    if (!cells || strcmp(arrlast(cells), image->name) != 0)
-        model_add_value(model, "trained_cells", image->name);
-    model_add_value(model, "trained_images", image_checksum(image).text);
+    Arena arena = {0};
+    add_unless_last(model, "trained_cells", variant_base(image->name, &arena));
+    add_unless_last(model, "trained_images",
+                    image->origin ? image->origin : image_checksum(image, &arena));
+    arena_free(&arena);
 }
 
 void exposure_seal(Model *model) {
@@ -57,17 +49,16 @@ static bool holds(const char **sorted, const char *text) {
 }
 
 // A variant, NAME__vN, is a picture of NAME.
-static bool knows_cell(const Exposure *exposure, const char *name) {
-    Arena arena = {0};
-    bool known = holds(exposure->cells, name) || holds(exposure->cells, variant_base(name, &arena));
-    arena_free(&arena);
-    return known;
-}
-
 Split exposure_split(const Exposure *exposure, const Image *image) {
-    if (!knows_cell(exposure, image->name))
-        return SPLIT_CELL;
-    return holds(exposure->checksums, image_checksum(image).text) ? SPLIT_TRAINING : SPLIT_COPY;
+    Arena arena = {0};
+    bool trained = holds(exposure->checksums, image_checksum(image, &arena)) ||
+                   (image->origin && holds(exposure->checksums, image->origin));
+    bool known = holds(exposure->cells, image->name) ||
+                 holds(exposure->cells, variant_base(image->name, &arena));
+    arena_free(&arena);
+    if (trained)
+        return SPLIT_TRAINING;
+    return known ? SPLIT_COPY : SPLIT_CELL;
 }
 
 void exposure_free(Exposure *exposure) {

@@ -8,7 +8,7 @@
 typedef enum {
     SPLIT_COPY,     // a new picture of a cell that the model knows
     SPLIT_CELL,     // a cell that it never saw
-    SPLIT_TRAINING, // the very picture that it was trained on
+    SPLIT_TRAINING, // the very picture that it was trained on, or a copy of that photograph
     SPLITS
 } Split;
 

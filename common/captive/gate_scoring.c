@@ -10,12 +10,20 @@
 
 enum { BATCH = 64 };
 
-bool stream_is_of_images(Reader *reader) {
-    const Record *first = reader_next(reader);
-    if (!first)
-        fail("the stream holds no records; check the program that wrote it");
-    reader_unread(reader);
-    return record_is(first, "library");
+typedef struct {
+    const char *model;
+    bool last_was_its; // a gradient belongs to the score before it
+} EarlierScores;
+
+static bool is_earlier_score(const Record *record, void *context) {
+    EarlierScores *earlier = context;
+    if (annotation_kind(record) != ANNOTATION_SCORE)
+        return false;
+    Arena arena = {0};
+    if (!record_is(record, "gate_gradient"))
+        earlier->last_was_its = strcmp(get_text(record, "model", &arena), earlier->model) == 0;
+    arena_free(&arena);
+    return earlier->last_was_its;
 }
 
 static void write_recogniser(Writer *writer, const Recogniser *recogniser) {
@@ -62,7 +70,7 @@ void gate_score(Reader *reader, Writer *writer, Model *model, bool with_gradient
             model->source);
     PixelGradient gradients[BATCH];
     Exposure exposure = exposure_of(model);
-    ImageStream stream = {reader, writer};
+    ImageStream stream = {reader, writer, is_earlier_score, &(EarlierScores){recogniser->id}};
     size_t classes = (size_t)recogniser->shape.classes;
     Image *images = NEW(Image, BATCH);
     float *logits = NEW(float, BATCH *classes);
@@ -82,6 +90,7 @@ void gate_score(Reader *reader, Writer *writer, Model *model, bool with_gradient
             write_recogniser(writer, recogniser);
         for (int32_t i = 0; i < count; i++) {
             image_write(writer, &images[i]);
+            image_stream_annotate(&stream, i, 0);
             write_score(writer, recogniser, &images[i], exposure_split(&exposure, &images[i]),
                         logits + i * classes);
             if (with_gradients)

@@ -4,11 +4,8 @@
 
 #include "nn/model.h"
 
-// Whether the stream opens with a cell library, rather than a layout. It uses up no record.
-bool stream_is_of_images(Reader *reader);
-
-// Passes everything on, and adds a `recogniser` record and a `gate_score` after each image, which a
-// `gate_gradient` may follow.
+// Adds a `recogniser` record and a `gate_score` after each image, which a `gate_gradient` may
+// follow. They replace this model's earlier ones; all else passes on.
 void gate_score(Reader *reader, Writer *writer, Model *model, bool with_gradients);
 
 #endif

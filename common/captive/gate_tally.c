@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "record/shards.h"
 
 static GateTally *find_tally(GateTally *tallies, const char *model) {
     foreach (tally, tallies)
@@ -68,11 +69,15 @@ static void read_score(GateTally *tallies, const Record *record, Arena *arena) {
 
 GateTally *gate_tallies_read(Reader *reader, Arena *arena) {
     GateTally *tallies = NULL;
-    for (const Record *record = NULL; (record = reader_next(reader));)
+    ShardLedger shards = {0};
+    for (const Record *record = NULL; (record = reader_next_any(reader));)
         if (record_is(record, "recogniser"))
             read_recogniser(&tallies, record, arena);
         else if (record_is(record, "gate_score"))
             read_score(tallies, record, arena);
+        else
+            shards_read(&shards, record);
+    shards_require_whole(&shards);
     if (!tallies)
         fail("the stream holds no scored images; put nnscore before evalgate");
     foreach (tally, tallies)

@@ -8,8 +8,8 @@
 
 static const char *const SPLIT_MEANINGS[SPLITS] = {
     "new pictures of cells that the model was trained on",
-    "cells that the model never saw",
-    "the very pictures that the model was trained on",
+    "cells, or photographs, that the model never saw",
+    "the very pictures that the model was trained on, or copies of those photographs",
 };
 
 static double percent(Hits hits) {

@@ -89,14 +89,23 @@ static void learn_templates(const Trainer *trainer) {
     templates_store(&recogniser->templates, recogniser->model);
 }
 
-// A model that is trained further may have seen some of the held-out images before.
-static void tell_accuracy(const Recogniser *recogniser, const Examples *examples, Split split) {
+// An image may equal one that was trained on, and a model that is trained further has seen others.
+// A photograph's name says nothing of its cell.
+static bool is_unseen(const Exposure *exposure, const Image *image, Split split) {
+    Split seen = exposure_split(exposure, image);
+    return image->cell ? seen == split : seen != SPLIT_TRAINING;
+}
+
+// Tells it for the images of cells, or for the photographs. Returns how many were held out.
+static int32_t tell_accuracy(const Recogniser *recogniser, const Examples *examples, Split split,
+                             bool photographs) {
     int32_t tested = 0, right = 0, classes = recogniser->shape.classes;
     Exposure exposure = exposure_of(recogniser->model);
 #pragma omp parallel for schedule(dynamic) reduction(+ : tested, right)
     for (int32_t i = 0; i < LENGTH(examples->all); i++) {
         const Image *image = &examples->all[i].image;
-        if (!examples->all[i].held_out || exposure_split(&exposure, image) != split)
+        if (!examples->all[i].held_out || !image->cell != photographs ||
+            !is_unseen(&exposure, image, split))
             continue;
         float *logits = NEW(float, classes);
         recognise(recogniser, image->planes, logits);
@@ -106,12 +115,25 @@ static void tell_accuracy(const Recogniser *recogniser, const Examples *examples
     }
     exposure_free(&exposure);
     if (!tested)
-        return;
+        return 0;
     Model *model = recogniser->model;
+    const char *unit = photographs ? "photograph" : SPLIT_NAMES[split];
     const char *accuracy = arena_format(&model->arena, "%.1f", 100.0 * right / tested);
-    model_add_value(model, "held_out_split", SPLIT_NAMES[split]);
+    model_add_value(model, "held_out_split", unit);
     model_add_value(model, "held_out_accuracy", accuracy);
-    note("%s%% right on %d held-out images, split by %s", accuracy, tested, SPLIT_NAMES[split]);
+    note("%s%% right on %d held-out images, split by %s", accuracy, tested, unit);
+    return tested;
+}
+
+static void validate(const Recogniser *recogniser, const Examples *examples, Split split,
+                     double share) {
+    model_forget(recogniser->model, "held_out_split");
+    model_forget(recogniser->model, "held_out_accuracy");
+    int32_t tested = tell_accuracy(recogniser, examples, split, false);
+    tested += tell_accuracy(recogniser, examples, split, true);
+    if (!tested && share > 0)
+        note("no unseen image was held out, so there is no accuracy; that takes more copies of "
+             "each cell, or more cells or photographs of each class");
 }
 
 static int compare_floats(const void *a, const void *b) {
@@ -139,16 +161,23 @@ static void measure_lead(const Trainer *trainer) {
                     arena_format(&model->arena, "%.3g", MAX(leads[LEAD_SAMPLES / 2], 0.01)));
 }
 
-static void check_examples(const Recogniser *recogniser, const Examples *examples) {
+static void check_examples(const Recogniser *recogniser, const Examples *examples, bool by_copy) {
     const char *source = recogniser->model->source;
     if (source && recogniser->matches_templates)
         fail("%s: templates cannot be trained further; train new ones on all the images", source);
     foreach (example, examples->all) {
         recogniser_check(recogniser, &example->image);
+        if (by_copy && !example->image.cell)
+            fail_usage("--by copy does not apply to photographs, whose copies tell nothing of a "
+                       "new one; leave it out");
         if (recogniser_class(recogniser, example->image.class_name) < 0)
             fail("%s: the model has no class %s, which %s has; train a new model", source,
                  example->image.class_name, example->image.name);
     }
+}
+
+bool is_template_matching(const char *architecture) {
+    return architecture && strcmp(architecture, TEMPLATE_RECOGNISER) == 0;
 }
 
 Model *gate_train(Reader *reader, Training training, GateTraining gates) {
@@ -167,10 +196,9 @@ Model *gate_train(Reader *reader, Training training, GateTraining gates) {
                                                 LENGTH(examples.classes), training.seed);
     Trainer trainer = {recogniser_new(model), .smoothing = (float)gates.smoothing,
                        .random = random_from_seed(training.seed)};
-    check_examples(trainer.recogniser, &examples);
-    examples_hold_out(&examples, split,
-                      training.validate < 0 ? DEFAULT_HELD_OUT : training.validate,
-                      random_fork_named(trainer.random, "hold out"));
+    check_examples(trainer.recogniser, &examples, gates.by_copy);
+    double share = training.validate < 0 ? DEFAULT_HELD_OUT : training.validate;
+    examples_hold_out(&examples, split, share, random_fork_named(trainer.random, "hold out"));
     foreach (example, examples.all)
         if (!example->held_out) {
             arrput(trainer.examples, example);
@@ -183,7 +211,7 @@ Model *gate_train(Reader *reader, Training training, GateTraining gates) {
         learn_templates(&trainer);
     else
         train_network(&trainer, training);
-    tell_accuracy(trainer.recogniser, &examples, split);
+    validate(trainer.recogniser, &examples, split, share);
     measure_lead(&trainer);
     exposure_seal(model);
     arrfree(trainer.examples);

@@ -10,7 +10,11 @@ typedef struct {
     Model *start;             // to train further; NULL for a new model
     bool by_cell;             // hold out whole cells, not copies
     double smoothing;         // the share of each label that is spread over all classes
+    bool by_copy;             // asked for in so many words, which photographs do not allow
 } GateTraining;
+
+// Whether the architecture, which may be NULL, is no network and so takes no steps to train.
+bool is_template_matching(const char *architecture);
 
 // Tells the accuracy on what was held out, and notes it in the model.
 Model *gate_train(Reader *reader, Training training, GateTraining gates);

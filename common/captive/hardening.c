@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/progress.h"
+#include "captive/check.h"
 #include "captive/image_stream.h"
 #include "captive/search_report.h"
 #include "captive/twin.h"
@@ -16,13 +17,10 @@ typedef struct {
     const Library *twinned; // the library that `twins` are of
     Twin *twins;
     SearchReport report;
+    int64_t replaced; // images whose edits a control has replaced
+    ImageStream stream;
     Arena arena;
 } Job;
-
-// drcfilter calls every image legal, edited or not.
-static bool is_edited(const Image *image) {
-    return image->edits || image->stage == IMAGE_PERTURBED || image->stage == IMAGE_PAPER_RULE;
-}
 
 static const char *check_models(Recogniser *const *models, Arena *arena) {
     const char *ids = "";
@@ -40,7 +38,26 @@ static const char *check_models(Recogniser *const *models, Arena *arena) {
     return ids;
 }
 
-static void check_image(const SearchSettings *settings, const Image *image) {
+static bool is_control(const Hardening *hardening, const Image *image) {
+    return hardening->matches_search && image->searched;
+}
+
+// New edits are made on top of the earlier ones.
+static void check_earlier_edits(const Image *image) {
+    if (image_has_free_changes(image))
+        fail("the image of %s has changed pixels and no edits for them, which legal edits would "
+             "replace; put drcfilter, without --paper, before this advgen",
+             image->name);
+    Verdict fault = image->edits
+                        ? check_edits(&image->library->rules, image->cell, image->edits).rule
+                        : VERDICT_LEGAL;
+    if (fault)
+        fail("the edits that %s has are illegal: %s; put drcfilter before this advgen", image->name,
+             verdict_text(fault));
+}
+
+static void check_image(const Hardening *hardening, const Image *image) {
+    const SearchSettings *settings = &hardening->search;
     int32_t planes[IMAGE_PLANE_LIMIT];
     foreach (model, settings->models)
         recogniser_find_planes(*model, image, planes);
@@ -55,6 +72,8 @@ static void check_image(const SearchSettings *settings, const Image *image) {
              image->name);
     if (settings->method != METHOD_TWIN)
         draft_check_rules(image);
+    if (!is_control(hardening, image))
+        check_earlier_edits(image);
 }
 
 static const Twin *twin_of(const Job *job, const Image *image) {
@@ -72,39 +91,53 @@ static Finding twinned(const Twin *twin, const Image *image) {
     if (!twin)
         return untouched(image, STOP_NO_TWIN);
     Finding finding = {image_copy(image), LENGTH(twin->edits), .stop = STOP_TWINNED};
-    finding.image.edits = edits_copy(twin->edits);
-    finding.image.stage = IMAGE_PROPOSED;
-    image_draw(&finding.image);
+    Image *edited = &finding.image;
+    bool contacts_edited = false;
+    foreach (edit, image->edits)
+        contacts_edited |= edit_has(edit->contact) || edit_has(edit->removed);
+    foreach (edit, twin->edits)
+        arrput(edited->edits, *edit);
+    if (contacts_edited ||
+        (image->edits && check_edits(&image->library->rules, image->cell, edited->edits).rule))
+        fail("the edits that %s has are in the way of its twin's contacts; put advgen --method "
+             "twin before any other advgen",
+             image->name);
+    edited->stage = IMAGE_PROPOSED;
+    edited->twinned = true;
+    image_draw(edited);
     return finding;
 }
 
-// The image before any edit, if that can be known.
-static Image as_designed(const Image *image) {
-    Image original = image_copy(image);
-    if (image->cell && is_edited(image)) {
-        arrfree(original.edits);
-        original.stage = IMAGE_ORIGINAL;
-        original.against = NULL;
-        image_draw(&original);
+// The image before its last search, if that can be known.
+static Image before_search(const Image *image) {
+    Image start = image_copy(image);
+    if (!image->cell)
+        return start;
+    while (LENGTH(start.edits) > image->earlier_edits)
+        (void)arrpop(start.edits);
+    if (LENGTH(start.edits) == 0) {
+        arrfree(start.edits);
+        start.against = NULL;
     }
-    return original;
+    start.stage = start.edits ? IMAGE_PROPOSED : IMAGE_ORIGINAL;
+    image_draw(&start);
+    return start;
 }
 
-static Finding control(const Job *job, const Image *image, const Image *original, Random random) {
-    int64_t pixels = pixels_changed(original, image);
-    if (pixels == 0 && !(image->against && *image->against)) {
-        Rect bounds = picture_bounds(image->planes, image->plane_count);
-        pixels = (int64_t)(job->hardening->random_share * (bounds.x1 - bounds.x0) *
-                           (bounds.y1 - bounds.y0));
-    }
-    return search_at_random(&job->hardening->search, original, pixels, random);
+static int64_t pixels_to_change(const Hardening *hardening, const Image *image,
+                                const Image *start) {
+    if (is_control(hardening, image))
+        return pixels_changed(start, image);
+    Rect bounds = picture_bounds(image->planes, image->plane_count);
+    return (int64_t)(hardening->random_share * (bounds.x1 - bounds.x0) * (bounds.y1 - bounds.y0));
 }
 
-static Finding find(const Job *job, const Image *image, const Image *original) {
+// `start` is the image less the edits that a control replaces.
+static Finding find(const Job *job, const Image *image, const Image *start) {
     const SearchSettings *settings = &job->hardening->search;
     Random random = random_fork_named(random_from_seed(job->hardening->seed), image->name);
     random = random_fork(random_fork(random, image->variant), image->copy);
-    if (settings->method != METHOD_RANDOM && is_edited(image))
+    if (image->twinned && (settings->method == METHOD_TWIN || !draft_kinds(image)))
         return untouched(image, STOP_EDITED_BEFORE);
     if (settings->method == METHOD_TWIN)
         return twinned(twin_of(job, image), image);
@@ -112,10 +145,9 @@ static Finding find(const Job *job, const Image *image, const Image *original) {
                                 recogniser_class(settings->models[0], image->class_name) < 0))
         return untouched(image, STOP_NO_CLASS);
     if (settings->method == METHOD_RANDOM)
-        return control(job, image, original, random);
-    Finding finding = search_image(settings, image, random);
-    finding.image.against = job->against;
-    return finding;
+        return search_at_random(settings, start, pixels_to_change(job->hardening, image, start),
+                                random);
+    return search_image(settings, image, random);
 }
 
 // One search: of an image, or toward one of its variants.
@@ -128,22 +160,48 @@ typedef struct {
 static void run_task(const Job *job, Task *task) {
     Image image = *task->image;
     image.variant = task->variant ? task->variant : image.variant;
-    Image original = as_designed(&image);
+    Image start = is_control(job->hardening, &image) ? before_search(&image) : image_copy(&image);
     Outcome *outcome = &task->outcome;
-    *outcome = (Outcome){find(job, &image, &original), .twin = twin_of(job, &image)};
-    outcome->pixels = pixels_changed(&original, &outcome->finding.image);
+    *outcome = (Outcome){find(job, &image, &start), .twin = twin_of(job, &image)};
+    Image *result = &outcome->finding.image;
+    outcome->pixels = pixels_changed(&start, result);
+    result->searched =
+        method_asks_models(job->hardening->search.method) && outcome->finding.stop != STOP_NO_CLASS;
+    result->earlier_edits = LENGTH(start.edits);
     if (outcome->finding.moves == 0)
-        outcome->finding.image.variant = task->image->variant;
-    image_free(&original);
+        result->variant = task->image->variant;
+    image_free(&start);
 }
 
-static void treat_batch(Job *job, Writer *writer, const Image *images, int32_t count) {
+static const char *models_joined(const char *earlier, const char *now, Arena *arena) {
+    if (!earlier || !*earlier)
+        return now;
+    return strstr(earlier, now) ? earlier : arena_format(arena, "%s,%s", earlier, now);
+}
+
+// A cell that gets variants is written too if it has edits of its own, or if its first variant has
+// no new ones.
+static void write_task(Job *job, Task *task, int32_t place) {
+    Finding *finding = &task->outcome.finding;
+    Writer *writer = job->stream.writer;
+    if (task->variant > 1 && !finding->moves)
+        return;
+    if (task->variant == 1 && finding->moves &&
+        (task->image->edits || image_has_free_changes(task->image)))
+        image_write(writer, task->image);
+    if (finding->moves)
+        finding->image.against = models_joined(finding->image.against, job->against, &job->arena);
+    image_write(writer, &finding->image);
+    search_report_add(&job->report, writer, &task->outcome);
+    image_stream_annotate(&job->stream, place, 0);
+}
+
+static void treat_batch(Job *job, const Image *images, int32_t count) {
     Task *tasks = NULL;
-    foreach (image, images, ((Span){0, count})) {
-        int32_t variants = is_edited(image) ? 0 : job->hardening->variants;
+    int32_t variants = job->hardening->variants;
+    foreach (image, images, ((Span){0, count}))
         for (int32_t variant = MIN(1, variants); variant <= variants; variant++)
             arrput(tasks, ((Task){image, variant}));
-    }
     int32_t done = 0;
 #pragma omp parallel for schedule(dynamic)
     for (int32_t i = 0; i < LENGTH(tasks); i++) {
@@ -152,11 +210,7 @@ static void treat_batch(Job *job, Writer *writer, const Image *images, int32_t c
         progress("searching", ++done, LENGTH(tasks));
     }
     foreach (task, tasks) {
-        // A variant without edits is the cell again, which is written once.
-        if (task->variant <= 1 || task->outcome.finding.moves) {
-            image_write(writer, &task->outcome.finding.image);
-            search_report_add(&job->report, writer, &task->outcome);
-        }
+        write_task(job, task, (int32_t)(task->image - images));
         image_free(&task->outcome.finding.image);
     }
     arrfree(tasks);
@@ -166,22 +220,29 @@ void harden_stream(Reader *reader, Writer *writer, const Hardening *hardening) {
     const SearchSettings *settings = &hardening->search;
     Job job = {hardening, .report = search_report_new(settings->method, hardening->report)};
     job.against = check_models(settings->models, &job.arena);
-    ImageStream stream = {reader, writer};
+    job.stream = (ImageStream){reader, writer, .outdates = ALL_ANNOTATIONS};
     Image *images = NEW(Image, BATCH);
-    for (int32_t count = 0; (count = images_read(&stream, images, BATCH));) {
-        for (int32_t i = 0; i < count; i++)
-            check_image(settings, &images[i]);
+    for (int32_t count = 0; (count = images_read(&job.stream, images, BATCH));) {
+        for (int32_t i = 0; i < count; i++) {
+            check_image(hardening, &images[i]);
+            hardening->check_options(&images[i]);
+            job.replaced += is_control(hardening, &images[i]);
+        }
         if (settings->method == METHOD_TWIN && job.twinned != images->library) {
             twins_free(job.twins);
             job.twins = twins_find(job.twinned = images->library);
         }
-        treat_batch(&job, writer, images, count);
+        treat_batch(&job, images, count);
         while (count--)
             image_free(&images[count]);
     }
     search_report_finish(&job.report);
+    if (job.replaced)
+        note("as a control, these edits replace those of the last search in %ld images; --share "
+             "adds to them instead",
+             (long)job.replaced);
     twins_free(job.twins);
     free(images);
-    image_stream_free(&stream);
+    image_stream_free(&job.stream);
     arena_free(&job.arena);
 }

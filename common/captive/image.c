@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/array.h"
+#include "base/random.h"
 #include "geom/cover.h"
 
 // Walks along a list such as "metal1,contact+poly".
@@ -134,6 +136,14 @@ int32_t image_plane_of(const Image *image, Role role) {
         if (walk.layer == image->library->rules.layer_of[role])
             return walk.plane;
     return -1;
+}
+
+const char *image_checksum(const Image *image, Arena *arena) {
+    uint64_t hash = 0;
+    foreach (plane, image->planes, ((Span){0, image->plane_count}))
+        for (size_t i = 0; i < (size_t)plane->stride * plane->height; i++)
+            hash = plane->words[i] ? scramble(hash + i) ^ plane->words[i] : hash;
+    return arena_format(arena, "%016llx", (unsigned long long)scramble(hash));
 }
 
 Image image_copy(const Image *image) {

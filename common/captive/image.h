@@ -1,11 +1,11 @@
 // A picture of a cell, with the edits that it shows. It is also how edits travel down a pipe:
 //
-//   rasterize  writes IMAGE_ORIGINAL.
-//   advgen     either changes pixels freely and sets IMAGE_PERTURBED, or sets `edits`, calls
+//   rasterize  writes IMAGE_ORIGINAL, or draws an image anew with the stage and edits that it has.
+//   advgen     either changes pixels freely and sets IMAGE_PERTURBED, or adds to `edits`, calls
 //              image_draw() and sets IMAGE_PROPOSED. For variants it writes several images a cell.
-//   drcfilter  turns both into IMAGE_LEGAL: `edits` obey every rule, the pixels are drawn from
-//   them. morph      writes copies with other pixels; the stage and the edits stay. cell2lib
-//   applies the edits of the IMAGE_LEGAL images.
+//   drcfilter  turns both into IMAGE_LEGAL: `edits` obey every rule, and the pixels show them.
+//   morph      writes copies with other pixels; the stage and the edits stay.
+//   cell2lib   applies the edits of the IMAGE_LEGAL images.
 #ifndef FABVEIL_CAPTIVE_IMAGE_H
 #define FABVEIL_CAPTIVE_IMAGE_H
 
@@ -37,7 +37,11 @@ typedef struct {
     int32_t copy;           // 0 as designed; morph numbers its copies from 1
     int32_t variant;        // 0 for the cell itself, N for the one written as NAME__vN
     ImageStage stage;
-    Edit *edits; // stb_ds array
+    Edit *edits;           // stb_ds array
+    bool twinned;          // its contacts are those of a cell of another class, and must stay so
+    bool searched;         // its last stage of editing was a search against models, on these layers
+    int32_t earlier_edits; // if so, how many of its edits it had before that search
+    const char *origin;    // for a user's picture: a checksum of it as read, which its copies keep
     int32_t plane_count;
     Bitmap planes[IMAGE_PLANE_LIMIT]; // all of one size
 } Image;
@@ -62,6 +66,14 @@ PixelGrid image_grid(const Image *image);
 
 // The first plane that shows the layer in this role, or -1.
 int32_t image_plane_of(const Image *image, Role role);
+
+// Whether it shows changes that its edits do not describe.
+static inline bool image_has_free_changes(const Image *image) {
+    return image->stage == IMAGE_PERTURBED || image->stage == IMAGE_PAPER_RULE;
+}
+
+// A checksum of the pixels, as text.
+const char *image_checksum(const Image *image, Arena *arena);
 
 Image image_copy(const Image *image);
 void image_free(Image *image);

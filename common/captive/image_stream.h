@@ -3,11 +3,13 @@
 #ifndef FABVEIL_CAPTIVE_IMAGE_STREAM_H
 #define FABVEIL_CAPTIVE_IMAGE_STREAM_H
 
+#include "captive/annotations.h"
 #include "captive/image.h"
 #include "record/reader.h"
+#include "record/shards.h"
 #include "record/writer.h"
 
-// Set the first five members and zero the rest.
+// Set the members above the blank line and zero the rest.
 typedef struct {
     Reader *reader;
     Writer *writer; // gets every record that is neither an image nor dropped; may be NULL
@@ -15,9 +17,13 @@ typedef struct {
     bool (*visit)(const Record *record, void *context);
     void *context;
     bool images_optional; // else a stream without images is an error
+    bool needs_all_parts; // else it may be a part from recshard
+    unsigned outdates;    // the kinds of annotation to drop
 
     Library **libraries; // stb_ds array of all read so far: `cat a b` holds two
     int64_t images_seen;
+    Annotations annotations;
+    ShardLedger shards;
     Arena arena;
 } ImageStream;
 
@@ -26,8 +32,12 @@ typedef struct {
 // call. Their libraries and texts last until image_stream_free(); free each with image_free().
 int32_t images_read(ImageStream *stream, Image *images, int32_t most);
 
-// Reads the next library with its cells; NULL at the end. Images on the way are dropped.
-const Library *library_read(ImageStream *stream);
+// Passes on the records that followed the image at this place of the last batch, but for the kinds
+// in `outdated`. Call it after writing the image; else they follow the whole batch.
+void image_stream_annotate(ImageStream *stream, int32_t image, unsigned outdated);
+
+// The library whose cells come next and have no images; NULL if an image comes first, or the end.
+const Library *bare_library_read(ImageStream *stream);
 
 // Closes neither the reader nor the writer.
 void image_stream_free(ImageStream *stream);

@@ -200,6 +200,30 @@ static void get_planes(const Record *record, Image *image) {
     }
 }
 
+// Each of these fields is left out where it does not apply.
+static void put_past(Writer *writer, const Image *image) {
+    if (image->twinned)
+        put_flag(writer, "twinned", true);
+    if (image->searched || image->edits)
+        put_flag(writer, "searched", image->searched);
+    if (image->searched)
+        put_integer(writer, "earlier_edits", image->earlier_edits);
+    if (image->origin)
+        put_text(writer, "origin", image->origin);
+}
+
+static void get_past(const Record *record, Image *image, Arena *arena) {
+    image->twinned = record_has(record, "twinned") && get_flag(record, "twinned");
+    image->searched =
+        record_has(record, "searched") ? get_flag(record, "searched") : *image->against != '\0';
+    if (record_has(record, "earlier_edits"))
+        image->earlier_edits = (int32_t)get_integer(record, "earlier_edits", 0, EDIT_LIMIT);
+    if (record_has(record, "origin"))
+        image->origin = get_text(record, "origin", arena);
+    else if (!image->cell)
+        image->origin = arena_format(arena, "%s/%s", image->class_name, image->name);
+}
+
 void image_write(Writer *writer, const Image *image) {
     record_begin(writer, "image");
     put_text(writer, "name", image->name);
@@ -210,6 +234,7 @@ void image_write(Writer *writer, const Image *image) {
     put_integer(writer, "variant", image->variant);
     put_text(writer, "stage", STAGE_NAMES[image->stage]);
     put_text(writer, "against", image->against ? image->against : "");
+    put_past(writer, image);
     put_edits(writer, image->edits);
     put_planes(writer, image);
     record_end(writer);
@@ -229,6 +254,7 @@ Image image_from_record(const Record *record, const Library *library, Arena *are
     image.cell = library_find_cell(library, image.name);
     if (!image.cell && (library->cells || image.edits))
         record_fail(record, "this is an image of %s, which its library lacks", image.name);
+    get_past(record, &image, arena);
     get_planes(record, &image);
     return image;
 }

@@ -1,13 +1,14 @@
 #include "captive/search.h"
 
+#include "base/array.h"
 #include "captive/search_round.h"
 
 const char *const METHOD_NAMES[METHODS + 1] = {"grow",     "jsma",   "deepfool", "square",
                                                "combined", "random", "twin"};
 
 const char *const STOP_TEXTS[STOPS] = {
-    "fooled",       "out of queries", "no move helps", "no more room", "no room",
-    "area reached", "twinned",        "no twin",       "no class",     "edited before",
+    "fooled",       "misread before", "out of queries", "no move helps", "no more room",  "no room",
+    "area reached", "twinned",        "no twin",        "no class",      "edited before",
 };
 
 enum { FRESH_AFTER = 10, IDLE_ROUNDS = 3, GROW_ATTEMPTS = 3 };
@@ -55,6 +56,36 @@ static Stop run_rounds(Search *search) {
     return STOP_FOOLED;
 }
 
+static bool misreads_drawing(const Recogniser *model, const Image *image, int32_t truth) {
+    int32_t places[IMAGE_PLANE_LIMIT];
+    Bitmap planes[IMAGE_PLANE_LIMIT];
+    recogniser_find_planes(model, image, places);
+    for (int32_t i = 0; i < model->shape.planes; i++)
+        planes[i] = image->planes[places[i]];
+    float *logits = NEW(float, model->shape.classes);
+    recognise(model, planes, logits);
+    bool wrong = highest_logit(logits, model->shape.classes) != truth;
+    free(logits);
+    return wrong;
+}
+
+// Whether each model is wrong already: on most upright samples, or on the cell as it is drawn.
+static bool is_misread(const Search *search) {
+    const Panel *panel = &search->panel;
+    Recogniser **models = search->settings->models;
+    for (int32_t model = 0; model < LENGTH(models); model++) {
+        int32_t wrong_less_right = 0;
+        for (int32_t i = model; i < LENGTH(panel->views); i += LENGTH(models))
+            if (!panel->views[i].sample->mirroring)
+                wrong_less_right +=
+                    highest_logit(panel->views[i].logits, panel->classes) == search->truth ? -1 : 1;
+        if (wrong_less_right <= 0 &&
+            !misreads_drawing(models[model], &search->draft.image, search->truth))
+            return false;
+    }
+    return true;
+}
+
 typedef struct {
     Finding finding; // its queries include those of the attempts before
     double exposure;
@@ -70,9 +101,11 @@ static Attempt attempt(const SearchSettings *settings, const Image *image, int32
                      .queries = queries,
                      .random = random};
     renew_panel(&search);
+    bool misread = is_misread(&search);
     if (rank >= 0)
         search.target = search_promising_class(&search, rank);
     Stop stop = run_rounds(&search);
+    stop = stop == STOP_FOOLED && misread ? STOP_MISREAD : stop;
     Attempt result = {{draft_finish(&search.draft), search.draft.moves_made,
                        search.queries + search.panel.queries, stop},
                       search_exposure(&search)};

@@ -23,6 +23,7 @@ static inline bool method_asks_models(Method method) {
 
 typedef enum {
     STOP_FOOLED,
+    STOP_MISREAD,
     STOP_QUERIES,
     STOP_NO_GAIN,
     STOP_NO_MORE_ROOM,

@@ -111,7 +111,8 @@ void search_report_finish(SearchReport *report) {
         note("a changed image has on average %.1f edits of %.0f pixels in all",
              (double)report->moves / changed, (double)report->pixels / changed);
     if (cost.metal_area > 0 || cost.contacts_added || cost.contacts_removed)
-        note("they add %.3f µm² of metal and %.0f aF, and add %.1f and remove %.1f contacts",
+        note("all its edits add %.3f µm² of metal and %.0f aF, and add %.1f and remove %.1f "
+             "contacts",
              cost.metal_area / changed, cost.capacitance / changed, cost.contacts_added / changed,
              cost.contacts_removed / changed);
     if (report->without_room)

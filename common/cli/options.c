@@ -63,6 +63,8 @@ static void store(const Option *option, const char *argument) {
         *option->seed = parse_seed(option, argument);
     else if (option->paths)
         arrput(*option->paths, argument);
+    else if (option->texts)
+        arrput(*option->texts, argument);
     else
         *(option->text ? option->text : option->path) = argument;
 }
@@ -186,6 +188,8 @@ static void record_settings(const Tool *tool) {
         const char *value = option_value_text(option, &arena);
         if (value)
             provenance_add_setting(option->name, value);
+        for (int32_t i = 0; option->texts && i < LENGTH(*option->texts); i++)
+            provenance_add_setting(option->name, (*option->texts)[i]);
     }
     arena_free(&arena);
 }

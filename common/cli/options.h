@@ -18,8 +18,9 @@ typedef struct {
     int *choice;  // an index into `choices`; a default of -1 means "not given"
     uint64_t *seed;
     const char **text;
+    const char ***texts; // an stb_ds array: the option may be repeated
     const char **path;   // paths stay out of the history
-    const char ***paths; // an stb_ds array: the option may be repeated
+    const char ***paths; // likewise repeated
 
     double least, most;
     const char *const *choices; // ends with NULL

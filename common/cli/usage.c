@@ -34,7 +34,7 @@ static const char *describe_values(const Option *option, Arena *arena) {
         text = arena_format(arena, "; one of %s", option_choices_text(option, arena));
     if (option->integer || option->real)
         text = arena_format(arena, "; %.15g to %.15g", option->least, option->most);
-    if (option->paths)
+    if (option->paths || option->texts)
         text = "; may be repeated";
     if (option->required)
         return arena_format(arena, "%s; required", text);

@@ -103,6 +103,14 @@ void model_add_value(Model *model, const char *property, const char *value) {
     arrput(found->values, copy);
 }
 
+void model_forget(Model *model, const char *property) {
+    for (int32_t i = LENGTH(model->properties) - 1; i >= 0; i--)
+        if (strcmp(model->properties[i].name, property) == 0) {
+            arrfree(model->properties[i].values);
+            arrdel(model->properties, i);
+        }
+}
+
 const char **model_values(const Model *model, const char *property) {
     const Property *found = find_property(model, property);
     return found ? found->values : NULL;

@@ -48,6 +48,7 @@ size_t model_weight_count(const Model *model);
 
 // A property is a list of texts; one that was never added to is empty.
 void model_add_value(Model *model, const char *property, const char *value);
+void model_forget(Model *model, const char *property);
 const char **model_values(const Model *model, const char *property);
 bool model_has_value(const Model *model, const char *property, const char *value);
 

@@ -52,6 +52,16 @@ static bool all_finite(const float *values, size_t count) {
     return !faults;
 }
 
+// Skips the records that are no part of a model.
+static const Record *next_of_model(Reader *reader) {
+    const Record *record = NULL;
+    do
+        record = reader_next(reader);
+    while (record && !record_is(record, "model") && !record_is(record, "model_property") &&
+           !record_is(record, "weights") && !record_is(record, "weight_values"));
+    return record;
+}
+
 static void read_weights(Model *model, Reader *reader, const Record *record) {
     Weights *weights = ARENA_NEW(&model->arena, Weights, 1);
     weights->name = get_text(record, "name", &model->arena);
@@ -61,7 +71,7 @@ static void read_weights(Model *model, Reader *reader, const Record *record) {
     tensor->columns = (int32_t)get_integer(record, "columns", 1, MOST_VALUES / tensor->rows);
     tensor->wants_gradient = get_flag(record, "learns");
     for (size_t filled = 0; filled < tensor_size(tensor);) {
-        record = reader_next(reader);
+        record = next_of_model(reader);
         if (!record || !record_is(record, "weight_values"))
             fail("%s: the weights '%s' are incomplete", model->source, weights->name);
         size_t count = MIN(BLOCK_VALUES, tensor_size(tensor) - filled);
@@ -81,8 +91,11 @@ Model *model_read(Reader *reader) {
     const Record *record = reader_next(reader);
     if (!record)
         fail("the model's stream holds no records; give a file that nntrain wrote");
-    if (!record_is(record, "model"))
-        fail("%s: this stream is not a model; give a file that nntrain wrote", record->source);
+    const char *source = record->source;
+    reader_unread(reader);
+    record = next_of_model(reader);
+    if (!record || !record_is(record, "model"))
+        fail("%s: this stream is not a model; give a file that nntrain wrote", source);
     Model *model = model_new("", 0);
     model->architecture = get_text(record, "architecture", &model->arena);
     model->source = arena_format(&model->arena, "%s", record->source);

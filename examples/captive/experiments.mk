@@ -6,7 +6,7 @@ CONTACT ?= contact
 SEVERAL ?= $(METAL),$(CONTACT),poly
 # The tables give the mean over this many shuffles, each with its own models, edits and noise.
 SHUFFLES ?= 1
-# Fresh copies of each cell to score, and further options for advgen.
+# Fresh copies of each cell to score, and further options for the searches of advgen.
 COPIES ?= 4
 SEARCH ?=
 RETRAINED ?= narrow
@@ -37,8 +37,8 @@ field = $(word $1,$(subst ., ,$*))
 layers_of = $(if $(filter several,$1),$(SEVERAL),$1)
 draw = lib2cell -q --rules $(RULES) $1 | rasterize --layer $(call layers_of,$2)
 train = morph --copies 7 --seed $1 | nntrain --seed $1 -o $@
-harden = advgen --seed $(call field,2) --report $(basename $@).tsv $(SEARCH) \
-	$(addprefix -m ,$(filter %.model,$^))
+edit = advgen --report $(basename $@).tsv
+harden = $(edit) --seed $(call field,2) $(SEARCH) $(addprefix -m ,$(filter %.model,$^))
 
 # Models: ARCHITECTURE.LAYER.SHUFFLE.model
 %.images: library.inputs
@@ -53,9 +53,9 @@ IMAGES := $$(call field,1).images search.inputs
 none.%.edits: $(IMAGES)
 	cp $< $@
 random.%.edits: grow.%.edits
-	$(harden) --method random < $< | drcfilter > $@
+	$(edit) --seed $(call field,2) --method random < $< | drcfilter > $@
 twin.%.edits: $(IMAGES)
-	$(harden) --method twin < $< | drcfilter > $@
+	$(edit) --method twin < $< | drcfilter > $@
 ensemble.%.edits: $(IMAGES) recognet.%.model shallow.%.model narrow.%.model
 	$(harden) --upright --samples 3 --queries 5000 --margin 0.5 < $< | drcfilter > $@
 twin+template.%.edits: twin.%.edits template.%.model
