@@ -6,7 +6,7 @@
 #include "captive/classes.h"
 #include "captive/image_stream.h"
 #include "cli/options.h"
-#include "geom/picture.h"
+#include "geom/photograph.h"
 
 static const char *class_name, *layer = "metal1";
 static int width = IMAGE_WIDTH, height = IMAGE_HEIGHT, threshold = AUTOMATIC;
@@ -130,6 +130,7 @@ int main(int argc, char **argv) {
                        (int32_t)lround(pixel_nm * PM_PER_NM),
                        .plane_count = 1,
                        .planes = {read_centred(entry->path)}};
+        image.origin = image_checksum(&image, &library.arena);
         image_write(writer, &image);
         image_free(&image);
     }

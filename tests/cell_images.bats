@@ -90,8 +90,15 @@ one_layer() {
 @test "png2rec: every colour type and depth" {
     python3 "$TOY/make_pngs.py"
     [[ $(png2rec -q --width 4 --height 2 ./*.png | records image '.bits[]' | uniq -c | xargs) == \
-        "8 [8,3]" ]]
+        "17 [8,3]" ]]
     [[ $(png2rec -q --width 4 --height 2 --invert grey1.png | records image '.bits[]') == "[7,12]" ]]
+    [[ $(png2rec -q --width 4 --height 2 --threshold 35 grey16.png | records image '.bits[]') == "[15,15]" ]]
+    [[ $(png2rec -q --width 4 --height 2 --threshold 36 grey16.png | records image '.bits[]') == "[8,3]" ]]
+}
+
+@test "png2rec: a hot pixel does not hide a dim picture" {
+    python3 "$TOY/make_pngs.py" hot
+    [[ $(png2rec -q --width 200 --height 100 hot.png | pixel_count hot) == $((40 * 100 + 1)) ]]
 }
 
 @test "rec2png: the sheet shows new metal in a colour of its own" {

@@ -8,8 +8,6 @@
 #include "base/memory.h"
 #include "geom/raster.h"
 
-enum { LEVELS = 256 };
-
 Picture picture_new(int32_t width, int32_t height, Colour background) {
     Picture picture = {width, height, NEW(Colour, (size_t)width * (size_t)height)};
     picture_fill(&picture, (Rect){0, 0, width, height}, background);
@@ -71,65 +69,4 @@ void bitmap_write_png(FILE *file, const Bitmap *bitmap) {
             *next++ = bitmap_get(bitmap, x, y) ? UINT8_MAX : 0;
     write_png(file, bitmap->width, bitmap->height, PNG_FORMAT_GRAY, levels);
     free(levels);
-}
-
-static int otsu_threshold(const uint8_t *levels, size_t count) {
-    double histogram[LEVELS] = {0}, total = 0;
-    for (size_t i = 0; i < count; i++) {
-        histogram[levels[i]]++;
-        total += levels[i];
-    }
-    double dark = 0, dark_total = 0, best = 0;
-    int threshold = LEVELS / 2 - 1;
-    for (int level = 0; level < LEVELS; level++) {
-        dark += histogram[level];
-        dark_total += histogram[level] * level;
-        double bright = (double)count - dark;
-        if (dark == 0 || bright == 0)
-            continue;
-        double apart = dark_total / dark - (total - dark_total) / bright;
-        if (dark * bright * apart * apart > best) {
-            best = dark * bright * apart * apart;
-            threshold = level;
-        }
-    }
-    return threshold;
-}
-
-// Turns pairs of grey and alpha into single levels, in place.
-static void drop_alpha(uint8_t *levels, size_t count) {
-    bool visible = false, transparent = false;
-    for (size_t i = 0; i < count; i++) {
-        visible |= levels[2 * i] * levels[2 * i + 1] >= UINT8_MAX;
-        transparent |= levels[2 * i + 1] < UINT8_MAX;
-    }
-    for (size_t i = 0; i < count; i++)
-        levels[i] = transparent && !visible ? levels[2 * i + 1]
-                                            : levels[2 * i] * levels[2 * i + 1] / UINT8_MAX;
-}
-
-Bitmap bitmap_from_png(const Input *input, Point room, int threshold) {
-    png_image png = {.version = PNG_IMAGE_VERSION};
-    if (!png_image_begin_read_from_memory(&png, input->bytes, input->size))
-        fail("%s: this is not a PNG file, or is damaged (%s)", input->name, png.message);
-    if (png.width > (uint32_t)room.x || png.height > (uint32_t)room.y)
-        fail("%s: the picture is %u by %u pixels, too large for an image of %d by %d; cut out one "
-             "cell, or give a larger --width or --height",
-             input->name, png.width, png.height, room.x, room.y);
-    png.format = PNG_FORMAT_GA;
-    png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB; // else 16-bit levels would be taken as linear
-    size_t count = (size_t)png.width * png.height;
-    uint8_t *levels = NEW(uint8_t, 2 * count);
-    if (!png_image_finish_read(&png, NULL, levels, 0, NULL))
-        fail("%s: the PNG file is damaged (%s); get a new copy", input->name, png.message);
-    drop_alpha(levels, count);
-    threshold = threshold == AUTOMATIC ? otsu_threshold(levels, count) : threshold;
-    Bitmap bitmap = bitmap_new((int32_t)png.width, (int32_t)png.height);
-    const uint8_t *next = levels;
-    for (int32_t y = bitmap.height - 1; y >= 0; y--)
-        for (int32_t x = 0; x < bitmap.width; x++)
-            if (*next++ > threshold)
-                bitmap_flip(&bitmap, x, y);
-    free(levels);
-    return bitmap;
 }

@@ -1,13 +1,12 @@
-// Colour pictures, and PNG files. As in a Bitmap, y points up.
+// Colour pictures, and the writing of PNG files. As in a Bitmap, y points up.
 #ifndef FABVEIL_GEOM_PICTURE_H
 #define FABVEIL_GEOM_PICTURE_H
 
 #include <stdio.h>
 
-#include "base/input.h"
 #include "geom/bitmap.h"
 
-enum { PICTURE_PIXEL_LIMIT = 1 << 28, GLYPH_WIDTH = 4, GLYPH_HEIGHT = 5, AUTOMATIC = -1 };
+enum { PICTURE_PIXEL_LIMIT = 1 << 28, GLYPH_WIDTH = 4, GLYPH_HEIGHT = 5 };
 
 typedef struct {
     uint8_t red, green, blue;
@@ -31,11 +30,5 @@ void picture_write_png(FILE *file, const Picture *picture);
 
 // White on black.
 void bitmap_write_png(FILE *file, const Bitmap *bitmap);
-
-// Reads any colour type and depth. A pixel is set if it is brighter than `threshold`, from 0 to
-// 254, or than the level that best divides the picture in two (Otsu's) for AUTOMATIC. Transparent
-// is black, unless that would leave nothing to see: then the opaque pixels are set.
-// A picture larger than `room` is refused before it is unpacked.
-Bitmap bitmap_from_png(const Input *input, Point room, int threshold);
 
 #endif
