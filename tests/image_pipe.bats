@@ -66,7 +66,7 @@ count() {
 
 @test "advgen: a search adds to earlier edits, and a control replaces only those of the search" {
     draw contact <"$IMAGES" | harden | draw metal1 >first
-    search <first >second
+    search --islands 2 <first >second
     adds_edits first second
     advgen -q --method random <second >control
     adds_edits first control
