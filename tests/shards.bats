@@ -7,7 +7,7 @@ load gate_helpers
 setup_file() {
     toy_library_and_templates
     export SHARDS=$PWD
-    for part in 1 2 3; do shard "$part" 3 <"$IMAGES" >"$part"; done
+    for part in 1 2 3; do shard "$part" 3 <"$IMAGES" >"$SHARDS/$part"; done
 }
 
 # usage: shard PART OF [ADVGEN_OPTION]... < IMAGES
