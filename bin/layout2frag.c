@@ -1,6 +1,7 @@
 #include "cli/options.h"
 #include "split/design_stream.h"
 #include "split/extract.h"
+#include "split/liberty_supplies.h"
 
 static const char **lef_paths, **liberty_paths;
 static const char *split_layer, *lift_path;
@@ -34,6 +35,16 @@ static const char *read_layout(const char *path, const Lef *lef, Def *def) {
     return name;
 }
 
+static void check_liberty_applies(const Technology *technology, const Def *def, const char *file) {
+    if (!liberty_paths || !def->components)
+        return;
+    foreach (component, def->components)
+        if (liberty_cell(&technology->liberty, technology->lef.macros[component->macro].name))
+            return;
+    fail("%s: no --lib file describes any of its cells, such as %s; give their Liberty, or none",
+         file, technology->lef.macros[def->components->macro].name);
+}
+
 static void write_design(Writer *writer, const Technology *technology, Def *def, const char *file) {
     Design design;
     AnswerKey key;
@@ -57,6 +68,8 @@ static void split_all(char **paths, Writer *writer) {
         Def def;
         const char *file = read_layout(*paths, &technology.lef, &def);
 #pragma omp taskwait
+        check_liberty_applies(&technology, &def, file);
+        liberty_mark_supplies(&technology.liberty, &technology.lef, &def);
         write_design(writer, &technology, &def, file);
     }
     lef_free(&technology.lef);

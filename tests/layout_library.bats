@@ -145,8 +145,24 @@ EOF
     echo 'library (m) { capacitive_load_unit (1, ff) ; include_file (part.lib) ; }' >folder/main.lib
     echo 'cell (C) { pin (P) { capacitance : 3 ; } }' >folder/part.lib
     with_liberty 'library (l) { cell (other) { } }' --lib folder/main.lib | shows "$PINS | .P.capacitance" 3
-    with_liberty 'library (l) { }' 2>notes >/dev/null
+}
+
+@test "Liberty: one that lacks some cells gets a note, and one that lacks all is refused" {
+    echo 'MACRO C PIN Y DIRECTION OUTPUT ; END Y END C' >more.lef
+    nets '' 'COMPONENTS 1 ; - c C + PLACED ( 0 9000 ) N ; END COMPONENTS' |
+        split_at M1 --lef more.lef --lib "$LAYOUT/cells.lib" 2>notes >/dev/null
     grep -q "no Liberty file describes 1 of its kinds of cell, such as C" notes
+    fails_with 1 "no --lib file describes any of its cells, such as C" with_liberty 'library (l) { }'
+}
+
+@test "Liberty: a pg_pin is a supply pin, and its net a supply" {
+    echo 'library (l) { cell (C) { pg_pin ("P") { pg_type : "pwell" ; } pg_pin (W) { pg_type : nwell ; } } }' >cell.lib
+    echo 'MACRO C SIZE 1 BY 1 ; PIN A PORT LAYER M1 ; RECT 0 0 1 1 ; END END A
+        PIN P USE SIGNAL ; PORT LAYER M1 ; RECT 0 2 1 3 ; END END P PIN W PORT LAYER nwell ; RECT 0 0 1 1 ; END END W END C' >cell.lef
+    def 'COMPONENTS 1 ; - u C + PLACED ( 0 0 ) N ; END COMPONENTS
+        NETS 1 ; - n ( u P ) ( u A ) + ROUTED M1 ( 1000 1000 ) ( * 5000 ) ; END NETS' |
+        split_at M1 --lef cell.lef --lib cell.lib |
+        shows '[.terminals[].name, .supplies[.ties[0].supply].is_ground, groups]' '["A", 1, []]'
 }
 
 @test "Liberty: a malformed file is refused with its line" {

@@ -103,7 +103,7 @@ static void number_layers(const LefParser *parser, const int32_t *stack) {
     foreach (index, stack) {
         LefLayer *layer = &lef->layers[*index];
         LayerDraft draft = parser->drafts[*index];
-        layer->landing = LENGTH(lef->routing);
+        layer->landing = layer->type == LEF_OTHER ? 0 : LENGTH(lef->routing); // wells lie lowest
         if (draft.is_set_aside)
             layer->type = LEF_OTHER;
         if (layer->type == LEF_ROUTING)

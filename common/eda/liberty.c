@@ -94,6 +94,19 @@ static void read_state(Builder *builder, LibertyCell *cell, const LibertyNode *g
         liberty_node(group->children, "statetable") || liberty_node(group->children, "memory");
 }
 
+static void read_supplies(Builder *builder, LibertyCell *cell, const LibertyNode *group) {
+    static const char *const GROUNDS[] = {"primary_ground", "backup_ground", "internal_ground",
+                                          "pwell", "deeppwell"};
+    for (const LibertyNode *pin = group->children; (pin = liberty_node(pin, "pg_pin"));
+         pin = pin->next) {
+        LibertySupply supply = {0};
+        for (size_t i = 0; i < COUNT_OF(GROUNDS); i++)
+            supply.is_ground |= has_value(pin, "pg_type", GROUNDS[i]);
+        for (Word names = pin->value; *(supply.name = take_item(builder, &names));)
+            arrput(cell->supplies, supply);
+    }
+}
+
 static void read_cell(Builder *builder, const LibertyNode *group) {
     Liberty *liberty = builder->liberty;
     Word list = group->value;
@@ -107,6 +120,7 @@ static void read_cell(Builder *builder, const LibertyNode *group) {
     read_pins(builder, &cell, group,
               (LibertyPin){"", "", "", PIN_UNSPECIFIED, false, (float)builder->input_capacitance,
                            (float)builder->max_load, NAN, NAN});
+    read_supplies(builder, &cell, group);
     names_set(&liberty->cell_names, cell.name, LENGTH(liberty->cells));
     arrput(liberty->cells, cell);
 }
@@ -150,8 +164,10 @@ void liberty_read(Liberty *liberty, const char *const *paths, size_t count) {
 void liberty_free(Liberty *liberty) {
     foreach (file, liberty->files)
         input_free(file);
-    foreach (cell, liberty->cells)
+    foreach (cell, liberty->cells) {
         arrfree(cell->pins);
+        arrfree(cell->supplies);
+    }
     arrfree(liberty->files);
     arrfree(liberty->cells);
     names_free(&liberty->cell_names);

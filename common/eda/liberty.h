@@ -18,9 +18,16 @@ typedef struct {
     float delay, resistance; // of the slowest arc at the fastest input: delay + resistance * load
 } LibertyPin;
 
+// A pg_pin. A well counts as the supply that biases it.
+typedef struct {
+    const char *name;
+    bool is_ground;
+} LibertySupply;
+
 typedef struct {
     const char *name;
     LibertyPin *pins;
+    LibertySupply *supplies;
     bool is_sequential;
     const char *state, *inverse_state; // a flip-flop's or latch's variables, or ""
     TextRange range;                   // from "cell" to the closing brace

@@ -103,9 +103,9 @@ static Word take_value(Parser *parser) {
 
 static bool is_needed_group(Word name) {
     static const char *const NEEDED[] = {
-        "library",   "cell", "pin",   "bus",     "bundle",     "timing",     "cell_rise",
-        "cell_fall", "ff",   "latch", "ff_bank", "latch_bank", "statetable", "lu_table_template",
-        "type"};
+        "library",   "cell",  "pin",   "bus",     "bundle",     "timing",     "cell_rise",
+        "cell_fall", "ff",    "latch", "ff_bank", "latch_bank", "statetable", "lu_table_template",
+        "type",      "pg_pin"};
     for (size_t i = 0; i < COUNT_OF(NEEDED); i++)
         if (words_equal(name, word_of(NEEDED[i])))
             return true;
