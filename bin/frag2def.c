@@ -4,9 +4,12 @@
 #include "split/design_stream.h"
 
 static const char *output_path = "-";
+static bool keeps_names;
 
 static const Option OPTIONS[] = {
-    {"output", "FILE", "where the DEF goes", .path = &output_path, .letter = 'o'}, {0}};
+    {"output", "FILE", "where the DEF goes", .path = &output_path, .letter = 'o'},
+    {"keep-names", NULL, "keep the names of the design and its ports", .flag = &keeps_names},
+    {0}};
 
 static const Tool TOOL = {.name = "frag2def",
                           .summary = "Write the DEF that the foundry would receive.",
@@ -21,7 +24,7 @@ int main(int argc, char **argv) {
     while (design_next(&stream, &design, NULL)) {
         if (stream.designs_read > 1)
             fail("the stream holds several designs and a DEF holds one; give layout2frag one DEF");
-        design_write_def(output_open(output_path), &design);
+        design_write_def(output_open(output_path), &design, keeps_names);
         design_free(&design);
     }
     output_commit();

@@ -5,6 +5,7 @@
 
 enum { FORMAT_VERILOG, FORMAT_TSV };
 static int format = FORMAT_VERILOG;
+static bool true_ties;
 
 static const Tool TOOL = {
     "frag2net",
@@ -15,13 +16,17 @@ static const Tool TOOL = {
         (const Option[]){
             {"format", "NAME", "what to write", .choice = &format,
              .choices = (const char *const[]){"verilog", "tsv", NULL}},
+            {"true-ties", .help = "take ties above the split from the answer key",
+             .flag = &true_ties},
             {0},
         },
 };
 
 int main(int argc, char **argv) {
     tool_start(&TOOL, argc, argv);
-    AttackStream stream = {reader_open("-"), .needs = PART_CHOICES};
+    if (true_ties && format != FORMAT_VERILOG)
+        fail_usage("--true-ties applies only to Verilog; leave it out");
+    AttackStream stream = {reader_open("-"), .needs = PART_CHOICES | (true_ties ? PART_KEY : 0)};
     FILE *file = output_open("-");
     VerilogScope modules = {0};
     Attack attack = {0};
@@ -29,7 +34,7 @@ int main(int argc, char **argv) {
         if (format == FORMAT_TSV)
             netlist_write_tsv(file, &attack.design, attack.choices);
         else
-            netlist_write_verilog(file, &attack.design, attack.choices, &modules);
+            netlist_write_verilog(file, &attack.design, attack.choices, attack.key.ties, &modules);
     }
     verilog_scope_free(&modules);
     reader_close(stream.reader);

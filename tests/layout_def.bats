@@ -128,7 +128,7 @@ JOINS='- n ( u1 Y ) ( u2 A )'
     nets '- VSS ( u1 A ) ; - rail ( u2 A ) ; END NETS SPECIALNETS 2 ;
         - rail + ROUTED M1 100 ( 0 4000 ) ( 900 * ) ;
         - shield + ROUTED M1 100 ( 0 7000 ) ( 900 * ) via1 ; END SPECIALNETS NETS 0 ;' |
-        split_at M1 | shows "$ties" '[1, 0, 0]'
+        split_at M1 | shows "$ties" '[1, 0, 1]' # only the BEOL could tell the shield from a signal
 }
 
 @test "DEF: a wildcard connects signal pins too" {

@@ -86,7 +86,7 @@ split_demo() {
     local layer
     for layer in 1 3; do
         split_demo $layer "$CRC" >whole
-        frag2def <whole | split_demo $layer - >front 2>notes
+        frag2def --keep-names <whole | split_demo $layer - >front 2>notes
         grep -q "there is no answer key$" notes
         geometry_of <front | cmp - <(geometry_of <whole)
         shows '.answer_key' null <front
@@ -98,8 +98,7 @@ split_demo() {
 @test "frag2def: nothing withheld shows, and KLayout finds only vias and ports above the split" {
     split_demo 2 "$CRC" | frag2def -o front.def
     zcat "$CRC" | python3 "$LAYOUT/respell.py" 3 | split_demo 2 - | frag2def >other.def
-    nameless() { sed -E 's/^- \S+ \+ NET/- NET/; s/PIN \S+//' "$1"; }
-    nameless front.def | cmp - <(nameless other.def)
+    cmp front.def other.def
     cat >load.py <<END
 import pya
 options = pya.LoadLayoutOptions()
@@ -107,7 +106,7 @@ options.lefdef_config.lef_files = ["$DEMO.lef"]
 options.lefdef_config.dbu = 0.005
 layout = pya.Layout()
 layout.read("front.def", options)
-top = layout.cell("crc")
+top = layout.cell("unnamed")
 names = {layout.get_info(i).name for i in layout.layer_indexes() if not top.shapes(i).is_empty()}
 print(*sorted(name for name in names if "." not in name and name.startswith("metal")))
 END
@@ -120,7 +119,7 @@ END
         'NONDEFAULTRULES 1 ; - wide + LAYER M1 WIDTH 330 ; END NONDEFAULTRULES
         PINS 1 ; - a;b\[0\] + NET n + LAYER M2 ( 0 0 ) ( 9 9 ) + LAYER M4 ( 0 0 ) ( 5 5 )
         + PLACED ( 3001 5000 ) N ; END PINS' | split_at M1 >whole
-    frag2def <whole | split_at M1 >front
+    frag2def --keep-names <whole | split_at M1 >front
     geometry_of <front | cmp - <(geometry_of <whole)
     shows groups '["a;b\\[0\\]", "c0/Y", "c1/A"]' <front
     cat whole whole | fails_with 1 "several designs" frag2def

@@ -24,7 +24,7 @@ odd_design() {
     rec2json <choices | jq -c . | json2rec >again
     cmp again choices
     frag2net --format tsv <choices | cut -f 1,2 | grep -qxF "${ODD}u1"$'\tA'
-    frag2def <choices | layout2frag --lef "$FORMS.lef" --split 1 - | rec2json |
+    frag2def --keep-names <choices | layout2frag --lef "$FORMS.lef" --split 1 - | rec2json |
         jq -r '.port_name[]?' | grep -qxF "${ODD}out"
     frag2net <choices >odd.v
     yosys -q -p "read_verilog odd.v; select -assert-count 3 t:*; select -assert-count 1 o:*"
@@ -35,7 +35,7 @@ odd_design() {
         frag2feat | nnscore | netmatch >choices
     [[ $(evalccr <choices | wc -l) == 2 && $(evalccr <choices) != *$'\t'* ]]
     [[ $(frag2net --format tsv <choices | sed -n 1p) == '# design a\x09b\x0ac' ]]
-    fails_with 1 "cannot be written in DEF" frag2def <choices
+    fails_with 1 "cannot be written in DEF" frag2def --keep-names <choices
     rec2json <choices | sed 's/a\\tb/a\\u0000b/' | json2rec | fails_with 1 "holds a NUL" evalccr
 }
 

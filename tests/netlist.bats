@@ -61,7 +61,8 @@ proves_equivalent() {
 
 @test "frag2net: flip-flops and inputs tied to a supply" {
     layout2frag "${DEMO_LIBRARY[@]}" --split metal1 "$ROOT/examples/designs/crc.def.gz" | choose >true
-    frag2net <true >true.v
+    [[ $(frag2net <true) != *"1'b1"* ]]
+    frag2net --true-ties <true >true.v
     grep -q "BUFX2.*1'b1" true.v
     proves_equivalent crc true.v '-seq 3 -set-init-zero'
     rates_are '.hamming_distance == 0 and .outputs > 32' <true

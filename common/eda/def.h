@@ -26,6 +26,7 @@ typedef struct {
     const char *name;
     int32_t net;
     PinDirection direction;
+    PinUse use;       // as declared for the port itself
     LefShape *shapes; // as placed
     Point at;
     bool is_placed;

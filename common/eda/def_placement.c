@@ -166,4 +166,5 @@ void def_read_port(DefParser *parser) {
     if (port->net == NOT_FOUND)
         LEXER_FAIL(lexer, "pin '%s' names no net; add '+ NET name'", port->name);
     def_declare_use(parser, port->net, use);
+    port->use = MAX(port->use, use);
 }

@@ -30,6 +30,14 @@ uint64_t digest_patches(uint64_t digest, const Patch *patches, Span span) {
     return digest;
 }
 
+uint64_t digest_cell(uint64_t digest, const Design *design, const Cell *cell) {
+    enum { UNITS = 2000 };
+    int32_t scale = MAX(design->units / UNITS, 1);
+    Rect box = cell->box;
+    return digest_rect(digest + cell->orientation,
+                       (Rect){box.x0 / scale, box.y0 / scale, box.x1 / scale, box.y1 / scale});
+}
+
 Span settle_items(void *array, size_t size, int32_t first, Comparison *compare, Absorber *absorb) {
     char *items = array;
     Span span = SPAN_SINCE(items, first);

@@ -10,6 +10,9 @@ int rect_order(Rect a, Rect b);
 uint64_t digest_rect(uint64_t digest, Rect rect);
 uint64_t digest_patches(uint64_t digest, const Patch *patches, Span span);
 
+// Of a cell's place and orientation, the same in any units. Models store these.
+uint64_t digest_cell(uint64_t digest, const Design *design, const Cell *cell);
+
 typedef int Comparison(const void *a, const void *b);
 
 // Makes `kept` stand for `next` too, if it can.

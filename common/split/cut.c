@@ -40,17 +40,16 @@ static void copy_library(const Design *whole, Design *design) {
         terminal.shapes = copy_patches(&design->patches, whole->patches, terminal.shapes);
         arrput(design->terminals, terminal);
     }
+    foreach (given, whole->supply_pins) {
+        SupplyPin pin = *given;
+        pin.shapes = copy_patches(&design->patches, whole->patches, pin.shapes);
+        arrput(design->supply_pins, pin);
+    }
     foreach (given, whole->cells) {
         Cell cell = *given;
         cell.name = keep_text(design, cell.name);
         arrput(design->cells, cell);
     }
-}
-
-static bool is_kept_via(const Arranger *arranger, const Via *via) {
-    const Design *whole = arranger->whole;
-    return patches_top(whole->patches, whole->via_kinds[via->kind].shapes) <=
-           arranger->design->split;
 }
 
 // Only the kinds that kept vias use, since the others would tell of the layers above.
@@ -60,8 +59,8 @@ static void copy_via_kinds(Arranger *arranger) {
     int32_t *kinds = arranger->via_kinds = NEW(int32_t, arrlenu(whole->via_kinds));
     foreach (via, arranger->draft->design.vias)
         kinds[via->kind] = true;
-    foreach (via, whole->supply_vias)
-        kinds[via->kind] = is_kept_via(arranger, via);
+    foreach (via, arranger->draft->design.supply_vias)
+        kinds[via->kind] = true;
     for (int32_t i = 0; i < LENGTH(whole->via_kinds); i++) {
         kinds[i] = kinds[i] ? LENGTH(design->via_kinds) : NONE;
         if (kinds[i] == NONE)
@@ -74,8 +73,7 @@ static void copy_via_kinds(Arranger *arranger) {
 static Span copy_vias(const Arranger *arranger, Via **to, const Via *from, Span span) {
     int32_t first = LENGTH(*to);
     foreach (via, from, span)
-        if (arranger->via_kinds[via->kind] != NONE)
-            arrput(*to, ((Via){via->at, via->layer, arranger->via_kinds[via->kind]}));
+        arrput(*to, ((Via){via->at, via->layer, arranger->via_kinds[via->kind]}));
     return SPAN_SINCE(*to, first);
 }
 
@@ -135,13 +133,17 @@ static void copy_fragment(const Arranger *arranger, const Fragment *given) {
     arrput(design->fragments, fragment);
 }
 
+static int compare_tie_keys(const void *a, const void *b) {
+    return COMPARE(((const TieKey *)a)->fragment, ((const TieKey *)b)->fragment);
+}
+
 static AnswerKey arrange_key(const Arranger *arranger, const Rank *ranks) {
     const Draft *draft = arranger->draft;
     AnswerKey key = {0};
     memcpy(key.unscored, draft->key.unscored, sizeof key.unscored);
     arrsetcap(key.fragments, arrlenu(ranks) + 1); // not NULL even if there is no fragment
     int32_t *places = NEW(int32_t, arrlenu(ranks));
-    Numbering nets = numbering_new(LENGTH(arranger->whole->fragments));
+    Numbering nets = numbering_new(LENGTH(arranger->whole->fragments) + 2); // and both supplies
     Numbering pieces = numbering_new(draft->piece_count);
     foreach (rank, ranks)
         places[rank->index] = (int32_t)(rank - ranks);
@@ -152,35 +154,34 @@ static AnswerKey arrange_key(const Arranger *arranger, const Rank *ranks) {
         foreach (pin, draft->key.virtual_pins, draft->design.fragments[rank->index].virtual_pins)
             arrput(key.virtual_pins, (VirtualPinKey){number_of(&pieces, pin->piece)});
     }
+    foreach (tie, draft->key.ties)
+        arrput(key.ties, ((TieKey){places[tie->fragment], tie->is_ground}));
+    SORT(key.ties, compare_tie_keys);
     free(places);
     numbering_free(&nets);
     numbering_free(&pieces);
     return key;
 }
 
-// Appends to `to`'s lists what is kept of one of the whole design's supplies.
-static Supply copy_supply(const Arranger *arranger, Supply supply, Design *to) {
-    const Design *from = arranger->whole;
-    supply.port_shapes = copy_patches(&to->patches, from->patches, supply.port_shapes);
-    int32_t first = LENGTH(to->patches);
-    foreach (patch, from->patches, supply.patches)
-        if (patch->layer <= arranger->design->split)
-            arrput(to->patches, *patch);
-    supply.patches = settle_patches(to->patches, first);
-    supply.vias = copy_vias(arranger, &to->supply_vias, from->supply_vias, supply.vias);
-    supply.vias = settle_vias(to->supply_vias, supply.vias.first);
-    return supply;
+static void copy_supply(const Arranger *arranger, Supply supply) {
+    const Design *draft = &arranger->draft->design;
+    Design *design = arranger->design;
+    supply.name = keep_text(design, supply.name);
+    supply.port_name = keep_text(design, supply.port_name);
+    supply.port_shapes = copy_patches(&design->patches, draft->patches, supply.port_shapes);
+    supply.patches = copy_patches(&design->patches, draft->patches, supply.patches);
+    supply.vias = copy_vias(arranger, &design->supply_vias, draft->supply_vias, supply.vias);
+    arrput(design->supplies, supply);
 }
 
 static Rank rank_supply(const Arranger *arranger, int32_t index) {
-    const Design *whole = arranger->whole;
-    Design kept = {0};
-    Supply supply = copy_supply(arranger, whole->supplies[index], &kept);
-    Rank rank = {EMPTY_RANK.hull, supply.is_ground, index};
-    rank_patches(&rank, kept.patches, SPAN_SINCE(kept.patches, 0));
-    foreach (via, kept.supply_vias)
-        rank_rect(&rank, rect_between(via->at, via->at), via->kind);
-    design_free(&kept);
+    const Design *draft = &arranger->draft->design;
+    const Supply *supply = &draft->supplies[index];
+    Rank rank = {EMPTY_RANK.hull, supply->is_ground, index};
+    rank_patches(&rank, draft->patches, supply->port_shapes);
+    rank_patches(&rank, draft->patches, supply->patches);
+    foreach (via, draft->supply_vias, supply->vias)
+        rank_rect(&rank, rect_between(via->at, via->at), arranger->via_kinds[via->kind]);
     return rank;
 }
 
@@ -192,26 +193,23 @@ static int compare_ties(const void *a, const void *b) {
 
 // A supply of which nothing is kept is left out.
 static void copy_supplies(const Arranger *arranger) {
-    const Design *whole = arranger->whole;
+    const Design *draft = &arranger->draft->design;
     Design *design = arranger->design;
     Rank *ranks = NULL;
-    for (int32_t i = 0; i < LENGTH(whole->supplies); i++)
+    for (int32_t i = 0; i < LENGTH(draft->supplies); i++)
         arrput(ranks, rank_supply(arranger, i));
-    foreach (tie, whole->ties)
+    foreach (tie, draft->ties)
         arrput(design->ties, *tie);
     SORT(design->ties, compare_ties);
     foreach (tie, design->ties)
-        rank_rect(&ranks[tie->supply], whole->cells[tie->cell].box, tie->terminal);
+        rank_rect(&ranks[tie->supply], design->cells[tie->cell].box, tie->terminal);
     SORT(ranks, compare_ranks);
     int32_t *places = NEW(int32_t, arrlenu(ranks));
     foreach (rank, ranks) {
         if (rect_order(rank->hull, EMPTY_RANK.hull) == 0)
             continue;
-        Supply supply = copy_supply(arranger, whole->supplies[rank->index], design);
-        supply.name = keep_text(design, supply.name);
-        supply.port_name = keep_text(design, supply.port_name);
         places[rank->index] = LENGTH(design->supplies);
-        arrput(design->supplies, supply);
+        copy_supply(arranger, draft->supplies[rank->index]);
     }
     foreach (tie, design->ties)
         tie->supply = places[tie->supply];
@@ -221,11 +219,16 @@ static void copy_supplies(const Arranger *arranger) {
 
 void design_cut(const Design *whole, const bool *lacks_pins, int32_t split, Design *design,
                 AnswerKey *key) {
-    *design = (Design){
-        .units = whole->units, .file_units = whole->file_units, .die = whole->die, .split = split};
+    *design = (Design){.units = whole->units,
+                       .file_units = whole->file_units,
+                       .lef_units = whole->lef_units,
+                       .is_estimate = whole->is_estimate,
+                       .die = whole->die,
+                       .split = split};
     design->name = keep_text(design, whole->name);
     design->fingerprint = keep_text(design, whole->fingerprint);
     Draft draft = cut_nets(whole, lacks_pins, split);
+    cut_supply_nets(whole, split, &draft);
     Arranger arranger = {whole, &draft, design};
     design_reserve(design, &draft.design);
     copy_library(whole, design);
@@ -242,4 +245,42 @@ void design_cut(const Design *whole, const bool *lacks_pins, int32_t split, Desi
     free(arranger.via_kinds);
     design_free(&draft.design);
     answer_key_free(&draft.key);
+}
+
+// The pins and vias of the new supply net are added to `whole`'s lists.
+static void add_supply_net(Design *whole, const Supply *supply, const Pin *tied) {
+    int32_t pins = LENGTH(whole->pins), vias = LENGTH(whole->vias);
+    foreach (pin, tied)
+        arrput(whole->pins, *pin);
+    if (*supply->port_name)
+        arrput(whole->pins, ((Pin){supply->port_name, NONE, NONE, .is_inout = true,
+                                   .shapes = supply->port_shapes}));
+    foreach (via, whole->supply_vias, supply->vias)
+        arrput(whole->vias, *via);
+    Fragment items = {.pins = SPAN_SINCE(whole->pins, pins),
+                      .vias = SPAN_SINCE(whole->vias, vias),
+                      .patches = supply->patches};
+    arrput(whole->supply_nets, ((SupplyNet){supply->name, supply->is_ground, items}));
+}
+
+void design_cut_again(const Design *given, int32_t split, Design *design, AnswerKey *key) {
+    Design whole = *given;
+    whole.pins = NULL;
+    whole.vias = NULL;
+    foreach (pin, given->pins)
+        arrput(whole.pins, *pin);
+    foreach (via, given->vias)
+        arrput(whole.vias, *via);
+    Pin **tied = NEW(Pin *, arrlenu(given->supplies));
+    foreach (tie, given->ties)
+        arrput(tied[tie->supply], cell_pin(given, tie->cell, tie->terminal));
+    for (int32_t i = 0; i < LENGTH(given->supplies); i++) {
+        add_supply_net(&whole, &given->supplies[i], tied[i]);
+        arrfree(tied[i]);
+    }
+    design_cut(&whole, NULL, split, design, key);
+    free(tied);
+    arrfree(whole.pins);
+    arrfree(whole.vias);
+    arrfree(whole.supply_nets);
 }

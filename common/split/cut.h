@@ -4,10 +4,14 @@
 
 #include "split/design.h"
 
-// Takes each fragment of `whole` for a net and keeps the layers up to `split`. `whole`'s own
-// virtual pins stay if `split` is its own split, and are dropped if it is lower. `lacks_pins`
-// marks nets that are open whatever their wiring, and may be NULL.
+// Takes each fragment of `whole` for a signal net, and keeps of those and of its supply nets the
+// layers up to `split`. `lacks_pins` marks nets that are open whatever their wiring, and may be
+// NULL.
 void design_cut(const Design *whole, const bool *lacks_pins, int32_t split, Design *design,
                 AnswerKey *key);
+
+// Likewise for a design that is split already. Its virtual pins stay if `split` is its own split,
+// and are dropped if it is lower.
+void design_cut_again(const Design *given, int32_t split, Design *design, AnswerKey *key);
 
 #endif

@@ -1,10 +1,10 @@
-// The two halves of design_cut().
+// The steps of design_cut().
 #ifndef FABVEIL_SPLIT_CUT_PARTS_H
 #define FABVEIL_SPLIT_CUT_PARTS_H
 
 #include "split/design.h"
 
-// Fragments in the order of their nets. Ports' shapes and vias' kinds are still the whole design's,
+// Fragments in the order of their nets. Pins' shapes and vias' kinds are still the whole design's,
 // and the key's nets and pieces are numbered as they came.
 typedef struct {
     Design design;
@@ -16,5 +16,8 @@ typedef struct {
 void design_reserve(Design *design, const Design *like);
 
 Draft cut_nets(const Design *whole, const bool *lacks_pins, int32_t split);
+
+// Adds to the draft the supplies, ties and fragments that the whole design's supply nets fall into.
+void cut_supply_nets(const Design *whole, int32_t split, Draft *draft);
 
 #endif

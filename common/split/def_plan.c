@@ -2,12 +2,16 @@
 
 #include "split/canonical.h"
 
+enum { USUAL_UNITS = 2000 };
+
 static int compare_rects(const void *a, const void *b) {
     return rect_order(*(const Rect *)a, *(const Rect *)b);
 }
 
-static int compare_widths(const void *a, const void *b) {
-    return COMPARE(*(const int32_t *)a, *(const int32_t *)b);
+static int compare_rules(const void *a, const void *b) {
+    const WidthRule *first = a, *second = b;
+    int order = COMPARE(first->layer, second->layer);
+    return order ? order : COMPARE(first->width, second->width);
 }
 
 static Rect pad_of(const VirtualPin *pin) {
@@ -64,13 +68,20 @@ static bool design_is_on_grid(const Design *design, int32_t grid) {
     return is_on;
 }
 
+static int32_t common_divisor(int32_t a, int32_t b) {
+    while (b) {
+        int32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+// The first DEF's own units are not asked, as its BEOL may have been what needed them.
 static int32_t scale_for(const Design *design) {
-    const int32_t choices[] = {design->file_units, 1000};
-    for (size_t i = 0; i < COUNT_OF(choices); i++)
-        if (design->units % choices[i] == 0 &&
-            design_is_on_grid(design, design->units / choices[i]))
-            return design->units / choices[i];
-    return 1;
+    int32_t finest = common_divisor(design->units, design->lef_units);
+    int32_t scale = design->units / common_divisor(finest, USUAL_UNITS);
+    return design_is_on_grid(design, scale) ? scale : design->units / finest;
 }
 
 DefPlan def_plan(const Design *design) {
@@ -80,19 +91,26 @@ DefPlan def_plan(const Design *design) {
             arrput(plan.pads, pad_of(pin));
     foreach (wire, design->wires)
         if (wire->width != design->layers[wire->layer].width)
-            arrput(plan.widths, wire->width);
+            arrput(plan.rules, ((WidthRule){wire->layer, wire->width}));
     settle_items(plan.pads, sizeof *plan.pads, 0, compare_rects, NULL);
-    settle_items(plan.widths, sizeof *plan.widths, 0, compare_widths, NULL);
+    settle_items(plan.rules, sizeof *plan.rules, 0, compare_rules, NULL);
     return plan;
 }
 
 void def_plan_free(DefPlan *plan) {
     arrfree(plan->pads);
-    arrfree(plan->widths);
+    arrfree(plan->rules);
 }
 
 int32_t def_plan_pad(const DefPlan *plan, const VirtualPin *pin) {
     Rect pad = pad_of(pin);
     const Rect *found = bsearch(&pad, plan->pads, arrlenu(plan->pads), sizeof pad, compare_rects);
     return (int32_t)(found - plan->pads);
+}
+
+int32_t def_plan_rule(const DefPlan *plan, const Wire *wire) {
+    WidthRule rule = {wire->layer, wire->width};
+    const WidthRule *found =
+        bsearch(&rule, plan->rules, arrlenu(plan->rules), sizeof rule, compare_rules);
+    return (int32_t)(found - plan->rules);
 }

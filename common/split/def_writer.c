@@ -8,6 +8,7 @@ typedef struct {
     FILE *file;
     const Design *design;
     DefPlan plan;
+    bool keeps_names;
     bool has_path; // the present net
 } DefWriter;
 
@@ -30,12 +31,22 @@ static const char *layer_name(const DefWriter *writer, const Patch *patch) {
     return checked(patch->is_cut ? layer->cut_name : layer->name);
 }
 
+// Rounds every coordinate the same way, so that shapes that touch still do.
+static int32_t in_file(const DefWriter *writer, int32_t length) {
+    int32_t scale = writer->plan.scale, raised = length + scale / 2;
+    return raised / scale - (raised % scale < 0);
+}
+
+static int32_t width_in_file(const DefWriter *writer, int32_t width) {
+    return MAX(in_file(writer, width), 1);
+}
+
 static void print_pair(const DefWriter *writer, int32_t x, int32_t y) {
-    PRINT(writer, " %d %d", x / writer->plan.scale, y / writer->plan.scale);
+    PRINT(writer, " %d %d", in_file(writer, x), in_file(writer, y));
 }
 
 static void print_point(const DefWriter *writer, int32_t x, int32_t y) {
-    PRINT(writer, " ( %d %d )", x / writer->plan.scale, y / writer->plan.scale);
+    PRINT(writer, " ( %d %d )", in_file(writer, x), in_file(writer, y));
 }
 
 static void print_rect(const DefWriter *writer, Rect rect) {
@@ -81,15 +92,18 @@ static void write_vias(const DefWriter *writer) {
     PRINT(writer, "END VIAS\n");
 }
 
+// A rule must give a width for every layer.
 static void write_rules(const DefWriter *writer) {
-    if (!writer->plan.widths)
+    const Design *design = writer->design;
+    if (!writer->plan.rules)
         return;
-    PRINT(writer, "NONDEFAULTRULES %d ;\n", LENGTH(writer->plan.widths));
-    foreach (width, writer->plan.widths) {
-        PRINT(writer, "- width%d", *width / writer->plan.scale);
-        for (int32_t level = 0; level <= writer->design->split; level++)
-            PRINT(writer, "\n  + LAYER %s WIDTH %d", checked(writer->design->layers[level].name),
-                  *width / writer->plan.scale);
+    PRINT(writer, "NONDEFAULTRULES %d ;\n", LENGTH(writer->plan.rules));
+    foreach (rule, writer->plan.rules) {
+        PRINT(writer, "- rule%td", rule - writer->plan.rules);
+        foreach (layer, design->layers)
+            PRINT(writer, "\n  + LAYER %s WIDTH %d", checked(layer->name),
+                  width_in_file(writer, layer - design->layers == rule->layer ? rule->width
+                                                                              : layer->width));
         PRINT(writer, " ;\n");
     }
     PRINT(writer, "END NONDEFAULTRULES\n");
@@ -131,6 +145,14 @@ static const char *use_of(const Supply *supply) {
     return supply->is_ground ? "GROUND" : "POWER";
 }
 
+// `number` is the port's pin, or its supply's number counted on from the last pin.
+static void print_port_name(const DefWriter *writer, const char *name, ptrdiff_t number) {
+    if (writer->keeps_names)
+        PRINT(writer, " %s", checked(name));
+    else
+        PRINT(writer, " p%td", number);
+}
+
 static void write_ports(const DefWriter *writer) {
     const Design *design = writer->design;
     int32_t count = 0;
@@ -142,15 +164,19 @@ static void write_ports(const DefWriter *writer) {
     foreach (pin, design->pins) {
         if (pin->cell != NONE)
             continue;
-        PRINT(writer, "- %s + NET f%d + DIRECTION %s + USE SIGNAL", checked(pin->port_name),
-              pin->fragment, direction_of(pin));
+        PRINT(writer, "-");
+        print_port_name(writer, pin->port_name, pin - design->pins);
+        PRINT(writer, " + NET f%d + DIRECTION %s + USE SIGNAL", pin->fragment, direction_of(pin));
         print_port_shapes(writer, pin->shapes);
     }
     foreach (supply, design->supplies) {
         if (!*supply->port_name)
             continue;
-        PRINT(writer, "- %s + NET supply%td + SPECIAL + DIRECTION INOUT + USE %s",
-              checked(supply->port_name), supply - design->supplies, use_of(supply));
+        PRINT(writer, "-");
+        print_port_name(writer, supply->port_name,
+                        LENGTH(design->pins) + (supply - design->supplies));
+        PRINT(writer, " + NET supply%td + SPECIAL + DIRECTION INOUT + USE %s",
+              supply - design->supplies, use_of(supply));
         print_port_shapes(writer, supply->port_shapes);
     }
     PRINT(writer, "END PINS\n");
@@ -166,40 +192,81 @@ static void start_path(DefWriter *writer, int32_t level) {
     writer->has_path = true;
 }
 
+// Of an odd width, only the centre line and the ends lie on the file's grid.
+static bool write_as_stripe(DefWriter *writer, const Patch *patch) {
+    Rect rect = patch->rect, line = rect;
+    int32_t scale = writer->plan.scale;
+    bool is_horizontal = rect.y0 % scale && rect.y1 % scale;
+    if (!is_horizontal && !(rect.x0 % scale && rect.x1 % scale))
+        return false;
+    if (is_horizontal)
+        line.y0 = line.y1 = rect_centre(rect).y;
+    else
+        line.x0 = line.x1 = rect_centre(rect).x;
+    start_path(writer, patch->layer);
+    PRINT(writer, " %d",
+          width_in_file(writer, is_horizontal ? rect.y1 - rect.y0 : rect.x1 - rect.x0));
+    print_rect(writer, line);
+    return true;
+}
+
+static void write_supply(DefWriter *writer, const Supply *supply, const Tie *ties) {
+    const Design *design = writer->design;
+    PRINT(writer, "- supply%td", supply - design->supplies);
+    foreach (tie, ties)
+        print_cell_pin(writer, tie->cell, tie->terminal);
+    PRINT(writer, "\n  + USE %s", use_of(supply));
+    foreach (patch, design->patches, supply->patches) {
+        writer->has_path = false;
+        if (!write_as_stripe(writer, patch))
+            print_patch(writer, "RECT", patch);
+    }
+    writer->has_path = false;
+    foreach (via, design->supply_vias, supply->vias) {
+        start_path(writer, via->layer);
+        PRINT(writer, " 0");
+        print_point(writer, via->at.x, via->at.y);
+        PRINT(writer, " kept%d", via->kind);
+    }
+    PRINT(writer, " ;\n");
+}
+
+// A tie that is declared but not wired is no part of the FEOL, and may be a key.
+static bool is_drawn(const Supply *supply) {
+    return supply->patches.count || supply->vias.count || *supply->port_name;
+}
+
 static void write_supplies(DefWriter *writer) {
     const Design *design = writer->design;
-    PRINT(writer, "SPECIALNETS %d ;\n", LENGTH(design->supplies));
-    foreach (supply, design->supplies) {
-        PRINT(writer, "- supply%td", supply - design->supplies);
-        foreach (tie, design->ties)
-            if (tie->supply == supply - design->supplies)
-                print_cell_pin(writer, tie->cell, tie->terminal);
-        PRINT(writer, "\n  + USE %s", use_of(supply));
-        print_patches(writer, "RECT", supply->patches);
-        writer->has_path = false;
-        foreach (via, design->supply_vias, supply->vias) {
-            start_path(writer, via->layer);
-            PRINT(writer, " 0");
-            print_point(writer, via->at.x, via->at.y);
-            PRINT(writer, " kept%d", via->kind);
-        }
-        PRINT(writer, " ;\n");
+    Tie **ties = NEW(Tie *, arrlenu(design->supplies));
+    foreach (tie, design->ties)
+        arrput(ties[tie->supply], *tie);
+    int32_t count = 0;
+    foreach (supply, design->supplies)
+        count += is_drawn(supply);
+    PRINT(writer, "SPECIALNETS %d ;\n", count);
+    for (int32_t i = 0; i < LENGTH(design->supplies); i++) {
+        if (is_drawn(&design->supplies[i]))
+            write_supply(writer, &design->supplies[i], ties[i]);
+        arrfree(ties[i]);
     }
     PRINT(writer, "END SPECIALNETS\n");
+    free(ties);
 }
 
 static void print_wire_end(const DefWriter *writer, const Wire *wire, Point at, int32_t reach) {
     PRINT(writer, " (");
     print_pair(writer, at.x, at.y);
-    if (reach != wire->width / 2)
-        PRINT(writer, " %d", reach / writer->plan.scale);
+    if (reach != wire->width / 2 ||
+        reach % writer->plan.scale == 0) // the LEF may set another default
+        PRINT(writer, " %d", in_file(writer, reach));
     PRINT(writer, " )");
 }
 
 static void write_wire(DefWriter *writer, const Wire *wire) {
     start_path(writer, wire->layer);
     if (wire->width != writer->design->layers[wire->layer].width)
-        PRINT(writer, " TAPERRULE width%d", wire->width / writer->plan.scale);
+        PRINT(writer, " TAPERRULE rule%d", def_plan_rule(&writer->plan, wire));
     print_wire_end(writer, wire, (Point){wire->line.x0, wire->line.y0}, wire->reach_low);
     print_wire_end(writer, wire, (Point){wire->line.x1, wire->line.y1}, wire->reach_high);
 }
@@ -223,10 +290,13 @@ static void write_fragment(DefWriter *writer, const Fragment *fragment) {
     const Design *design = writer->design;
     PRINT(writer, "- f%td", fragment - design->fragments);
     foreach (pin, design->pins, fragment->pins) {
-        if (pin->cell == NONE)
-            PRINT(writer, "\n  ( PIN %s )", pin->port_name);
-        else
+        if (pin->cell == NONE) {
+            PRINT(writer, "\n  ( PIN");
+            print_port_name(writer, pin->port_name, pin - design->pins);
+            PRINT(writer, " )");
+        } else {
             print_cell_pin(writer, pin->cell, pin->terminal);
+        }
     }
     writer->has_path = false;
     foreach (wire, design->wires, fragment->wires)
@@ -244,11 +314,16 @@ static void write_fragment(DefWriter *writer, const Fragment *fragment) {
     PRINT(writer, " ;\n");
 }
 
-void design_write_def(FILE *file, const Design *design) {
-    DefWriter writer = {file, design, def_plan(design)};
+void design_write_def(FILE *file, const Design *design, bool keeps_names) {
+    if (design->is_estimate)
+        fail("design '%s' is an estimate from --lift, not a layout; route the nets above the split "
+             "and give layout2frag that DEF",
+             design->name);
+    DefWriter writer = {file, design, def_plan(design), keeps_names};
     PRINT(&writer, "VERSION 5.8 ;\nDIVIDERCHAR \"/\" ;\nBUSBITCHARS \"[]\" ;\n");
     PRINT(&writer, "DESIGN %s ;\nUNITS DISTANCE MICRONS %d ;\nDIEAREA",
-          *design->name ? checked(design->name) : "unnamed", design->units / writer.plan.scale);
+          keeps_names && *design->name ? checked(design->name) : "unnamed",
+          design->units / writer.plan.scale);
     print_rect(&writer, design->die);
     PRINT(&writer, " ;\n");
     write_vias(&writer);

@@ -1,8 +1,10 @@
 #include "split/design.h"
 
+#include "split/canonical.h"
+
 const char *net_fault_name(NetFault fault) {
-    static const char *const NAMES[NET_FAULTS] = {"inout", "many_drivers", "undriven", "unrouted",
-                                                  "open"};
+    static const char *const NAMES[NET_FAULTS] = {"inout",    "many_drivers", "undriven",
+                                                  "unrouted", "open",         "tied"};
     return NAMES[fault];
 }
 
@@ -22,6 +24,13 @@ Placement cell_placement(const Design *design, const Cell *cell) {
                                (Point){cell->box.x0, cell->box.y0});
 }
 
+Pin cell_pin(const Design *design, int32_t cell, int32_t terminal) {
+    const Terminal *kind = &design->terminals[terminal];
+    Rect box = rect_placed(patches_hull(design->patches, kind->shapes),
+                           cell_placement(design, &design->cells[cell]));
+    return (Pin){"", cell, terminal, NONE, box, kind->is_output, kind->is_inout};
+}
+
 void design_free(Design *design) {
     arrfree(design->layers);
     arrfree(design->masters);
@@ -34,6 +43,8 @@ void design_free(Design *design) {
     arrfree(design->virtual_pins);
     arrfree(design->via_kinds);
     arrfree(design->patches);
+    arrfree(design->supply_pins);
+    arrfree(design->supply_nets);
     arrfree(design->supplies);
     arrfree(design->supply_vias);
     arrfree(design->ties);
@@ -44,5 +55,6 @@ void design_free(Design *design) {
 void answer_key_free(AnswerKey *key) {
     arrfree(key->fragments);
     arrfree(key->virtual_pins);
+    arrfree(key->ties);
     *key = (AnswerKey){0};
 }

@@ -114,7 +114,22 @@ typedef struct {
     bool is_port;
 } VirtualPin;
 
-// What is kept of a power or ground net.
+// A power or ground pin of a master.
+typedef struct {
+    int32_t master;
+    bool is_ground;
+    Span shapes; // patches, placed as a terminal's are
+} SupplyPin;
+
+// A power or ground net before the split. Those of its pins that are inout ports feed it.
+typedef struct {
+    const char *name;
+    bool is_ground;
+    Fragment items;
+} SupplyNet;
+
+// A connected piece of kept metal that is power or ground whatever the BEOL does: it touches a
+// cell's supply pin or a supply's port, or nothing leads up from it. Any other piece is a Fragment.
 typedef struct {
     const char *name;
     const char *port_name; // "" if it has no port
@@ -123,7 +138,7 @@ typedef struct {
     Span vias; // in `supply_vias`
 } Supply;
 
-// A cell's input that is wired to a supply. It is no Pin.
+// A cell's input that the FEOL wires to a supply. It is no Pin.
 typedef struct {
     int32_t cell, terminal, supply;
 } Tie;
@@ -133,6 +148,8 @@ typedef struct {
     const char *fingerprint; // of the placement, in hex: the same for any names, order and split
     int32_t units;           // of all lengths, for each micron
     int32_t file_units;      // the DEF's own, which divide `units`
+    int32_t lef_units;       // the LEF's database units, or else the DEF's
+    bool is_estimate;        // some wiring is made up, as that of lifted nets is
     Rect die;
     int32_t split; // the highest layer kept, as an index into `layers`
     Layer *layers;
@@ -146,6 +163,8 @@ typedef struct {
     VirtualPin *virtual_pins;
     ViaKind *via_kinds;
     Patch *patches;
+    SupplyPin *supply_pins; // in the order of their masters
+    SupplyNet *supply_nets; // only before the split; they become supplies, ties and fragments
     Supply *supplies;
     Via *supply_vias;
     Tie *ties;
@@ -162,6 +181,12 @@ typedef struct {
     int32_t piece; // virtual pins that the withheld layers join directly share a number
 } VirtualPinKey;
 
+// A fragment that the BEOL joins to a supply.
+typedef struct {
+    int32_t fragment;
+    bool is_ground;
+} TieKey;
+
 // Why a net is not scored. The first reason that applies counts.
 typedef enum {
     NET_INOUT,        // has a pin that both drives and listens
@@ -169,15 +194,17 @@ typedef enum {
     NET_UNDRIVEN,
     NET_UNROUTED, // has pins to join and no wiring
     NET_OPEN,     // its wiring does not join all its pins
+    NET_TIED,     // is a supply, which the BEOL joins to signal pins
     NET_FAULTS
 } NetFault;
 
-// "inout", "many_drivers", "undriven", "unrouted" or "open"
+// "inout", "many_drivers", "undriven", "unrouted", "open" or "tied"
 const char *net_fault_name(NetFault fault);
 
 typedef struct {
-    FragmentKey *fragments;       // one for each of the design's; NULL if there is no key
-    VirtualPinKey *virtual_pins;  // likewise
+    FragmentKey *fragments;      // one for each of the design's; NULL if there is no key
+    VirtualPinKey *virtual_pins; // likewise
+    TieKey *ties;
     int32_t unscored[NET_FAULTS]; // how many nets
 } AnswerKey;
 
@@ -193,6 +220,9 @@ Rect wire_metal(const Wire *wire);
 
 // Takes the shapes of a cell's terminals to their place.
 Placement cell_placement(const Design *design, const Cell *cell);
+
+// The Pin, of no fragment yet, that a cell's terminal makes.
+Pin cell_pin(const Design *design, int32_t cell, int32_t terminal);
 
 void design_free(Design *design);
 void answer_key_free(AnswerKey *key);

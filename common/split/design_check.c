@@ -150,6 +150,12 @@ static bool supply_is_sound(const Design *design, int32_t row) {
            IS_SPAN(supply->vias, design->supply_vias);
 }
 
+static bool supply_pin_is_sound(const Design *design, int32_t row) {
+    const SupplyPin *pin = &design->supply_pins[row];
+    return IS_INDEX(pin->master, design->masters) && (!row || pin[-1].master <= pin->master) &&
+           IS_SPAN(pin->shapes, design->patches);
+}
+
 static bool tie_is_sound(const Design *design, int32_t row) {
     const Tie *tie = &design->ties[row];
     return cell_has_terminal(design, tie->cell, tie->terminal) &&
@@ -167,6 +173,7 @@ Flaw design_flaw(const Design *design) {
         {"patches", LENGTH(design->patches), patch_is_sound},
         {"masters", LENGTH(design->masters), master_is_sound},
         {"terminals", LENGTH(design->terminals), terminal_is_sound},
+        {"supply_pins", LENGTH(design->supply_pins), supply_pin_is_sound},
         {"cells", LENGTH(design->cells), cell_is_sound},
         {"fragments", LENGTH(design->fragments), fragment_is_sound},
         {"pins", LENGTH(design->pins), pin_is_sound},
@@ -205,5 +212,8 @@ Flaw answer_key_flaw(const Design *design, const AnswerKey *key) {
     for (int32_t row = 0; row < pins; row++)
         if (!IS_INDEX(key->virtual_pins[row].piece, key->virtual_pins))
             return (Flaw){"virtual_pin_keys", row};
+    for (int32_t row = 0; row < LENGTH(key->ties); row++)
+        if (!IS_INDEX(key->ties[row].fragment, key->fragments))
+            return (Flaw){"tie_keys", row};
     return (Flaw){0};
 }

@@ -17,6 +17,7 @@
 typedef struct {
     size_t offset;
     Table table;
+    bool is_optional;
 } List;
 
 #define LIST(list, Row, ...) \
@@ -51,6 +52,10 @@ static const List DESIGN_LISTS[] = {
          SPAN(Supply, vias)),
     LIST(supply_vias, Via, VIA_MEMBERS),
     LIST(ties, Tie, MEMBER(Tie, cell), MEMBER(Tie, terminal), MEMBER(Tie, supply)),
+    {offsetof(Design, supply_pins),
+     TABLE("supply_pins", SupplyPin, MEMBER(SupplyPin, master), MEMBER(SupplyPin, is_ground),
+           SPAN(SupplyPin, shapes)),
+     .is_optional = true},
 };
 
 static const List KEY_LISTS[] = {
@@ -58,6 +63,8 @@ static const List KEY_LISTS[] = {
      TABLE("fragment_keys", FragmentKey, MEMBER(FragmentKey, net), MEMBER(FragmentKey, source))},
     {offsetof(AnswerKey, virtual_pins),
      TABLE("virtual_pin_keys", VirtualPinKey, MEMBER(VirtualPinKey, piece))},
+    {offsetof(AnswerKey, ties),
+     TABLE("tie_keys", TieKey, MEMBER(TieKey, fragment), MEMBER(TieKey, is_ground))},
 };
 
 static char *rows_of(const void *owner, const List *list) {
@@ -87,6 +94,9 @@ void design_write(Writer *writer, const Design *design) {
     put_text(writer, "fingerprint", design->fingerprint ? design->fingerprint : "");
     put_integer(writer, "units", design->units);
     put_integer(writer, "file_units", design->file_units ? design->file_units : design->units);
+    if (design->lef_units)
+        put_integer(writer, "lef_units", design->lef_units);
+    put_flag(writer, "is_estimate", design->is_estimate);
     put_items(writer, "die", COLUMN_I32, &design->die, 4);
     put_integer(writer, "split", design->split);
     record_end(writer);
@@ -106,6 +116,10 @@ static void read_header(const Record *record, Design *design) {
     design->fingerprint = get_text(record, "fingerprint", &design->arena);
     design->units = (int32_t)get_integer(record, "units", 1, DESIGN_COORDINATE_LIMIT);
     design->file_units = (int32_t)get_integer(record, "file_units", 1, design->units);
+    design->lef_units = record_has(record, "lef_units")
+                            ? (int32_t)get_integer(record, "lef_units", 1, INT32_MAX)
+                            : design->file_units;
+    design->is_estimate = record_has(record, "is_estimate") && get_flag(record, "is_estimate");
     get_items(record, "die", COLUMN_I32, &design->die, 4);
     design->split = (int32_t)get_integer(record, "split", 0, DESIGN_LAYER_LIMIT - 1);
 }
@@ -116,13 +130,15 @@ static void read_key_record(const Record *record, AnswerKey *key, Arena *arena) 
         return;
     }
     for (NetFault fault = 0; fault < NET_FAULTS; fault++)
-        key->unscored[fault] = (int32_t)get_integer(record, net_fault_name(fault), 0, INT32_MAX);
+        if (fault != NET_TIED || record_has(record, net_fault_name(fault)))
+            key->unscored[fault] =
+                (int32_t)get_integer(record, net_fault_name(fault), 0, INT32_MAX);
 }
 
 // `place` stands for the design's first record, which is gone by now.
 static void check(const Record *place, const Design *design, const AnswerKey *key) {
     for (size_t i = 0; i < COUNT_OF(DESIGN_LISTS); i++)
-        if (!rows_of(design, &DESIGN_LISTS[i]))
+        if (!rows_of(design, &DESIGN_LISTS[i]) && !DESIGN_LISTS[i].is_optional)
             record_fail(place, "design '%s' has no '%s' record; see fabveil-design(5)",
                         design->name, DESIGN_LISTS[i].table.record_type);
     Flaw flaw = design_flaw(design);

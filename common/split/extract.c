@@ -33,8 +33,8 @@ int32_t split_layer_named(const Lef *lef, const char *name) {
 }
 
 static void note_unscored(const char *file, const AnswerKey *key) {
-    static const char *const FAULTS[NET_FAULTS] = {"inout", "with several drivers", "undriven",
-                                                   "unrouted", "open"};
+    static const char *const FAULTS[NET_FAULTS] = {
+        "inout", "with several drivers", "undriven", "unrouted", "open", "tied above the split"};
     Arena arena = {0};
     const char *list = "";
     for (NetFault fault = 0; fault < NET_FAULTS; fault++)

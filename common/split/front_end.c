@@ -100,6 +100,9 @@ static bool has_via_to_nowhere(const Design *design, const AnswerKey *key) {
     int32_t *sizes = NEW(int32_t, arrlenu(key->virtual_pins));
     foreach (pin, key->virtual_pins)
         sizes[pin->piece]++;
+    foreach (tie, key->ties) // its other end is a supply, which has no virtual pins
+        foreach (pin, key->virtual_pins, design->fragments[tie->fragment].virtual_pins)
+            sizes[pin->piece]++;
     bool found = false;
     for (int32_t i = 0; i < LENGTH(design->virtual_pins); i++)
         found |=
@@ -109,10 +112,12 @@ static bool has_via_to_nowhere(const Design *design, const AnswerKey *key) {
 }
 
 // Other programs overlook a net or two, so some may still go up, but fewer than have been cut.
-static bool has_cut_wires(const Design *whole, const Design *design) {
+static bool has_cut_wires(const Design *whole, const Design *design, const AnswerKey *key) {
     int32_t going_up = 0, cut[2] = {0}; // without a driver, and with one
     foreach (fragment, design->fragments)
         going_up += has_via_up(design, fragment);
+    foreach (tie, key->ties)
+        going_up -= has_via_up(design, &design->fragments[tie->fragment]);
     foreach (net, whole->fragments) {
         if (!lacks_partner(whole, net))
             continue;
@@ -153,7 +158,7 @@ LayoutState layout_state(const Design *whole, const Design *design, const Answer
     bool is_open = key->unscored[NET_OPEN] > 0;
     if (!is_wired && (is_broken || is_open) && has_via_to_nowhere(design, key))
         return is_broken ? LAYOUT_FRONT_END : LAYOUT_FRONT_END_NAMED;
-    bool is_cut = (is_broken && has_cut_wires(whole, design)) ||
+    bool is_cut = (is_broken && has_cut_wires(whole, design, key)) ||
                   (is_open && !is_wired && has_cut_nets(design, key));
     return is_cut ? LAYOUT_FRONT_END_NO_VIAS : LAYOUT_COMPLETE;
 }
@@ -172,7 +177,7 @@ static Span infer_for(const Design *design, const Fragment *fragment, VirtualPin
 static void cut_again(Design *design) {
     Design again;
     AnswerKey unused;
-    design_cut(design, NULL, design->split, &again, &unused);
+    design_cut_again(design, design->split, &again, &unused);
     answer_key_free(&unused);
     design_free(design);
     *design = again;

@@ -77,20 +77,22 @@ static Span add_wires(const Nets *nets, int32_t net) {
 }
 
 // A via that joins no two layers is only a patch of metal.
-static Span add_vias(const Nets *nets, int32_t net, Via **vias) {
+static Span add_vias(const Nets *nets, int32_t net) {
     const LayoutBuilder *builder = nets->builder;
-    int32_t first = LENGTH(*vias);
+    Design *design = builder->design;
+    int32_t first = LENGTH(design->vias);
     foreach (index, nets->vias.items, nets->vias.spans[net]) {
         const DefVia *via = &builder->def->vias[*index];
         const DefViaKind *kind = &builder->def->via_kinds[via->kind];
         if (builder->via_kinds[via->kind] != NONE)
-            arrput(*vias, ((Via){via->at, (uint8_t)kind->bottom, builder->via_kinds[via->kind]}));
+            arrput(design->vias,
+                   ((Via){via->at, (uint8_t)kind->bottom, builder->via_kinds[via->kind]}));
         else
             foreach (shape, kind->shapes)
                 layout_add_shape(builder,
                                  (LefShape){rect_moved(shape->rect, via->at), shape->layer}, false);
     }
-    return SPAN_SINCE(*vias, first);
+    return SPAN_SINCE(design->vias, first);
 }
 
 static void add_patches(const Nets *nets, int32_t net) {
@@ -114,7 +116,7 @@ static void add_bare_port(Design *design, Point at, const Fragment *net) {
 }
 
 static void add_port(const LayoutBuilder *builder, const DefPort *port, const Fragment *net,
-                     bool is_driven) {
+                     bool is_driven, bool is_supply) {
     Design *design = builder->design;
     int32_t first = LENGTH(design->patches);
     foreach (shape, port->shapes)
@@ -122,75 +124,38 @@ static void add_port(const LayoutBuilder *builder, const DefPort *port, const Fr
     if (port->is_placed && LENGTH(design->patches) == first)
         add_bare_port(design, port->at, net);
     Span shapes = settle_patches(design->patches, first);
-    bool drives =
-        port->direction == PIN_INPUT || (port->direction == PIN_UNSPECIFIED && !is_driven);
-    arrput(design->pins, ((Pin){port->name, NONE, NONE, LENGTH(design->fragments),
-                                patches_hull(design->patches, shapes), drives,
-                                port->direction == PIN_INOUT, shapes}));
+    // A port that a supply merely ties stays a signal's.
+    bool feeds = is_supply && (port->use >= USE_POWER || port->direction == PIN_UNSPECIFIED);
+    PinDirection way = feeds ? PIN_INOUT : port->direction;
+    bool drives = way == PIN_INPUT || (way == PIN_UNSPECIFIED && !is_driven);
+    arrput(design->pins, ((Pin){port->name, NONE, NONE, NONE, patches_hull(design->patches, shapes),
+                                drives, way == PIN_INOUT, shapes}));
 }
 
-static Span add_pins(const Nets *nets, int32_t net, const Fragment *wiring) {
+static Span add_pins(const Nets *nets, int32_t net, const Fragment *wiring, bool is_supply) {
     Design *design = nets->builder->design;
     int32_t first = LENGTH(design->pins);
     bool is_driven = false;
     foreach (index, nets->pins.items, nets->pins.spans[net]) {
         CellPin pin = nets->cell_pins[*index];
-        const Terminal *terminal = &design->terminals[pin.terminal];
-        Rect box = rect_placed(patches_hull(design->patches, terminal->shapes),
-                               cell_placement(design, &design->cells[pin.cell]));
-        arrput(design->pins, ((Pin){"", pin.cell, pin.terminal, LENGTH(design->fragments), box,
-                                    terminal->is_output, terminal->is_inout}));
-        is_driven |= terminal->is_output;
+        arrput(design->pins, cell_pin(design, pin.cell, pin.terminal));
+        is_driven |= arrlast(design->pins).drives;
     }
     foreach (index, nets->ports.items, nets->ports.spans[net])
         is_driven |= nets->builder->def->ports[*index].direction == PIN_INPUT;
     foreach (index, nets->ports.items, nets->ports.spans[net])
-        add_port(nets->builder, &nets->builder->def->ports[*index], wiring, is_driven);
+        add_port(nets->builder, &nets->builder->def->ports[*index], wiring, is_driven, is_supply);
     return SPAN_SINCE(design->pins, first);
 }
 
-static void add_signal(const Nets *nets, int32_t net) {
+static Fragment add_items(const Nets *nets, int32_t net, bool is_supply) {
     Design *design = nets->builder->design;
     int32_t first_patch = LENGTH(design->patches);
-    Fragment whole = {.wires = add_wires(nets, net), .vias = add_vias(nets, net, &design->vias)};
+    Fragment whole = {.wires = add_wires(nets, net), .vias = add_vias(nets, net)};
     add_patches(nets, net);
     whole.patches = SPAN_SINCE(design->patches, first_patch);
-    whole.pins = add_pins(nets, net, &whole);
-    arrput(design->fragments, whole);
-}
-
-static void add_supply_ports(const Nets *nets, int32_t net, Supply *supply) {
-    Design *design = nets->builder->design;
-    int32_t first = LENGTH(design->patches);
-    foreach (index, nets->ports.items, nets->ports.spans[net]) {
-        const DefPort *port = &nets->builder->def->ports[*index];
-        if (!*supply->port_name || strcmp(port->name, supply->port_name) < 0)
-            supply->port_name = port->name;
-        foreach (shape, port->shapes)
-            layout_add_shape(nets->builder, *shape, false);
-    }
-    supply->port_shapes = settle_patches(design->patches, first);
-}
-
-static void add_supply(const Nets *nets, int32_t net, PinUse use) {
-    Design *design = nets->builder->design;
-    Supply supply = {nets->builder->def->nets[net].name, "", use == USE_GROUND};
-    add_supply_ports(nets, net, &supply);
-    int32_t first_patch = LENGTH(design->patches);
-    supply.vias = add_vias(nets, net, &design->supply_vias);
-    add_patches(nets, net);
-    Span wires = add_wires(nets, net);
-    wires = settle_wires(design->wires, wires.first);
-    foreach (wire, design->wires, wires)
-        arrput(design->patches, ((Patch){wire_metal(wire), wire->layer}));
-    arrsetlen(design->wires, (size_t)wires.first);
-    supply.patches = SPAN_SINCE(design->patches, first_patch);
-    foreach (index, nets->pins.items, nets->pins.spans[net]) {
-        CellPin pin = nets->cell_pins[*index];
-        if (!design->terminals[pin.terminal].is_output)
-            arrput(design->ties, ((Tie){pin.cell, pin.terminal, LENGTH(design->supplies)}));
-    }
-    arrput(design->supplies, supply);
+    whole.pins = add_pins(nets, net, &whole, is_supply);
+    return whole;
 }
 
 static bool *nets_of_unplaced_cells(const Def *def, const Lef *lef, int32_t net_count) {
@@ -228,9 +193,12 @@ static void add_nets(const LayoutBuilder *builder, Layout *layout) {
     bool *lacks_pins = nets_of_unplaced_cells(def, builder->lef, count);
     for (int32_t net = 0; net < count; net++) {
         if (net < LENGTH(def->nets) && uses[net] >= USE_POWER) {
-            add_supply(&nets, net, uses[net]);
+            SupplyNet supply = {def->nets[net].name, uses[net] == USE_GROUND,
+                                add_items(&nets, net, true)};
+            arrput(layout->design.supply_nets, supply);
         } else {
-            add_signal(&nets, net);
+            Fragment signal = add_items(&nets, net, false);
+            arrput(layout->design.fragments, signal);
             arrput(layout->lacks_pins, lacks_pins[net]);
             arrput(layout->net_names, net < LENGTH(def->nets) ? def->nets[net].name : "");
         }
@@ -254,10 +222,12 @@ static Rect die_of(const Def *def, const Design *design) {
 }
 
 void layout_build(Layout *layout, const Def *def, const Lef *lef, const Liberty *liberty) {
-    *layout = (Layout){.design = {.name = def->name,
-                                  .units = def->units,
-                                  .file_units = def->file_units,
-                                  .split = LENGTH(lef->routing) - 1}};
+    *layout = (Layout){
+        .design = {.name = def->name,
+                   .units = def->units,
+                   .file_units = def->file_units,
+                   .lef_units = lef->database_units ? lef->database_units : def->file_units,
+                   .split = LENGTH(lef->routing) - 1}};
     LayoutBuilder builder = {def, lef, liberty, &layout->design};
     layout_add_layers(&builder);
     layout_add_via_kinds(&builder);

@@ -5,8 +5,6 @@
 #include "split/canonical.h"
 #include "split/layout_builder.h"
 
-enum { FINGERPRINT_UNITS = 2000 };
-
 void layout_add_shape(const LayoutBuilder *builder, LefShape shape, bool with_cuts) {
     const LefLayer *layer = &builder->lef->layers[shape.layer];
     bool is_cut = layer->type == LEF_CUT;
@@ -161,6 +159,21 @@ static void add_terminals(LayoutBuilder *builder, const LefMacro *macro, const L
     free(shapes);
 }
 
+static void add_supply_pins(const LayoutBuilder *builder, const LefMacro *macro) {
+    Design *design = builder->design;
+    foreach (pin, macro->pins) {
+        if (pin->use < USE_POWER)
+            continue;
+        int32_t first = LENGTH(design->patches);
+        foreach (shape, pin->shapes)
+            layout_add_shape(
+                builder, (LefShape){def_macro_rect(builder->def, macro, shape->rect), shape->layer},
+                false);
+        arrput(design->supply_pins, ((SupplyPin){LENGTH(design->masters), pin->use == USE_GROUND,
+                                                 settle_patches(design->patches, first)}));
+    }
+}
+
 static void add_master(LayoutBuilder *builder, const LefMacro *macro) {
     Design *design = builder->design;
     const LibertyCell *cell = liberty_cell(builder->liberty, macro->name);
@@ -173,6 +186,7 @@ static void add_master(LayoutBuilder *builder, const LefMacro *macro) {
                      .state = cell ? cell->state : "",
                      .inverse_state = cell ? cell->inverse_state : ""};
     add_terminals(builder, macro, cell);
+    add_supply_pins(builder, macro);
     master.terminal_count = LENGTH(design->terminals) - master.first_terminal;
     arrput(design->masters, master);
 }
@@ -197,13 +211,9 @@ static Rank *rank_components(const Def *def, const Lef *lef) {
 }
 
 static const char *fingerprint_of(Design *design) {
-    int32_t scale = design->units / FINGERPRINT_UNITS;
     uint64_t digest = 0;
-    foreach (cell, design->cells) {
-        Rect box = cell->box;
-        digest = digest_rect(digest + cell->orientation, (Rect){box.x0 / scale, box.y0 / scale,
-                                                                box.x1 / scale, box.y1 / scale});
-    }
+    foreach (cell, design->cells)
+        digest = digest_cell(digest, design, cell);
     return arena_format(&design->arena, "%016" PRIx64, digest);
 }
 

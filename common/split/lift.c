@@ -17,8 +17,9 @@ static int32_t add_plain_via_kind(Design *whole, int32_t lower) {
 // different from the others.
 static int32_t usual_via_kind(Design *whole, int32_t layer) {
     int32_t *uses = NEW(int32_t, arrlenu(whole->via_kinds)), best = NONE;
-    foreach (via, whole->vias)
-        uses[via->kind] += via->layer == layer;
+    foreach (net, whole->fragments)
+        foreach (via, whole->vias, net->vias)
+            uses[via->kind] += via->layer == layer;
     for (int32_t kind = 0; kind < LENGTH(whole->via_kinds); kind++)
         if (uses[kind] > (best == NONE ? 0 : uses[best]) &&
             patches_top(whole->patches, whole->via_kinds[kind].shapes) == layer + 1)
@@ -50,8 +51,12 @@ static void lift_net(Design *whole, int32_t split, const int32_t *via_kinds, Fra
                    ((Via){rect_centre(landing.rect), (uint8_t)layer, via_kinds[layer]}));
         plate = rect_hull(plate, pin->box);
     }
-    for (int32_t layer = split + 1; layer < LENGTH(whole->layers); layer++)
+    for (int32_t layer = split + 1; layer < LENGTH(whole->layers); layer++) {
         arrput(whole->patches, ((Patch){plate, (uint8_t)layer}));
+        if (layer > split + 1)
+            arrput(whole->vias,
+                   ((Via){rect_centre(plate), (uint8_t)(layer - 1), via_kinds[layer - 1]}));
+    }
     net->wires = (Span){0};
     net->vias = SPAN_SINCE(whole->vias, first_via);
     net->patches = SPAN_SINCE(whole->patches, first_patch);
@@ -61,7 +66,7 @@ void lift_nets(Design *whole, int32_t split, const NetList *list, const Def *def
     if (split == LENGTH(whole->layers) - 1)
         fail("there is no layer above %s to lift nets to; split lower", whole->layers[split].name);
     int32_t via_kinds[DESIGN_LAYER_LIMIT] = {0}, lifted = 0;
-    for (int32_t layer = 0; layer <= split; layer++)
+    for (int32_t layer = 0; layer < LENGTH(whole->layers) - 1; layer++)
         via_kinds[layer] = usual_via_kind(whole, layer);
     bool *is_listed = net_list_mark(list, def);
     int32_t *def_nets = def_nets_of_pins(def, lef, whole);
@@ -72,6 +77,7 @@ void lift_nets(Design *whole, int32_t split, const NetList *list, const Def *def
             lifted++;
         }
     }
+    whole->is_estimate = true;
     note(
         "%s: %d signal nets are lifted and nothing is routed again, so what follows is an estimate",
         whole->name, lifted);

@@ -7,9 +7,10 @@
 #include "eda/verilog.h"
 #include "split/choice.h"
 
-// One structural module, which gets a name of its own among `modules`.
+// One structural module, which gets a name of its own among `modules`. The fragments in
+// `ties`, which may be NULL, get constants whatever was chosen for them.
 void netlist_write_verilog(FILE *file, const Design *design, const Guess *choices,
-                           VerilogScope *modules);
+                           const TieKey *ties, VerilogScope *modules);
 
 // Two header lines, then a line for each pin of each sink fragment.
 void netlist_write_tsv(FILE *file, const Design *design, const Guess *choices);

@@ -171,13 +171,17 @@ static void write_cells(Module *module) {
 }
 
 void netlist_write_verilog(FILE *file, const Design *design, const Guess *choices,
-                           VerilogScope *modules) {
+                           const TieKey *ties, VerilogScope *modules) {
     Module module = {file, design, .sockets = sockets_of(design),
                      .drivers = choices_drivers(design, choices)};
     Arena *arena = &module.scope.arena;
     module.port_bits = ARENA_NEW(arena, const char *, arrlenu(design->pins));
     module.nets = ARENA_NEW(arena, const char *, arrlenu(design->fragments));
     module.instances = ARENA_NEW(arena, const char *, arrlenu(design->cells));
+    foreach (tie, ties) {
+        module.drivers[tie->fragment] = NONE;
+        module.nets[tie->fragment] = tie->is_ground ? "1'b0" : "1'b1";
+    }
     // Ports, instances and wires share one scope, and have the right to a name in that order.
     write_header(&module, verilog_declare(modules, design->name));
     for (int32_t cell = 0; cell < LENGTH(design->cells); cell++)

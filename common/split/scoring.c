@@ -1,8 +1,8 @@
 #include "split/scoring.h"
 
 #include "split/calibration.h"
+#include "split/familiarity.h"
 #include "split/inputs.h"
-#include "split/resplit.h"
 
 Guess *graph_candidates(Model *model, const Graph *graph) {
     if (graph->links.count == 0)
@@ -13,14 +13,6 @@ Guess *graph_candidates(Model *model, const Graph *graph) {
     return candidates;
 }
 
-static bool has_seen_answers(const Model *model, Design *design) {
-    bool seen = model_has_value(model, TRAINED_ON_PROPERTY, design->fingerprint);
-    for (int32_t layer = design->split + 1; layer < LENGTH(design->layers); layer++)
-        seen |= model_has_value(model, TRAINED_ON_PROPERTY,
-                                resplit_fingerprint(design, layer, &design->arena));
-    return seen;
-}
-
 void split_score(Reader *reader, Writer *writer, Model *model) {
     const Architecture *architecture = architecture_of(model);
     AttackStream stream = {reader, writer,
@@ -29,7 +21,7 @@ void split_score(Reader *reader, Writer *writer, Model *model) {
     Attack attack = {0};
     while (attack_next(&stream, &attack)) {
         Graph graph = graph_new(&attack, architecture->is_papers);
-        bool is_known = has_seen_answers(model, &attack.design);
+        bool is_known = model_knows_design(model, &attack.design);
         design_free(&attack.design);
         graph.evidence->is_for_one_pass = true;
         inputs_bind(model, &graph);

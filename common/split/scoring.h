@@ -4,9 +4,6 @@
 
 #include "split/architecture.h"
 
-// The fingerprints of the layouts whose answers a model has seen.
-#define TRAINED_ON_PROPERTY "trained_on"
-
 // Each sink fragment's likeliest sources, before calibration. Returns an stb_ds array.
 Guess *graph_candidates(Model *model, const Graph *graph);
 

@@ -62,7 +62,7 @@ static int32_t *observed_fragments(const Parts *parts, const AnswerKey *key) {
     return observed;
 }
 
-// A net that is not scored carries the same random signal in both wirings.
+// A net that is not scored carries the same signal in both wirings: a random one, or its supply.
 static void assign_signals(Bench *bench, const Attack *attack) {
     size_t count = arrlenu(attack->design.fragments);
     int32_t *chosen = choices_drivers(&attack->design, attack->choices);
@@ -80,6 +80,9 @@ static void assign_signals(Bench *bench, const Attack *attack) {
             guess[i] = chosen[i] == NONE ? own[i] : own[chosen[i]];
         }
     }
+    foreach (tie, attack->key.ties)
+        truth[tie->fragment] = guess[tie->fragment] =
+            tie->is_ground ? bench->parts.low : bench->parts.high;
     free(chosen);
     free(own);
 }

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/progress.h"
 #include "split/calibration.h"
+#include "split/familiarity.h"
 #include "split/inputs.h"
 #include "split/report.h"
 #include "split/scoring.h"
@@ -76,8 +77,7 @@ static void read_graphs(Course *course, Reader *reader) {
             continue;
         }
         arrput(course->graphs, graph);
-        if (!model_has_value(model, TRAINED_ON_PROPERTY, attack.design.fingerprint))
-            model_add_value(model, TRAINED_ON_PROPERTY, attack.design.fingerprint);
+        model_remember_design(model, &attack.design);
     }
     if (!course->graphs)
         fail("no design has a cut net to learn from; split at a lower layer");

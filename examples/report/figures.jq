@@ -18,7 +18,7 @@ def headline: .[0]
       (select(is_weak) | "It is a weak one here: the attack considered the true source of only \(.coverage | shown)% of the cut pins."),
       (select(.trained_on_design) | "The model was trained on this very layout, so its figures are too high."),
       (select(.unscored_sink_pins > 0)
-        | "\(.unscored_sink_pins) sink pins count in no figure, as their nets are open or have no single driver.");
+        | "\(.unscored_sink_pins) sink pins count in no figure, as their nets are open, have no single driver or are supplies.");
 
 def table($case):
     ["split", "netlist", "cut pins", "CCR", "nearest", "coverage", "wrong bits", "wrong patterns", ""],

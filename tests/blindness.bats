@@ -1,0 +1,121 @@
+#!/usr/bin/env bats
+# What crosses the split, and what must not.
+# shellcheck disable=SC2016 # the variables in single quotes are jq's
+load helpers
+load layout
+
+# usage: tied USE
+# Input u2/A goes up to M3, where a supply takes it, and a rail of that supply holds u3/A on M1.
+tied() {
+    nets "- s ( u2 A ) ( u3 A ) + USE $1 + ROUTED M1 ( 10400 1000 ) via1 via2 ( 12000 * )
+        NEW M1 ( 10400 9000 ) ( * $2 ) via1 via2 ;"
+}
+
+@test "blindness: no change to the BEOL shows in the FEOL's file, features, images, scores or choices" {
+    local feol beol
+    for feol in 1 2; do
+        for beol in 1 2 3 4; do
+            python3 "$LAYOUT/random_beol.py" $feol $feol$beol | split_at M2 -q --lib "$LAYOUT/cells.lib" >frags
+            shows 'unscored | keys' '["tied"]' <frags
+            {
+                frag2def <frags
+                frag2feat <frags | rasterize | tee pairs | geometry_of | jq -c 'del(.name)'
+                nnscore <pairs | netmatch | rec2json | grep -E '^\{"type":"(candidates|choices)"'
+            } >view$beol
+            cmp view1 view$beol
+            rec2json <frags | grep _keys >key$beol
+        done
+        run ! cmp key1 key2
+    done
+}
+
+@test "blindness: a tie is one only where the FEOL makes it, also after resplit" {
+    local view='[[.ties[] as $tie | .cells[$tie.cell].name, .supplies[$tie.supply].is_ground],
+        groups, [.fragments[].kind], .tie_keys, unscored]'
+    tied GROUND 8000 | split_at M2 | shows "$view" '[["u3", 1], ["u2/A"], [2], [{fragment: 0, is_ground: 1}], {tied: 1}]'
+    tied POWER 12000 | split_at M2 | shows "$view" '[["u3", 0], ["u2/A"], [2], [{fragment: 0, is_ground: 0}], {tied: 1}]'
+    tied GROUND 8000 | split_at M3 | resplit | shows "$view" '[["u3", 1], ["u2/A"], [2], [{fragment: 0, is_ground: 1}], {tied: 1}]'
+    nets '- s ( u2 A ) + USE GROUND ;' | split_at M2 | frag2def |
+        cmp - <(nets '- s ( u2 A ) + USE POWER ;' | split_at M2 | frag2def)
+}
+
+@test "blindness: evalfunc knows the level of a tie that the attacker does not" {
+    # An AND gate's input B is tied above the split, and the nearest source is the wrong one for A.
+    gate() {
+        def "COMPONENTS 1 ; - g AND + PLACED ( 0 0 ) N ; END COMPONENTS PINS 3 ;
+            - i + NET a + DIRECTION INPUT + LAYER M2 ( 0 0 ) ( 9 9 ) + PLACED ( 400 -9000 ) N ;
+            - near + NET b + DIRECTION INPUT + LAYER M2 ( 0 0 ) ( 9 9 ) + PLACED ( -400 1000 ) N ;
+            - o + NET y + DIRECTION OUTPUT + LAYER M1 ( 0 0 ) ( 9 9 ) + PLACED ( 1600 1000 ) N ; END PINS
+            NETS 3 ; - a ( g A ) + ROUTED M1 ( 400 1000 ) via1 ( * -9000 ) ; - y ( g Y ) ;
+            - s ( g B ) + USE $1 + ROUTED M1 ( 400 2000 ) via1 ( * 9000 ) ; END NETS" |
+            split_at M1 --lib "$LAYOUT/cells.lib" | frag2feat | netmatch --method nearest | evalfunc --json
+    }
+    gate GROUND | jq -e '.hamming_distance == 0'
+    gate POWER | jq -e '.hamming_distance - 50 | fabs < 5'
+}
+
+@test "frag2def: the design and its ports keep their names only if asked" {
+    nets '- n ( PIN secret ) ( u1 A ) ;' 'PINS 2 ; - secret + NET n ; - secret_supply + NET v + USE POWER
+        + LAYER M4 ( 0 0 ) ( 9 9 ) + PLACED ( 0 0 ) N ; END PINS' | split_at M2 >frags
+    [[ $(frag2def <frags | grep -cwE 'secret|secret_supply|top') == 0 ]]
+    [[ $(frag2def --keep-names <frags | grep -cwE 'secret|secret_supply|top') == 4 ]]
+}
+
+@test "frag2def: an estimate is not written, however it got here" {
+    echo n >list
+    nets '- n ( u1 Y ) ( u2 A ) + ROUTED M1 ( 1600 1000 ) ( 10400 * ) ;' | split_at M3 --lift list >lifted
+    fails_with 1 "is an estimate from --lift" frag2def -o front.def <lifted
+    resplit <lifted | rec2json | json2rec | fails_with 1 "is an estimate from --lift" frag2def -o front.def
+    [[ ! -e front.def ]]
+}
+
+@test "frag2def: units are the LEF's at most, rules name every layer, and KLayout sees the same metal" {
+    sed 's/MICRONS 2000/MICRONS 1000/' "$LAYOUT/tech.lef" >tech.lef
+    nets '- n + NONDEFAULTRULE wide + ROUTED M2 ( 0 0 ) ( 0 900 ) ; END NETS SPECIALNETS 1 ;
+        - v + USE POWER + ROUTED M1 210 ( 0 5000 ) ( 9000 * ) ; END SPECIALNETS NETS 0 ;' \
+        'NONDEFAULTRULES 1 ; - wide + LAYER M2 WIDTH 400 ; END NONDEFAULTRULES' |
+        layout2frag --lef tech.lef --lef "$LAYOUT/cells.lef" --split M2 - | frag2def >front.def
+    grep -q 'MICRONS 1000 ;' front.def
+    [[ $(grep -o 'M. WIDTH [0-9]*' front.def | xargs) == "M1 WIDTH 100 M2 WIDTH 200 M3 WIDTH 100 M4 WIDTH 100" ]]
+    cat >load.py <<END
+import pya
+options = pya.LoadLayoutOptions()
+options.lefdef_config.lef_files = ["tech.lef", "$LAYOUT/cells.lef"]
+options.lefdef_config.read_lef_with_def = False
+options.lefdef_config.dbu = 0.0005
+layout = pya.Layout()
+layout.read("front.def", options)
+for index in sorted(layout.layer_indexes(), key=lambda index: layout.get_info(index).name):
+    for shape in layout.cell("unnamed").shapes(index).each():
+        if layout.get_info(index).name in ("M1", "M2"):
+            print(shape.bbox(), end=" ")
+END
+    [[ $(klayout -b -r load.py 2>&1) == *"(0,4895;9000,5105) (-200,-200;200,1100) " ]]
+}
+
+@test "lift: a net with a port on any layer stays whole" {
+    local layer
+    echo n >list
+    for layer in M1 M2 M3 M4; do
+        nets '- n ( PIN in ) ( u2 A ) ;' "PINS 1 ; - in + NET n + DIRECTION INPUT + LAYER $layer ( 0 0 ) ( 90 90 )
+            + PLACED ( 5000 5000 ) N ; END PINS" | split_at M1 --lift list |
+            shows '[unscored, ([.fragment_keys[].source] | unique | map(. >= 0))]' '[{}, [true]]'
+    done
+}
+
+@test "split: a sink that is alone on its net is counted as undriven" {
+    nets '- a ( u1 A ) ; - o ( PIN o ) ; - y ( u1 Y ) ;' 'PINS 1 ; - o + NET o + DIRECTION OUTPUT ; END PINS' |
+        split_at M2 | shows unscored '{undriven: 2}'
+}
+
+@test "a model knows its training layout after small changes and at any split" {
+    local crc=$ROOT/examples/designs/crc.def.gz
+    known() {
+        frag2feat | nnscore -m model | rec2json | jq 'select(.type == "scoring").trained_on_it'
+    }
+    layout2frag "${DEMO_LIBRARY[@]}" --split 3 "$crc" | frag2feat | nntrain --epochs 1 -o model
+    zcat "$crc" | sed -E '/^- \S+ FILL /d; s/^COMPONENTS.*/&\n- extra INVX1 + PLACED ( 0 0 ) N ;/' |
+        layout2frag "${DEMO_LIBRARY[@]}" --split 4 - >changed
+    [[ $(known <changed) == true && $(resplit <changed | known) == true ]]
+    [[ $(layout2frag "${DEMO_LIBRARY[@]}" --split 4 "${crc/crc/uart}" | known) == false ]]
+}
