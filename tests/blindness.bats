@@ -39,6 +39,18 @@ tied() {
         cmp - <(nets '- s ( u2 A ) + USE POWER ;' | split_at M2 | frag2def)
 }
 
+@test "blindness: neither the layer that reaches a shapeless port nor the DEF's units show" {
+    reached_on() {
+        nets "- n ( PIN o ) ( u1 Y ) + ROUTED M1 ( 1600 1000 ) via1 $1 ( * 5000 ) ;" \
+            'PINS 1 ; - o + NET n + DIRECTION OUTPUT + PLACED ( 1600 5000 ) N ; END PINS'
+    }
+    reached_on '' | split_at M1 | frag2def >expected
+    reached_on 'via2 via3' | split_at M1 | frag2def | cmp - expected
+    reached_on '' | sed -E 's/([0-9]00)\b/\10/g' >finer.def
+    grep -q 'MICRONS 20000 ' finer.def
+    split_at M1 <finer.def | frag2def | cmp - expected
+}
+
 @test "blindness: evalfunc knows the level of a tie that the attacker does not" {
     # An AND gate's input B is tied above the split, and the nearest source is the wrong one for A.
     gate() {

@@ -108,6 +108,15 @@ static Rank rank_fragment(const Arranger *arranger, int32_t index) {
     return rank;
 }
 
+// A port that is a mere point takes its layer from the wire that reaches it, which may be withheld.
+static Span copy_port_shapes(Design *design, const Patch *from, Span span) {
+    span = copy_patches(&design->patches, from, span);
+    foreach (patch, design->patches, span)
+        if (patch->rect.x0 == patch->rect.x1 && patch->rect.y0 == patch->rect.y1)
+            patch->layer = (uint8_t)MIN(patch->layer, design->split + 1);
+    return settle_patches(design->patches, span.first);
+}
+
 static void copy_fragment(const Arranger *arranger, const Fragment *given) {
     const Design *draft = &arranger->draft->design;
     Design *design = arranger->design;
@@ -120,7 +129,7 @@ static void copy_fragment(const Arranger *arranger, const Fragment *given) {
         pin.port_name = keep_text(design, pin.port_name);
         pin.fragment = LENGTH(design->fragments);
         if (pin.cell == NONE)
-            pin.shapes = copy_patches(&design->patches, arranger->whole->patches, pin.shapes);
+            pin.shapes = copy_port_shapes(design, arranger->whole->patches, pin.shapes);
         arrput(design->pins, pin);
     }
     foreach (wire, draft->wires, given->wires)
@@ -168,7 +177,7 @@ static void copy_supply(const Arranger *arranger, Supply supply) {
     Design *design = arranger->design;
     supply.name = keep_text(design, supply.name);
     supply.port_name = keep_text(design, supply.port_name);
-    supply.port_shapes = copy_patches(&design->patches, draft->patches, supply.port_shapes);
+    supply.port_shapes = copy_port_shapes(design, draft->patches, supply.port_shapes);
     supply.patches = copy_patches(&design->patches, draft->patches, supply.patches);
     supply.vias = copy_vias(arranger, &design->supply_vias, draft->supply_vias, supply.vias);
     arrput(design->supplies, supply);
