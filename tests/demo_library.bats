@@ -31,3 +31,9 @@ load cell_helpers
     run -1 judge opens_and_shorts lef="$DEMO.lef" folder=.
     [[ ${lines[-1]} == '8 designs, 1 with opens or shorts spoiled.def.gz' ]]
 }
+
+@test "demo library: its metal1 has room for edits, which get no new marker in KLayout" {
+    lib2cell -q --rules "$DEMO.rules" --lef "$DEMO.lef" "$DEMO.gds" | rasterize --layer metal1 |
+        advgen -q --method random --unconstrained | drcfilter -q | cell2lib -q --gds new.gds
+    judge new_markers before="$DEMO.gds" after=new.gds layer=8/0 rule=100 area=0.04 | grep '^14 edited'
+}

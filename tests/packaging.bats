@@ -44,3 +44,9 @@ offers() {
     project_make dist PACKAGE_FOLDER="$PWD"
     tar tzf fabveil-*.tar.gz | grep -v '/$' | cut -d/ -f2- | diff - <(git -C "$ROOT" ls-tree -r --name-only HEAD)
 }
+
+@test "deps: the demo goes without the tests' packages" {
+    installs() { project_make -n deps "$@" MAKE=: | grep 'apt-get'; }
+    [[ $(installs demo) == *libdnnl-dev* && $(installs demo) != *klayout* ]]
+    [[ $(installs test) == *libdnnl-dev*klayout* && $(installs) == *klayout* ]]
+}

@@ -29,6 +29,7 @@ def joined_pins(path):
         region = pya.Region()
         for layer in {name, f"{name}.PIN", f"{name}.OBS"} & index.keys():
             region.insert(top.begin_shapes_rec(index[layer]))
+        region.remove_properties()
         extractor.register(region, name)
         extractor.connect(region)
         if stack:
