@@ -24,7 +24,7 @@ conclusions() {
 
 # usage: holds JQ_CONDITION [EVALCCR_OPTION...] < STREAM
 holds() {
-    evalccr --json "${@:2}" | tee /dev/stderr | jq -se "length > 0 and all($1)"
+    evalccr --json "${@:2}" | tee >(cat >&2) | jq -se "length > 0 and all($1)"
 }
 
 # usage: view FILTER < STREAM
