@@ -35,7 +35,7 @@ gate() {
 
 # usage: rates_are JQ_CONDITION < STREAM
 rates_are() {
-    evalfunc --json | tee /dev/stderr | jq -e "def near(\$x): (. - \$x | fabs) < 1.5; $1"
+    evalfunc --json | tee >(cat >&2) | jq -e "def near(\$x): (. - \$x | fabs) < 1.5; $1"
 }
 
 # usage: proves_equivalent DESIGN VERILOG
