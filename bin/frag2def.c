@@ -1,5 +1,5 @@
-#include "base/options.h"
 #include "base/output.h"
+#include "cli/options.h"
 #include "split/def_writer.h"
 #include "split/design_stream.h"
 
