@@ -20,7 +20,7 @@ int main(int argc, char **argv) {
     ImageStream stream = {reader_open("-"), writer_open("-"), .outdates = ANNOTATION_SCORE};
     long images = 0, islands = 0;
     for (Image image; images_read(&stream, &image, 1); images++) {
-        if (image.plane_count == 1 && image_plane_of(&image, ROLE_CONTACT) == 0)
+        if (image.plane_count == 1 && shows_bare_contacts(&image, 0))
             options_refuse("to the contact layer, which is left alone", "area");
         islands += image_remove_islands(&image, area);
         image_write(stream.writer, &image);

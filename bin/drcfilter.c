@@ -94,6 +94,8 @@ int main(int argc, char **argv) {
             image_free(&images[i]);
         }
     }
+    if (!total.pixels_changed)
+        options_refuse("to images without freely changed pixels", "metal-share", "contacts-kept");
     report(&total, changed, stream.images_seen);
     writer_close(stream.writer);
     reader_close(stream.reader);

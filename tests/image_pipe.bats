@@ -83,12 +83,28 @@ count() {
     (($(draw contact <later | records image 'select(.name | test("NAND|NOR")).bits' | uniq | wc -l) == 1))
     draw contact <"$IMAGES" | harden --share 0.2 >moved
     fails_with 1 "twin before any other advgen" advgen --method twin <moved
+    recshard --name NOR2_X1 <"$IMAGES" | advgen --method twin 2>err >lone
+    grep -q 'NOR2_X1 hides nothing until its twin NAND2_X1' err
 }
 
 @test "advgen: a cell that was misread before does not count as fooled" {
     change_images 'if .class == "NOR" then .class = "INV" else . end' <"$IMAGES" | search >searched
     [[ $(records search 'select(.name == "NOR2_X1") | [.stopped, .edits]' <searched) == '["misread before",0]' ]]
     [[ $(records image 'select(.name == "NOR2_X1").against' <searched) == "" ]]
+}
+
+@test "evalgate: tells of edits after training, even in a library that was read back" {
+    harden <"$IMAGES" | cell2lib -q --gds hard.gds
+    lib2cell -q --rules nangate45 hard.gds | draw metal1 | morph | nnscore -m "$TEMPLATES" | evalgate >result
+    grep -q '^caution   3 images show cells that were edited after' result
+    morph --seed 2 <"$IMAGES" | nnscore -m "$TEMPLATES" | evalgate --json | jq -e '.edited_since_training == false'
+}
+
+@test "deisland: clears islands where the contacts share the metal's plane" {
+    draw metal1+contact <"$IMAGES" >stock
+    propose NOR2_X1 0 island 270,1000,335,1065 <stock | drcfilter -q >edited
+    run ! cmp <(records image .bits <edited) <(records image .bits <stock)
+    cmp <(deisland -q <edited | records image .bits) <(records image .bits <stock)
 }
 
 @test "stages: each drops the records that it outdates, and only those" {
@@ -166,6 +182,7 @@ count() {
     refuses by nntrain --validate 0 --by cell
     refuses scale rec2png --dir out --scale 1
     refuses metal-share drcfilter --paper --metal-share 0.1
+    refuses contacts-kept drcfilter --contacts-kept 1
     draw contact <"$IMAGES" >contacts
     IMAGES=contacts refuses area deisland --area 100
     IMAGES=contacts refuses tabs advgen --method random --tabs 1

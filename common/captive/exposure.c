@@ -13,9 +13,20 @@ static void add_unless_last(Model *model, const char *property, const char *valu
         model_add_value(model, property, value);
 }
 
+// Of the cell with its edits, before fabrication.
+static const char *drawing_checksum(const Image *image, Arena *arena) {
+    Image drawing = image_copy(image);
+    image_draw(&drawing);
+    const char *checksum = image_checksum(&drawing, arena);
+    image_free(&drawing);
+    return checksum;
+}
+
 void exposure_add(Model *model, const Image *image) {
     Arena arena = {0};
     add_unless_last(model, "trained_cells", variant_base(image->name, &arena));
+    if (image->cell)
+        add_unless_last(model, "trained_drawings", drawing_checksum(image, &arena));
     add_unless_last(model, "trained_images",
                     image->origin ? image->origin : image_checksum(image, &arena));
     arena_free(&arena);
@@ -40,8 +51,8 @@ static const char **sorted_values(const Model *model, const char *property) {
 }
 
 Exposure exposure_of(const Model *model) {
-    return (Exposure){sorted_values(model, "trained_cells"),
-                      sorted_values(model, "trained_images")};
+    return (Exposure){sorted_values(model, "trained_cells"), sorted_values(model, "trained_images"),
+                      sorted_values(model, "trained_drawings")};
 }
 
 static bool holds(const char **sorted, const char *text) {
@@ -61,7 +72,18 @@ Split exposure_split(const Exposure *exposure, const Image *image) {
     return known ? SPLIT_COPY : SPLIT_CELL;
 }
 
+bool exposure_is_outdated(const Exposure *exposure, const Image *image) {
+    if (!image->cell || !exposure->drawings)
+        return false;
+    Arena arena = {0};
+    bool outdated = holds(exposure->cells, variant_base(image->name, &arena)) &&
+                    !holds(exposure->drawings, drawing_checksum(image, &arena));
+    arena_free(&arena);
+    return outdated;
+}
+
 void exposure_free(Exposure *exposure) {
     arrfree(exposure->cells);
     arrfree(exposure->checksums);
+    arrfree(exposure->drawings);
 }

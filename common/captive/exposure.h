@@ -14,9 +14,9 @@ typedef enum {
 
 extern const char *const SPLIT_NAMES[SPLITS + 1]; // ends with NULL
 
-// Both are sorted stb_ds arrays of the model's texts.
+// All are sorted stb_ds arrays of the model's texts.
 typedef struct {
-    const char **cells, **checksums;
+    const char **cells, **checksums, **drawings;
 } Exposure;
 
 // Notes in the model that it was trained on the image.
@@ -27,6 +27,11 @@ void exposure_seal(Model *model);
 
 Exposure exposure_of(const Model *model);
 Split exposure_split(const Exposure *exposure, const Image *image);
+
+// Whether the model knows the image's cell, but only as it was drawn otherwise. This holds for an
+// edited library even after it has been written and read back.
+bool exposure_is_outdated(const Exposure *exposure, const Image *image);
+
 void exposure_free(Exposure *exposure);
 
 #endif

@@ -36,7 +36,7 @@ static void write_recogniser(Writer *writer, const Recogniser *recogniser) {
 }
 
 static void write_score(Writer *writer, const Recogniser *recogniser, const Image *image,
-                        Split split, float *logits) {
+                        const Exposure *exposure, float *logits) {
     int32_t classes = recogniser->shape.classes;
     record_begin(writer, "gate_score");
     put_text(writer, "model", recogniser->id);
@@ -45,7 +45,8 @@ static void write_score(Writer *writer, const Recogniser *recogniser, const Imag
     put_integer(writer, "copy", image->copy);
     put_text(writer, "class", image->class_name);
     put_text(writer, "guess", recogniser->classes[highest_logit(logits, classes)]);
-    put_text(writer, "split", SPLIT_NAMES[split]);
+    put_text(writer, "split", SPLIT_NAMES[exposure_split(exposure, image)]);
+    put_flag(writer, "edited_since_training", exposure_is_outdated(exposure, image));
     put_flag(writer, "edited_against_model",
              image->against && strstr(image->against, recogniser->id));
     softmax(logits, (Groups){1, (const int32_t[]){0, classes}}, logits);
@@ -91,8 +92,7 @@ void gate_score(Reader *reader, Writer *writer, Model *model, bool with_gradient
         for (int32_t i = 0; i < count; i++) {
             image_write(writer, &images[i]);
             image_stream_annotate(&stream, i, 0);
-            write_score(writer, recogniser, &images[i], exposure_split(&exposure, &images[i]),
-                        logits + i * classes);
+            write_score(writer, recogniser, &images[i], &exposure, logits + i * classes);
             if (with_gradients)
                 write_gradient(writer, gradients[i]);
             image_free(&images[i]);

@@ -56,6 +56,8 @@ static void count_score(GateTally *tally, const Record *record, Arena *arena, Ar
         counters[i]->right += truth == &tally->classes[guess];
     }
     tally->edited_against_model += get_flag(record, "edited_against_model");
+    tally->edited_since_training +=
+        record_has(record, "edited_since_training") && get_flag(record, "edited_since_training");
 }
 
 static void read_score(GateTally *tallies, const Record *record, Arena *arena) {

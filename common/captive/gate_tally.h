@@ -22,7 +22,7 @@ typedef struct {
     ClassTally *classes; // stb_ds string map: the model's classes, then others that images have
     int32_t model_classes;
     Hits all, by_split[SPLITS];
-    int64_t unlabelled, edited_against_model;
+    int64_t unlabelled, edited_against_model, edited_since_training;
 } GateTally;
 
 // A new stb_ds array with an entry a model. Fails unless each scored an image that has a class.

@@ -55,6 +55,11 @@ void gate_tally_print(FILE *file, const GateTally *tally) {
                 "caution   %" PRId64 " images were edited against this very model; "
                 "other recognisers may still read them\n",
                 tally->edited_against_model);
+    else if (tally->edited_since_training)
+        fprintf(file,
+                "caution   %" PRId64 " images show cells that were edited after this model was "
+                "trained, perhaps against it; other recognisers may still read them\n",
+                tally->edited_since_training);
     print_confusion(file, tally);
 }
 
@@ -88,10 +93,11 @@ void gate_tally_print_json(FILE *file, const GateTally *tally) {
     }
     json_t *object = hits_json(tally->all);
     json_t *rest =
-        json_pack("{ss ss ss ss sb sI so so}", "split", only_split, "model", tally->model,
+        json_pack("{ss ss ss ss sb sb sI so so}", "split", only_split, "model", tally->model,
                   "architecture", tally->architecture, "layers", tally->layers,
-                  "edited_against_model", tally->edited_against_model > 0, "unlabelled",
-                  (json_int_t)tally->unlabelled, "splits", splits, "classes", classes_json(tally));
+                  "edited_against_model", tally->edited_against_model > 0, "edited_since_training",
+                  tally->edited_since_training > 0, "unlabelled", (json_int_t)tally->unlabelled,
+                  "splits", splits, "classes", classes_json(tally));
     if (json_object_update_new(object, rest) != 0)
         fail("the model's name or layers are not UTF-8; leave out --json");
     json_dumpf(object, file, JSON_COMPACT | JSON_REAL_PRECISION(5));

@@ -17,7 +17,8 @@ typedef struct {
     const Library *twinned; // the library that `twins` are of
     Twin *twins;
     SearchReport report;
-    int64_t replaced; // images whose edits a control has replaced
+    bool *cells_twinned; // stb_ds array: for each of `twins`, whether its image has come
+    int64_t replaced;    // images whose edits a control has replaced
     ImageStream stream;
     Arena arena;
 } Job;
@@ -81,6 +82,24 @@ static const Twin *twin_of(const Job *job, const Image *image) {
         if (twin->cell == image->cell)
             return twin;
     return NULL;
+}
+
+static void find_twins(Job *job, const Library *library) {
+    twins_free(job->twins);
+    job->twins = twins_find(job->twinned = library);
+    CLEAR(job->cells_twinned);
+    for (int32_t i = 0; i < LENGTH(job->twins); i++)
+        arrput(job->cells_twinned, false);
+}
+
+// Another shard may hold the partner, so this is no error.
+static void tell_lone_twins(const Job *job) {
+    foreach (twin, job->twins)
+        foreach (partner, job->twins)
+            if (twin->group == partner->group && job->cells_twinned[twin - job->twins] &&
+                !job->cells_twinned[partner - job->twins])
+                note("%s hides nothing until its twin %s, which has no image here, is edited too",
+                     twin->cell->name, partner->cell->name);
 }
 
 static Finding untouched(const Image *image, Stop why) {
@@ -184,6 +203,8 @@ static const char *models_joined(const char *earlier, const char *now, Arena *ar
 static void write_task(Job *job, Task *task, int32_t place) {
     Finding *finding = &task->outcome.finding;
     Writer *writer = job->stream.writer;
+    if (task->outcome.twin)
+        job->cells_twinned[task->outcome.twin - job->twins] = true;
     if (task->variant > 1 && !finding->moves)
         return;
     if (task->variant == 1 && finding->moves &&
@@ -228,10 +249,8 @@ void harden_stream(Reader *reader, Writer *writer, const Hardening *hardening) {
             hardening->check_options(&images[i]);
             job.replaced += is_control(hardening, &images[i]);
         }
-        if (settings->method == METHOD_TWIN && job.twinned != images->library) {
-            twins_free(job.twins);
-            job.twins = twins_find(job.twinned = images->library);
-        }
+        if (settings->method == METHOD_TWIN && job.twinned != images->library)
+            find_twins(&job, images->library);
         treat_batch(&job, images, count);
         while (count--)
             image_free(&images[count]);
@@ -241,7 +260,9 @@ void harden_stream(Reader *reader, Writer *writer, const Hardening *hardening) {
         note("as a control, these edits replace those of the last search in %ld images; --share "
              "adds to them instead",
              (long)job.replaced);
+    tell_lone_twins(&job);
     twins_free(job.twins);
+    arrfree(job.cells_twinned);
     free(images);
     image_stream_free(&job.stream);
     arena_free(&job.arena);

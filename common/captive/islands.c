@@ -43,6 +43,11 @@ static int32_t remove_small_shapes(Bitmap *plane, double most_pixels) {
     return removed;
 }
 
+bool shows_bare_contacts(const Image *image, int32_t plane) {
+    return plane == image_plane_of(image, ROLE_CONTACT) &&
+           plane != image_plane_of(image, ROLE_METAL);
+}
+
 int32_t image_remove_islands(Image *image, double largest) {
     double width = (double)image->library->rules.metal_width / PM_PER_NM;
     double pixel = (double)image->pixel / PM_PER_NM;
@@ -52,7 +57,7 @@ int32_t image_remove_islands(Image *image, double largest) {
         (largest > 0 ? largest : DEFAULT_SQUARES * width * width) / (pixel * pixel);
     int32_t removed = 0;
     for (int32_t plane = 0; plane < image->plane_count; plane++)
-        if (plane != image_plane_of(image, ROLE_CONTACT))
+        if (!shows_bare_contacts(image, plane))
             removed += remove_small_shapes(&image->planes[plane], most_pixels);
     return removed;
 }

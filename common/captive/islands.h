@@ -4,8 +4,12 @@
 
 #include "captive/image.h"
 
+// Whether the plane shows the contacts without the metal: every shape there is as small as an
+// island.
+bool shows_bare_contacts(const Image *image, int32_t plane);
+
 // Clears each connected shape of at most `largest` nm²; for 0, of at most two and a half squares of
-// the narrowest metal. It leaves the contact layer alone, where every shape is that small.
+// the narrowest metal. It leaves bare contacts alone.
 // Returns how many it cleared.
 int32_t image_remove_islands(Image *image, double largest);
 
