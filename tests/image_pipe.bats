@@ -81,6 +81,8 @@ count() {
     draw metal1,contact <twins | harden >later
     adds_edits twins later
     (($(draw contact <later | records image 'select(.name | test("NAND|NOR")).bits' | uniq | wc -l) == 1))
+    change_images 'del(.twinned)' <twins | draw contact | harden | records image .edit_kinds | tail -n 2 |
+        cmp - <(records image .edit_kinds <twins | tail -n 2)
     draw contact <"$IMAGES" | harden --share 0.2 >moved
     fails_with 1 "twin before any other advgen" advgen --method twin <moved
     recshard --name NOR2_X1 <"$IMAGES" | advgen --method twin 2>err >lone

@@ -202,8 +202,8 @@ static void get_planes(const Record *record, Image *image) {
 
 // Each of these fields is left out where it does not apply.
 static void put_past(Writer *writer, const Image *image) {
-    if (image->twinned)
-        put_flag(writer, "twinned", true);
+    if (image->twinned || image->edits)
+        put_flag(writer, "twinned", image->twinned);
     if (image->searched || image->edits)
         put_flag(writer, "searched", image->searched);
     if (image->searched)
@@ -212,8 +212,17 @@ static void put_past(Writer *writer, const Image *image) {
         put_text(writer, "origin", image->origin);
 }
 
+// Where the record does not say, contacts that were edited against no model may be a twin's.
+static bool may_be_twin(const Image *image) {
+    bool contacts_edited = false;
+    for (int32_t i = 0; i < LENGTH(image->edits); i++)
+        contacts_edited |= edit_has(image->edits[i].contact) || edit_has(image->edits[i].removed);
+    return contacts_edited && !*image->against;
+}
+
 static void get_past(const Record *record, Image *image, Arena *arena) {
-    image->twinned = record_has(record, "twinned") && get_flag(record, "twinned");
+    image->twinned =
+        record_has(record, "twinned") ? get_flag(record, "twinned") : may_be_twin(image);
     image->searched =
         record_has(record, "searched") ? get_flag(record, "searched") : *image->against != '\0';
     if (record_has(record, "earlier_edits"))
