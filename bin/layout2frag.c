@@ -59,7 +59,7 @@ static void write_design(Writer *writer, const Technology *technology, Def *def,
 }
 
 static void split_all(char **paths, Writer *writer) {
-    Technology technology = {.lifted = lift_path ? net_list_read(lift_path) : (NetList){0}};
+    Technology technology = {.lifted = lift_path ? spreadsheet_read(lift_path) : (NetList){0}};
 #pragma omp task shared(technology) // it takes about as long as the LEF and a DEF
     liberty_read(&technology.liberty, liberty_paths, arrlenu(liberty_paths));
     lef_read(&technology.lef, lef_paths, arrlenu(lef_paths));
@@ -74,7 +74,7 @@ static void split_all(char **paths, Writer *writer) {
     }
     lef_free(&technology.lef);
     liberty_free(&technology.liberty);
-    net_list_free(&technology.lifted);
+    spreadsheet_free(&technology.lifted);
 }
 
 int main(int argc, char **argv) {

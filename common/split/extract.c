@@ -80,9 +80,9 @@ void design_extract(const Technology *technology, const Def *def, const char *fi
     if (layout.unplaced_cells)
         note("%s: %d components are not placed and are left out", file, layout.unplaced_cells);
     Shorts shorts = {0};
-#pragma omp task shared(shorts, layout) if (!technology->lifted.nets) // lifting changes the layout
+#pragma omp task shared(shorts, layout) if (!technology->lifted.file) // lifting changes the layout
     shorts = messages_are_quiet() ? shorts : shorts_find(&layout.design);
-    if (technology->lifted.nets)
+    if (technology->lifted.file)
         lift_nets(&layout.design, technology->split, &technology->lifted, def, &technology->lef);
     design_cut(&layout.design, layout.lacks_pins, technology->split, design, key);
 #pragma omp taskwait

@@ -62,25 +62,35 @@ static void lift_net(Design *whole, int32_t split, const int32_t *via_kinds, Fra
     net->patches = SPAN_SINCE(whole->patches, first_patch);
 }
 
+static void refuse_unlifted(const NetList *list, const Def *def, const long *lines) {
+    for (int32_t net = 0; net < LENGTH(def->nets); net++)
+        if (lines[net])
+            fail_at(list->file, lines[net],
+                    "net '%s' cannot be lifted: it is a supply, or has no two pins; leave it out",
+                    def->nets[net].name);
+}
+
 void lift_nets(Design *whole, int32_t split, const NetList *list, const Def *def, const Lef *lef) {
     if (split == LENGTH(whole->layers) - 1)
         fail("there is no layer above %s to lift nets to; split lower", whole->layers[split].name);
     int32_t via_kinds[DESIGN_LAYER_LIMIT] = {0}, lifted = 0;
     for (int32_t layer = 0; layer < LENGTH(whole->layers) - 1; layer++)
         via_kinds[layer] = usual_via_kind(whole, layer);
-    bool *is_listed = net_list_mark(list, def);
+    long *lines = net_list_lines(list, def);
     int32_t *def_nets = def_nets_of_pins(def, lef, whole);
     foreach (net, whole->fragments) {
         int32_t def_net = net->pins.count > 1 ? def_nets[net->pins.first] : NOT_FOUND;
-        if (def_net != NOT_FOUND && is_listed[def_net]) {
+        if (def_net != NOT_FOUND && lines[def_net]) {
+            lines[def_net] = 0;
             lift_net(whole, split, via_kinds, net);
             lifted++;
         }
     }
+    refuse_unlifted(list, def, lines);
     whole->is_estimate = true;
     note(
         "%s: %d signal nets are lifted and nothing is routed again, so what follows is an estimate",
         whole->name, lifted);
     free(def_nets);
-    free(is_listed);
+    free(lines);
 }

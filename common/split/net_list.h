@@ -1,28 +1,19 @@
-// A user's list of nets by name.
+// A user's list of nets by name, typed or saved from a spreadsheet.
 #ifndef FABVEIL_SPLIT_NET_LIST_H
 #define FABVEIL_SPLIT_NET_LIST_H
 
 #include "eda/def.h"
+#include "eda/spreadsheet.h"
 
-typedef struct {
-    const char *name;
-    long line;
-} ListedNet;
+// Only the design can tell a row of nets from a net with remarks, so a list stays a table till
+// then.
+typedef Spreadsheet NetList;
 
-// Zeroed when empty.
-typedef struct {
-    const char *file;
-    ListedNet *nets; // an stb_ds array
-    Arena arena;
-} NetList;
-
-// Names are parted by blanks or commas. A word that starts with `#` ends its line, and so does a
-// tab after a name, so that the first column of a table will do.
-NetList net_list_read(const char *path);
-void net_list_free(NetList *list);
-
-// A flag for each of the DEF's nets, which the caller frees. Escapes need not be typed. Fails if a
-// name is of no net.
-bool *net_list_mark(const NetList *list, const Def *def);
+// For each of the DEF's nets, the line that lists it, or 0. The caller frees them.
+//
+// Under a heading such as "net", that column counts. With none, a row of several names does, or the
+// first column where the others name no net or tabs part them. A word that starts with `#` ends its
+// row. Escapes need not be typed. Fails if a name is of no net, or if there is no name.
+long *net_list_lines(const NetList *list, const Def *def);
 
 #endif
