@@ -1,5 +1,6 @@
 #include "captive/edit.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "geom/cover.h"
@@ -47,6 +48,8 @@ EditCost edits_cost(const Rules *rules, const Cell *cell, const Edit *edits) {
     cost.metal_area = (cover_area(after) - cover_area(before)) / PM_PER_UM / PM_PER_UM;
     double edges = MAX(0, perimeter(after) - perimeter(before)) / PM_PER_UM;
     cost.capacitance = cost.metal_area * rules->area_capacitance + edges * rules->edge_capacitance;
+    if (cost.metal_area > 0 && (rules->area_capacitance == 0 || rules->edge_capacitance == 0))
+        cost.capacitance = NAN;
     for (int32_t i = 0; i < LENGTH(edits); i++) {
         cost.contacts_added += edit_has(edits[i].contact) && !edit_has(edits[i].removed);
         cost.contacts_removed += edit_has(edits[i].removed) && !edit_has(edits[i].contact);
@@ -69,7 +72,8 @@ bool edits_equal(const Edit *a, const Edit *b) {
 
 void put_edit_cost(Writer *writer, EditCost cost) {
     put_real(writer, "metal_um2", cost.metal_area);
-    put_real(writer, "capacitance_af", cost.capacitance);
+    if (!isnan(cost.capacitance))
+        put_real(writer, "capacitance_af", cost.capacitance);
     put_integer(writer, "contacts_added", cost.contacts_added);
     put_integer(writer, "contacts_removed", cost.contacts_removed);
 }

@@ -40,7 +40,7 @@ bool edits_equal(const Edit *a, const Edit *b);
 // What a set of edits costs.
 typedef struct {
     double metal_area;  // µm² added
-    double capacitance; // aF added, from the new metal's area and edges, floating metal included
+    double capacitance; // aF added by all new metal, floating or not; NaN if the rules do not say
     int32_t contacts_added, contacts_removed; // a moved contact counts in neither
 } EditCost;
 

@@ -1,6 +1,7 @@
 #include "captive/search_report.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 SearchReport search_report_new(Method method, FILE *table) {
@@ -54,9 +55,13 @@ static void print_line(FILE *table, const Outcome *outcome, EditCost cost) {
     print_field(table, finding->image.name);
     fprintf(table, "%d\t", finding->image.variant);
     print_field(table, finding->image.class_name);
-    fprintf(table, "%s\t%d\t%" PRId64 "\t%" PRId64 "\t%.4f\t%.1f\t%d\t%d\t",
-            STOP_TEXTS[finding->stop], finding->moves, outcome->pixels, finding->queries,
-            cost.metal_area, cost.capacitance, cost.contacts_added, cost.contacts_removed);
+    fprintf(table, "%s\t%d\t%" PRId64 "\t%" PRId64 "\t%.4f\t", STOP_TEXTS[finding->stop],
+            finding->moves, outcome->pixels, finding->queries, cost.metal_area);
+    if (isnan(cost.capacitance))
+        fputc('-', table);
+    else
+        fprintf(table, "%.1f", cost.capacitance);
+    fprintf(table, "\t%d\t%d\t", cost.contacts_added, cost.contacts_removed);
     if (finding->stop == STOP_TWINNED)
         fprintf(table, "%d\t%d\n", outcome->twin->group, outcome->twin->thin_connections);
     else
@@ -110,10 +115,13 @@ void search_report_finish(SearchReport *report) {
     if (report->changed)
         note("a changed image has on average %.1f edits of %.0f pixels in all",
              (double)report->moves / changed, (double)report->pixels / changed);
+    char capacitance[64] = "an unknown capacitance";
+    if (report->changed && !isnan(cost.capacitance))
+        snprintf(capacitance, sizeof capacitance, "%.0f aF", cost.capacitance / changed);
     if (cost.metal_area > 0 || cost.contacts_added || cost.contacts_removed)
-        note("all its edits add %.3f µm² of metal and %.0f aF, and add %.1f and remove %.1f "
+        note("all its edits add %.3f µm² of metal and %s, and add %.1f and remove %.1f "
              "contacts",
-             cost.metal_area / changed, cost.capacitance / changed, cost.contacts_added / changed,
+             cost.metal_area / changed, capacitance, cost.contacts_added / changed,
              cost.contacts_removed / changed);
     if (report->without_room)
         note("passed on unchanged for lack of room: %s", report->without_room);
