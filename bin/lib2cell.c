@@ -1,4 +1,5 @@
 #include "base/provenance.h"
+#include "captive/abstract.h"
 #include "captive/classes.h"
 #include "captive/hierarchy.h"
 #include "captive/image_stream.h"
@@ -6,7 +7,7 @@
 #include "captive/source.h"
 #include "cli/options.h"
 #include "data/rule_presets.h"
-#include "eda/gds_write.h"
+#include "eda/gds_join.h"
 
 enum { MOST_NAMED = 3 };
 enum { BY_NAME, BY_FUNCTION };
@@ -38,7 +39,28 @@ static const char **start(int argc, char **argv) {
         fail_usage("no cells are named; give a GDSII file, --lef FILE or both");
     if (classing == BY_FUNCTION && (!liberty_paths || class_map))
         fail_usage("--classes function needs --lib FILE, and no --class-map");
+    if (class_map)
+        options_refuse("beside --class-map", "classes");
+    if (LENGTH(liberty_paths) > 1 && classing != BY_FUNCTION)
+        fail_usage("--lib is repeated, and only --classes function reads several; give one file");
     return paths;
+}
+
+// A file that describes other cells, or other layers, would silently add nothing.
+static void require_one_library(const Library *library, const Lef *lef, const Liberty *liberty) {
+    bool has_abstract = false, has_entry = false;
+    foreach (macro, lef->macros)
+        has_abstract |= structure_of(library, lef, macro) != NULL;
+    foreach (entry, liberty->cells)
+        has_entry |= library_find_cell(library, entry->name) || lef_macro(lef, entry->name);
+    if (lef_paths && !has_abstract)
+        fail("no macro of the LEF is named like a GDSII structure; give files of one library");
+    if (liberty_paths && !has_entry)
+        fail("no cell of the Liberty file is in the library; give files of one library");
+    if (lef_paths && lef_lacks_metal(&library->rules, lef))
+        fail("the LEF's macros have no shape on layer %s; give the rules' metal the LEF's name for "
+             "it",
+             library->layers[library->rules.layer_of[ROLE_METAL]].name);
 }
 
 static void classify(Library *library, const Liberty *liberty) {
@@ -50,19 +72,15 @@ static void classify(Library *library, const Liberty *liberty) {
         classify_by_name(library, library->rules.patterns);
 }
 
-static void report(const Library *library, const Lef *lef) {
-    int32_t classed = 0, abstracts = 0, frozen = 0;
-    foreach (cell, library->cells) {
+static void report(const Library *library) {
+    int32_t classed = 0, frozen = 0;
+    foreach (cell, library->cells)
         classed += *cell->class_name != '\0';
-        abstracts += lef_macro(lef, cell->name) != NULL;
-    }
     foreach (cell, library->cells)
         if (*cell->class_name && *cell->frozen && frozen++ < MOST_NAMED)
             note("%s cannot be edited: %s", cell->name, cell->frozen);
     if (frozen > MOST_NAMED)
         note("%d more cells cannot be edited; see lib2cell(1)", frozen - MOST_NAMED);
-    if (lef->macros && !abstracts)
-        fail("no macro of the LEF is named like a GDSII structure; give files of one library");
     note("%d cells, %d of them in %d classes%s", LENGTH(library->cells), classed,
          LENGTH(library->classes), classed ? "" : "; see --classes and --class-map");
 }
@@ -85,10 +103,11 @@ int main(int argc, char **argv) {
         import_lef(&library, &lef);
     if (!library.cells)
         fail("%s holds no cells", gds_paths ? gds_paths[0] : lef_paths[0]);
+    require_one_library(&library, &lef, &liberty);
     classify(&library, &liberty);
     freeze_wired_over(&library, &gds);
     mark_blocks(&library, &gds);
-    report(&library, &lef);
+    report(&library);
 
     Writer *writer = writer_open("-");
     library_write(writer, &library);

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "captive/abstract.h"
 #include "captive/edit.h"
 #include "captive/source.h"
 
@@ -26,11 +27,22 @@ static inline const Version *export_versions(const Export *export, const char *n
     return cell ? export->versions[cell - export->library->cells] : NULL;
 }
 
+// The cell of which the macro is the abstract; NULL if the library has none.
+static inline const Cell *export_cell_of(const Export *export, const Lef *lef,
+                                         const LefMacro *macro) {
+    return export->sources->pieces[SOURCE_GDS] ? structure_of(export->library, lef, macro)
+                                               : library_find_cell(export->library, macro->name);
+}
+
+// The cells and variants as export_gds() writes them, each with the edits of those that it places.
+// The caller frees the library.
+Library export_as_written(const Export *export);
+
 // Copies all that was not edited, then reads the result back, and fails unless every edited cell is
 // what was meant. A library read from LEF alone is written as its abstracts.
 void export_gds(FILE *file, const Export *export);
 
-// New metal becomes part of the pin that it touches, or else an obstruction.
+// Gives each macro the new metal of its cell, as part of a pin or as an obstruction.
 void export_lef(FILE *file, const Export *export);
 
 // Adds an entry for each variant, and says that timing was not characterised again.

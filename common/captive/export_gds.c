@@ -132,7 +132,6 @@ static void put_abstract(const Pen *pen, const Cell *cell, const Version *versio
 }
 
 static void put_abstracts(FILE *file, const Export *export) {
-    note("the library was read from LEF, so its GDSII holds only pins and obstructions");
     Pen pen = {file, export->library, unit_for(export->library)};
     gds_begin_library(file, export->library->rules.name, pen.unit * 1e-12);
     foreach (cell, export->library->cells)
@@ -159,29 +158,43 @@ static void verify_version(const Rules *rules, const Cell *cell, const Version *
     }
 }
 
-static void verify(const Export *export, const char *bytes, size_t size) {
+static Input draft_of(const Export *export) {
+    Input draft = {"the new GDSII"};
+    FILE *file = open_memstream(&draft.bytes, &draft.size);
+    if (export->sources->pieces[SOURCE_GDS])
+        put_edited_source(file, export, export->sources->pieces[SOURCE_GDS]->bytes);
+    else
+        put_abstracts(file, export);
+    fclose(file);
+    return draft;
+}
+
+static Library read_back(const Export *export, const Input *draft) {
     Arena arena = {0};
     Rules rules = rules_parse("the stream's rules", export->library->rules.text, &arena);
     Library written = library_new(rules, arena);
-    Gds gds = gds_parse("the new GDSII", bytes, size);
+    Gds gds = gds_parse(draft->name, draft->bytes, draft->size);
     import_gds(&written, &gds, &(Lef){0});
     foreach (cell, export->library->cells)
         foreach (version, export_versions(export, cell->name))
             verify_version(&rules, cell, version, &written);
     gds_free(&gds);
-    library_free(&written);
+    return written;
+}
+
+Library export_as_written(const Export *export) {
+    Input draft = draft_of(export);
+    Library written = read_back(export, &draft);
+    input_free(&draft);
+    return written;
 }
 
 void export_gds(FILE *file, const Export *export) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *draft = open_memstream(&bytes, &size);
-    if (export->sources->pieces[SOURCE_GDS])
-        put_edited_source(draft, export, export->sources->pieces[SOURCE_GDS]->bytes);
-    else
-        put_abstracts(draft, export);
-    fclose(draft);
-    verify(export, bytes, size);
-    fwrite(bytes, 1, size, file);
-    free(bytes);
+    if (!export->sources->pieces[SOURCE_GDS])
+        note("the library was read from LEF, so its GDSII holds only pins and obstructions");
+    Input draft = draft_of(export);
+    Library written = read_back(export, &draft);
+    fwrite(draft.bytes, 1, draft.size, file);
+    library_free(&written);
+    input_free(&draft);
 }

@@ -4,17 +4,26 @@ static const char WARNING[] =
     "/* Written by fabveil for an edited cell library. Timing and power were not characterised\n"
     "   again: every figure is that of the unedited cell. */\n";
 
-static void put_variants(FILE *file, const Export *export, const SourcePiece *piece) {
+// Liberty names a cell as LEF does, which may not be as GDSII does.
+static void put_variants(FILE *file, const Export *export, const Lef *lef,
+                         const SourcePiece *piece) {
     const char *bracket = strchr(piece->bytes, '(');
     const char *name = bracket ? strstr(bracket, piece->cell) : NULL;
-    foreach (version, export_versions(export, piece->cell))
+    const LefMacro *macro = lef_macro(lef, piece->cell);
+    const Cell *cell = macro ? export_cell_of(export, lef, macro) : NULL;
+    Arena arena = {0};
+    foreach (version, export_versions(export, cell ? cell->name : piece->cell))
         if (version->variant && name)
-            fprintf(file, "\n\n  %.*s%s%s", (int)(name - piece->bytes), piece->bytes, version->name,
+            fprintf(file, "\n\n  %.*s%s%s", (int)(name - piece->bytes), piece->bytes,
+                    variant_name(piece->cell, version->variant, &arena),
                     name + strlen(piece->cell));
+    arena_free(&arena);
 }
 
 void export_liberty(FILE *file, const Export *export) {
     const SourcePiece *pieces = export->sources->pieces[SOURCE_LIBERTY];
+    Lef lef;
+    sources_parse_lef(export->sources, &lef);
     fputs(WARNING, file);
     foreach (piece, pieces) {
         const char *text = piece->bytes, *end = text + arrlen(piece->bytes);
@@ -23,11 +32,12 @@ void export_liberty(FILE *file, const Export *export) {
         const char *brace = piece == &arrlast(pieces) ? strrchr(text, '}') : NULL;
         fwrite(text, 1, (size_t)((brace ? brace : end) - text), file);
         if (!brace) {
-            put_variants(file, export, piece);
+            put_variants(file, export, &lef, piece);
             continue;
         }
         foreach (included, export->sources->pieces[SOURCE_INCLUDED])
-            put_variants(file, export, included);
+            put_variants(file, export, &lef, included);
         fputs(brace, file);
     }
+    lef_free(&lef);
 }

@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "captive/abstract.h"
 #include "eda/gds_flatten.h"
+#include "eda/lef_foreign.h"
 #include "geom/cover.h"
 #include "geom/polygon.h"
 
@@ -52,18 +54,11 @@ static bool is_checked(const Rules *rules, int32_t layer) {
     return false;
 }
 
-static bool is_slanted(const Point *corners, int32_t count) {
-    for (int32_t i = 0, last = count - 1; i < count; last = i++)
-        if (corners[i].x != corners[last].x && corners[i].y != corners[last].y)
-            return true;
-    return false;
-}
-
 static void add_polygon(Importer *importer, int32_t layer, const Point *corners, int32_t count) {
     const Rules *rules = &importer->library->rules;
     int32_t unit = importer->unit;
     // Stairs only approach a slanted edge, so no rule can be checked against them.
-    if (is_checked(rules, layer) && is_slanted(corners, count) &&
+    if (is_checked(rules, layer) && polygon_is_slanted(corners, count) &&
         (layer == rules->layer_of[ROLE_METAL] || !rules_lack(rules, ROLE_CONTACT)))
         importer->cell.frozen = "it has slanted edges";
     Rect *rects = NULL;
@@ -108,58 +103,81 @@ static void freeze_if_crowded(const Rules *rules, Cell *cell) {
         cell->frozen = "it has too many shapes";
 }
 
-static bool is_in_reach(Rect lef_rect) {
-    return rect_holds(rect_grown((Rect){0}, CELL_REACH / PM_PER_UM * LEF_UNITS), lef_rect);
-}
-
-// In the coordinates of the macro's shapes, which are those of its GDSII structure.
-static Rect macro_outline(const LefMacro *macro) {
-    return rect_moved((Rect){0, 0, macro->size.x, macro->size.y},
-                      (Point){-macro->origin.x, -macro->origin.y});
-}
-
-static void add_pin_labels(Library *library, Cell *cell, const Lef *lef, const LefMacro *macro) {
-    int32_t layer = library->rules.layer_of[ROLE_METAL];
-    if (layer == NO_LAYER)
-        return;
-    Rect *metal = cell_rects(cell, layer);
-    foreach (pin, macro->pins)
-        foreach (shape, pin->shapes) {
-            if (strcmp(lef->layers[shape->layer].name, library->layers[layer].name) != 0 ||
-                !is_in_reach(shape->rect))
-                continue;
-            Point at = rect_centre(lef_rect_in(shape->rect, PM_PER_UM));
-            arrput(cell->labels, ((PinLabel){arena_format(&library->arena, "%s", pin->name), at}));
-            if (!cover_touches(metal, rect_between(at, at)))
-                cell->frozen = "a pin of its LEF macro lies off its metal";
-        }
-    arrfree(metal);
-}
-
-static void find_outline(const Rules *rules, Cell *cell, const LefMacro *macro) {
-    if (rules->layer_of[ROLE_OUTLINE] != NO_LAYER)
-        cell->outline = extent_of(cell, rules->layer_of[ROLE_OUTLINE]);
-    if (rect_area(cell->outline) == 0 && macro && is_in_reach(macro_outline(macro)))
-        cell->outline = lef_rect_in(macro_outline(macro), PM_PER_UM);
-    if (rect_area(cell->outline) == 0) {
-        cell->outline = extent_of(cell, NO_LAYER);
-        cell->frozen = "it has no outline; give lib2cell its LEF";
-    }
-}
-
-static void finish_cell(Library *library, Cell cell, bool too_large, const Lef *lef) {
-    const LefMacro *macro = lef_macro(lef, cell.name);
+static void add_cell(Library *library, Cell cell, bool too_large) {
+    const Rules *rules = &library->rules;
     if (too_large) {
         arrfree(cell.shapes);
         arrfree(cell.labels);
         cell.frozen = CELL_TOO_LARGE;
-    } else {
-        find_outline(&library->rules, &cell, macro);
-        freeze_if_crowded(&library->rules, &cell);
-        if (macro && !*cell.frozen)
-            add_pin_labels(library, &cell, lef, macro);
     }
+    if (rules->layer_of[ROLE_OUTLINE] != NO_LAYER)
+        cell.outline = extent_of(&cell, rules->layer_of[ROLE_OUTLINE]);
+    freeze_if_crowded(rules, &cell);
     arrput(library->cells, cell);
+}
+
+static bool is_too_large(const Cell *cell) {
+    return strcmp(cell->frozen, CELL_TOO_LARGE) == 0;
+}
+
+static void add_pin_labels(Library *library, Cell *cell, const Abstract *abstract) {
+    foreach (pin, abstract->macro->pins) {
+        Rect *rects = abstract_metal(abstract, pin->shapes);
+        foreach (rect, rects)
+            arrput(cell->labels, ((PinLabel){arena_format(&library->arena, "%s", pin->name),
+                                             rect_centre(*rect)}));
+        arrfree(rects);
+    }
+}
+
+// Gives the cell the macro's pins, and its outline if it has none.
+static void add_abstract(Library *library, Cell *cell, Abstract abstract) {
+    if (rect_area(cell->outline) == 0 && macro_is_in_reach(abstract.macro))
+        cell->outline = abstract_outline(&abstract);
+    if (*cell->frozen || library->rules.layer_of[ROLE_METAL] == NO_LAYER)
+        return;
+    Rect *metal = cell_rects(cell, library->rules.layer_of[ROLE_METAL]);
+    const char *misfit = abstract_misfit(&abstract, metal);
+    if (misfit)
+        cell->frozen = misfit;
+    else
+        add_pin_labels(library, cell, &abstract);
+    arrfree(metal);
+}
+
+// An edit to one part of a macro could not be checked against the others.
+static void freeze_parts(Library *library, const Lef *lef, const LefMacro *macro) {
+    LefForeign *foreigns = lef_foreigns(lef, macro, &library->arena);
+    foreach (foreign, foreigns) {
+        const Cell *part = library_find_cell(library, foreign->name);
+        if (LENGTH(foreigns) > 1 && part && !*part->frozen)
+            library->cells[part - library->cells].frozen =
+                "its LEF macro is made of several structures";
+    }
+    arrfree(foreigns);
+}
+
+static void add_abstracts(Library *library, const Lef *lef, bool has_structures) {
+    foreach (macro, lef->macros) {
+        const Cell *cell = has_structures ? structure_of(library, lef, macro)
+                                          : library_find_cell(library, macro->name);
+        if (cell && !is_too_large(cell))
+            add_abstract(library, &library->cells[cell - library->cells],
+                         abstract_of(&library->rules, lef, macro, has_structures ? cell : NULL));
+        if (has_structures)
+            freeze_parts(library, lef, macro);
+    }
+}
+
+static void finish_library(Library *library, const Lef *lef, bool has_structures) {
+    library_sort(library);
+    add_abstracts(library, lef, has_structures);
+    foreach (cell, library->cells)
+        if (rect_area(cell->outline) == 0 && !is_too_large(cell)) {
+            cell->outline = extent_of(cell, NO_LAYER);
+            cell->frozen =
+                *cell->frozen ? cell->frozen : "it has no outline; give lib2cell its LEF";
+        }
 }
 
 static Cell new_cell(Library *library, const char *name) {
@@ -176,12 +194,14 @@ static void check_size(const Gds *gds, double shapes) {
 static void import_structure(Importer *importer, const Gds *gds, const GdsStructure *structure) {
     importer->cell = new_cell(importer->library, structure->name);
     importer->too_large = !is_flattened(structure);
-    for (int32_t i = 0; i < LENGTH(structure->elements) && !importer->too_large; i++) {
-        const GdsElement *element = &structure->elements[i];
-        if (gds_is_reference(element) && element->structure == GDS_UNDEFINED)
-            importer->cell.frozen = "it places a structure that the file lacks";
-        gds_flatten(gds, element, add_leaf, importer);
-    }
+    for (int32_t i = 0; i < LENGTH(structure->elements) && !importer->too_large; i++)
+        gds_flatten(gds, &structure->elements[i], add_leaf, importer);
+    // That part would not turn with the cell, so an edit that suits one row could short in the
+    // next.
+    if (structure->has_absolute_angle)
+        importer->cell.frozen = "it places a structure at an absolute angle";
+    if (structure->has_missing_part)
+        importer->cell.frozen = "it places a structure that the file lacks";
     importer->rects += LENGTH(importer->cell.shapes);
     check_size(gds, (double)importer->rects);
 }
@@ -198,36 +218,35 @@ void import_gds(Library *library, const Gds *gds, const Lef *lef) {
               layer_key(library->layers[i].number, library->layers[i].datatype), i);
     foreach (structure, gds->structures) {
         import_structure(&importer, gds, structure);
-        finish_cell(library, importer.cell, importer.too_large, lef);
+        add_cell(library, importer.cell, importer.too_large);
     }
     hmfree(importer.layer_index);
-    library_sort(library);
+    finish_library(library, lef, true);
 }
 
-// Returns whether all were within reach.
-static bool add_lef_shapes(Library *library, Cell *cell, const Lef *lef, const LefShape *shapes) {
+static void add_lef_shapes(Library *library, Cell *cell, const Lef *lef, const LefMacro *macro,
+                           const LefShape *shapes) {
     foreach (shape, shapes) {
         const char *name = lef->layers[shape->layer].name;
         if (layers_find(library->layers, name) == NO_LAYER)
             arrput(library->layers,
                    ((Layer){arena_format(&library->arena, "%s", name), NO_LAYER, NO_LAYER}));
-        if (!is_in_reach(shape->rect))
-            return false;
-        Rect rect = lef_rect_in(shape->rect, PM_PER_UM);
+        Rect rect = lef_macro_rect_in(macro, shape->rect, PM_PER_UM);
         if (rect_area(rect) > 0)
             arrput(cell->shapes, ((Shape){layers_find(library->layers, name), rect}));
     }
-    return true;
 }
 
 void import_lef(Library *library, const Lef *lef) {
     foreach (macro, lef->macros) {
         Cell cell = new_cell(library, macro->name);
-        bool fits = is_in_reach(macro_outline(macro)) &&
-                    add_lef_shapes(library, &cell, lef, macro->obstructions);
-        foreach (pin, macro->pins)
-            fits = fits && add_lef_shapes(library, &cell, lef, pin->shapes);
-        finish_cell(library, cell, !fits, lef);
+        bool fits = macro_is_in_reach(macro);
+        if (fits) {
+            add_lef_shapes(library, &cell, lef, macro, macro->obstructions);
+            foreach (pin, macro->pins)
+                add_lef_shapes(library, &cell, lef, macro, pin->shapes);
+        }
+        add_cell(library, cell, !fits);
     }
-    library_sort(library);
+    finish_library(library, lef, false);
 }

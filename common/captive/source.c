@@ -1,5 +1,7 @@
 #include "captive/source.h"
 
+#include "eda/lef_parser.h"
+
 enum { CHUNK = 8 << 20 };
 
 static const char *const FORMAT_NAMES[SOURCE_FORMATS] = {"gds", "lef", "liberty", "included"};
@@ -74,6 +76,28 @@ bool sources_read(const Record *record, void *sources) {
     room[chunk.count] = '\0';
     (void)arrpop(*bytes);
     return true;
+}
+
+void sources_parse_lef(const Sources *sources, Lef *lef) {
+    Input joined = {"the stream's LEF"};
+    FILE *text = open_memstream(&joined.bytes, &joined.size);
+    foreach (piece, sources->pieces[SOURCE_LEF])
+        fwrite(piece->bytes, 1, arrlenu(piece->bytes), text);
+    fclose(text);
+    *lef = (Lef){0};
+    arrput(lef->files, joined);
+    Lexer lexer = {lef->files, .scale = LEF_UNITS};
+    LefParser parser = {lef, &lexer};
+    const char *start = joined.bytes;
+    foreach (piece, sources->pieces[SOURCE_LEF]) {
+        if (*piece->cell) {
+            lexer_seek(&lexer, start);
+            lexer_expect(&lexer, "MACRO");
+            lef_read_macro(&parser);
+        }
+        start += arrlen(piece->bytes);
+    }
+    arrfree(parser.drafts);
 }
 
 void sources_free(Sources *sources) {

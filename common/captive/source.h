@@ -38,6 +38,9 @@ void source_write_liberty(Writer *writer, const Liberty *liberty);
 
 // Takes in the record if it is a source. Returns whether it was.
 bool sources_read(const Record *record, void *sources);
+
+// Joins the pieces of the LEF, which may be none, and reads its macros. The caller frees it.
+void sources_parse_lef(const Sources *sources, Lef *lef);
 void sources_free(Sources *sources);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { HEADER_START = 0x00060002 };
+enum { MIRRORED = 0x8000, ABSOLUTE_MAGNIFICATION = 0x0004, ABSOLUTE_ANGLE = 0x0002 }; // of STRANS
 
 typedef struct {
     Gds *gds;
@@ -112,7 +113,9 @@ static void read_attribute(const Parser *parser, GdsElement *element) {
         element->rows = short_item(parser, 1);
         break;
     case GDS_STRANS:
-        element->mirrored = short_item(parser, 0) >> 15;
+        element->mirrored = short_item(parser, 0) & MIRRORED;
+        element->is_magnification_absolute = short_item(parser, 0) & ABSOLUTE_MAGNIFICATION;
+        element->is_angle_absolute = short_item(parser, 0) & ABSOLUTE_ANGLE;
         break;
     case GDS_MAG:
         element->magnification = real_item(parser, 0);
@@ -207,11 +210,15 @@ static void measure(Gds *gds, int32_t index, int32_t *heights, int32_t depth) {
         structure->own_size += MAX(1, element->point_count / (element->kind == GDS_PATH ? 2 : 5));
         if (element->kind != GDS_PATH && element->point_count > GDS_CORNER_LIMIT)
             structure->placed_size = INFINITY;
+        structure->has_missing_part |=
+            gds_is_reference(element) && element->structure == GDS_UNDEFINED;
         if (element->structure == GDS_UNDEFINED)
             continue;
         measure(gds, element->structure, heights, depth + 1);
         height = MAX(height, heights[element->structure] + 1);
         const GdsStructure *placed = &gds->structures[element->structure];
+        structure->has_missing_part |= placed->has_missing_part;
+        structure->has_absolute_angle |= element->is_angle_absolute || placed->has_absolute_angle;
         structure->placed_size += (placed->own_size + placed->placed_size) *
                                   MAX(1, element->columns) * MAX(1, element->rows);
     }

@@ -61,6 +61,7 @@ typedef struct {
     int32_t structure; // the one placed; GDS_UNDEFINED if the file lacks it
     int32_t columns, rows;
     bool mirrored;
+    bool is_angle_absolute, is_magnification_absolute; // those of its parents do not count
     double magnification, degrees;
 } GdsElement;
 
@@ -73,6 +74,8 @@ typedef struct {
     // places. The second is infinite if there is a polygon of over GDS_CORNER_LIMIT corners in
     // either.
     double own_size, placed_size;
+    // In itself or in anything that it places.
+    bool has_missing_part, has_absolute_angle;
 } GdsStructure;
 
 typedef struct {

@@ -102,7 +102,9 @@ static Vector *spine_of(const Walk *walk, const GdsElement *element) {
 }
 
 static void draw_path(Walk *walk, const GdsElement *element, Placement placement) {
-    Pen pen = {walk, element, placement, fabs((double)element->width) / 2};
+    // A negative width is absolute: no magnification changes it.
+    double width = element->width < 0 ? element->width / -cabs(placement.turn) : element->width;
+    Pen pen = {walk, element, placement, width / 2};
     Vector *spine = spine_of(walk, element);
     int32_t last = LENGTH(spine) - 1;
     for (int32_t i = 0; i < last; i++) {
@@ -125,13 +127,21 @@ static Vector rotation(double degrees) {
     return fmod(degrees, 90) == 0 ? round(creal(turn)) + round(cimag(turn)) * I : turn;
 }
 
+static Vector turn_within(Placement outer, const GdsElement *reference) {
+    Vector own = rotation(reference->degrees);
+    double scale = cabs(outer.turn);
+    Vector direction = reference->is_angle_absolute
+                           ? own
+                           : heading(0, outer.turn) * (outer.mirrored ? conj(own) : own);
+    return direction * reference->magnification *
+           (reference->is_magnification_absolute ? 1 : scale);
+}
+
 static void flatten(Walk *walk, const GdsElement *element, Placement placement);
 
 static void place_copies(Walk *walk, const GdsElement *element, Placement outer) {
     const GdsElement *inner = walk->gds->structures[element->structure].elements;
-    Vector turn = rotation(element->degrees) * element->magnification;
-    Placement placement = {outer.mirrored != element->mirrored,
-                           outer.turn * (outer.mirrored ? conj(turn) : turn), 0};
+    Placement placement = {outer.mirrored != element->mirrored, turn_within(outer, element), 0};
     bool array = element->kind == GDS_AREF;
     int32_t columns = array ? MAX(1, element->columns) : 1,
             rows = array ? MAX(1, element->rows) : 1;

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "eda/names.h"
 
 typedef enum { NO_DATA = 0, SHORTS = 2, LONGS = 3, REALS = 5, CHARACTERS = 6 } DataType;
 
@@ -106,55 +105,4 @@ void gds_put_text(FILE *file, int32_t layer, int32_t datatype, Point at, const c
     put_points(file, &at, 1, 1);
     put_string(file, GDS_STRING, text);
     put_head(file, GDS_ENDEL, NO_DATA, 0);
-}
-
-// All after the name, as the dates before it do not matter.
-static Word content_of(const Gds *gds, const GdsStructure *structure) {
-    return (Word){(const char *)gds->bytes + structure->name_span.end,
-                  structure->span.end - structure->name_span.end};
-}
-
-static void join_structures(FILE *file, const Gds *libraries) {
-    Names names = {0};
-    Word *contents = NULL;
-    foreach (gds, libraries)
-        foreach (structure, gds->structures) {
-            int32_t known = names_find(&names, word_of(structure->name));
-            if (known == NOT_FOUND) {
-                names_set(&names, structure->name, LENGTH(contents));
-                arrput(contents, content_of(gds, structure));
-                gds_copy(file, gds, structure->span);
-            } else if (!words_equal(contents[known], content_of(gds, structure))) {
-                fail("%s: structure %s differs from the one in an earlier file; give only one",
-                     gds->name, structure->name);
-            }
-        }
-    names_free(&names);
-    arrfree(contents);
-}
-
-Input gds_read_joined(const char *const *paths, size_t count) {
-    if (count == 1)
-        return input_read(paths[0], ".gds");
-    Input *inputs = NEW(Input, count), joined = {paths[0]};
-    Gds *libraries = NULL;
-    for (size_t i = 0; i < count; i++) {
-        inputs[i] = input_read(paths[i], ".gds");
-        arrput(libraries, gds_parse(inputs[i].name, inputs[i].bytes, inputs[i].size));
-        if (fabs(libraries[i].metres_per_unit / libraries[0].metres_per_unit - 1) > 1e-6)
-            fail("%s: the database unit differs from that of %s; read each file alone", paths[i],
-                 paths[0]);
-    }
-    FILE *file = open_memstream(&joined.bytes, &joined.size);
-    gds_copy(file, libraries, libraries->preamble);
-    join_structures(file, libraries);
-    gds_end_library(file);
-    fclose(file);
-    for (size_t i = 0; i < count; i++) {
-        gds_free(&libraries[i]);
-        input_free(&inputs[i]);
-    }
-    arrfree(libraries);
-    free(inputs);
-    return joined;
 }

@@ -4,15 +4,10 @@
 
 #include <stdio.h>
 
-#include "base/input.h"
 #include "eda/gds.h"
 
 // Copies a preamble, a structure or an element.
 void gds_copy(FILE *file, const Gds *gds, GdsSpan span);
-
-// Reads files of one database unit and returns them as one, which the caller frees. A structure
-// that several hold alike is kept once. A single file is returned as it is.
-Input gds_read_joined(const char *const *paths, size_t count);
 
 // A preamble for a library that has none to copy. Its dates are fixed, as are a structure's.
 void gds_begin_library(FILE *file, const char *name, double metres_per_unit);

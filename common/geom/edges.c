@@ -80,6 +80,14 @@ double boundary_length(const Boundary *boundary) {
     return length;
 }
 
+double cover_perimeter(const Rect *rects) {
+    Boundary boundary = {0};
+    boundary_find(&boundary, rects, (Rect){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX});
+    double length = boundary_length(&boundary);
+    boundary_free(&boundary);
+    return length;
+}
+
 void boundary_keep_long(Boundary *boundary, int32_t length) {
     for (Edge **edges = boundary->facing; edges < boundary->facing + SIDES; edges++)
         for (int32_t i = LENGTH(*edges) - 1; i >= 0; i--)

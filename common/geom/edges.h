@@ -23,6 +23,9 @@ void boundary_find(Boundary *boundary, const Rect *rects, Rect window);
 void boundary_free(Boundary *boundary);
 double boundary_length(const Boundary *boundary);
 
+// The length of the whole boundary of an stb_ds array of rectangles.
+double cover_perimeter(const Rect *rects);
+
 // Keeps only the edges of at least this length.
 void boundary_keep_long(Boundary *boundary, int32_t length);
 

@@ -128,3 +128,10 @@ void polygon_to_rects(const Point *corners, int32_t count, int32_t stair, Rect *
     arrfree(sweep.below);
     arrfree(sweep.here);
 }
+
+bool polygon_is_slanted(const Point *corners, int32_t count) {
+    for (int32_t i = 0, last = count - 1; i < count; last = i++)
+        if (corners[i].x != corners[last].x && corners[i].y != corners[last].y)
+            return true;
+    return false;
+}

@@ -11,4 +11,7 @@
 // more than 256 stairs tall.
 void polygon_to_rects(const Point *corners, int32_t count, int32_t stair, Rect **rects);
 
+// Whether an edge is neither horizontal nor vertical.
+bool polygon_is_slanted(const Point *corners, int32_t count);
+
 #endif
