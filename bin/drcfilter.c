@@ -80,6 +80,7 @@ int main(int argc, char **argv) {
     Image images[BATCH];
     FilterTally tallies[BATCH], total = {0};
     int64_t changed = 0;
+    bool shows_contacts = false;
     for (int32_t count = 0; (count = images_read(&stream, images, BATCH));) {
 #pragma omp parallel for schedule(dynamic)
         for (int32_t i = 0; i < count; i++)
@@ -90,12 +91,15 @@ int main(int argc, char **argv) {
             image_stream_annotate(&stream, i, has_changed(&tallies[i]) ? ANNOTATION_SEARCH : 0);
             tally_write(stream.writer, &images[i], &tallies[i]);
             tally_add(&total, &tallies[i]);
+            shows_contacts |= image_plane_of(&images[i], ROLE_CONTACT) >= 0;
             changed += tallies[i].kept > 0;
             image_free(&images[i]);
         }
     }
     if (!total.pixels_changed)
         options_refuse("to images without freely changed pixels", "metal-share", "contacts-kept");
+    if (!shows_contacts)
+        options_refuse("to images without contacts", "contacts-kept");
     report(&total, changed, stream.images_seen);
     writer_close(stream.writer);
     reader_close(stream.reader);

@@ -44,3 +44,10 @@ EOF
     propose NOR2_X1 0 tab 535,500,567.5,565 <imgs | cell2lib -q --gds new.gds
     propose NOR2_X1 0 tab 535,500,570,565 <imgs | fails_with 1 "too near the cell's edge" cell2lib --gds new.gds
 }
+
+@test "drcfilter: --contacts-kept is refused for images of metal alone" {
+    toy_library
+    rasterize --layer metal1 --width 80 --height 170 <imgs | advgen -q --method random --unconstrained >free
+    drcfilter -q --metal-share 0.1 <free >/dev/null
+    fails_with 2 "--contacts-kept does not apply" drcfilter --contacts-kept 1 <free
+}

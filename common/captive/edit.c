@@ -31,14 +31,6 @@ Rect *edited_rects(const Rules *rules, const Cell *cell, const Edit *edits, int3
     return rects;
 }
 
-static double perimeter(const Rect *rects) {
-    Boundary boundary = {0};
-    boundary_find(&boundary, rects, EVERYWHERE);
-    double length = boundary_length(&boundary);
-    boundary_free(&boundary);
-    return length;
-}
-
 EditCost edits_cost(const Rules *rules, const Cell *cell, const Edit *edits) {
     EditCost cost = {0};
     if (LENGTH(edits) == 0)
@@ -46,7 +38,7 @@ EditCost edits_cost(const Rules *rules, const Cell *cell, const Edit *edits) {
     Rect *before = cell_rects(cell, rules->layer_of[ROLE_METAL]);
     Rect *after = edited_rects(rules, cell, edits, rules->layer_of[ROLE_METAL]);
     cost.metal_area = (cover_area(after) - cover_area(before)) / PM_PER_UM / PM_PER_UM;
-    double edges = MAX(0, perimeter(after) - perimeter(before)) / PM_PER_UM;
+    double edges = MAX(0, cover_perimeter(after) - cover_perimeter(before)) / PM_PER_UM;
     cost.capacitance = cost.metal_area * rules->area_capacitance + edges * rules->edge_capacitance;
     if (cost.metal_area > 0 && (rules->area_capacitance == 0 || rules->edge_capacitance == 0))
         cost.capacitance = NAN;
