@@ -55,7 +55,8 @@ static Model *train_on_images(Reader *reader, Model *start) {
 
 static Model *train_on_pairs(Reader *reader, Model *start) {
     options_refuse("to pairs", "by", "smoothing");
-    return split_train(reader, training, (SplitTraining){architecture, start, loss});
+    return split_train(reader, training,
+                       (SplitTraining){architecture, start, loss, option_given("loss")});
 }
 
 int main(int argc, char **argv) {

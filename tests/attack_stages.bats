@@ -86,3 +86,10 @@ is() {
     fails_with 2 "--count does not apply" netmatch --count 31 <"$BATS_FILE_TMPDIR/scored"
     fails_with 2 "--count does not apply" netmatch --method argmax --count 5 <"$BATS_FILE_TMPDIR/scored"
 }
+
+@test "nntrain: an option that the pairs or the network have no use for is refused" {
+    saved pairs >input
+    fails_with 2 "has a loss of its own" nntrain --loss softmax <input
+    fails_with 2 "--smoothing does not apply" nntrain --smoothing 0.1 <input
+    fails_with 2 "--by does not apply" nntrain --by copy <input
+}

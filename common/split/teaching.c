@@ -43,7 +43,7 @@ static const Architecture *choose_architecture(SplitTraining split) {
         fail("%s: this is a %s model; leave out --arch to continue from it", split.start->source,
              chosen->name);
     chosen = split.architecture ? architecture_named(split.architecture) : chosen;
-    if (split.loss != LOSS_SOFTMAX && !chosen->is_papers)
+    if (split.is_loss_given && !chosen->is_papers)
         fail_usage("%s has a loss of its own; give --loss with --arch %s or %s", chosen->name,
                    SPLIT_VEC.name, SPLIT_VECIMG.name);
     return chosen;

@@ -9,6 +9,7 @@ typedef struct {
     const char *architecture; // NULL for that of `start`, or else the best
     Model *start;             // to continue from; NULL for random weights
     SplitLoss loss;
+    bool is_loss_given;
 } SplitTraining;
 
 // Learns from every design in the stream. Returns `start` if there is one, else a new model.
