@@ -81,14 +81,26 @@ static void read_pins(Builder *builder, LibertyCell *cell, const LibertyNode *pa
     }
 }
 
+static bool is_store(const LibertyNode *node) {
+    return is_named(node, "ff") || is_named(node, "latch") || is_named(node, "ff_bank") ||
+           is_named(node, "latch_bank");
+}
+
+// A dash keeps the place of a name that is missing.
+static void append_name(Builder *builder, const char **list, const char *name) {
+    *list = arena_format(&builder->liberty->arena, "%s%s%s", *list, **list ? " " : "",
+                         *name ? name : "-");
+}
+
 static void read_state(Builder *builder, LibertyCell *cell, const LibertyNode *group) {
-    static const char *const STORES[] = {"ff", "latch", "ff_bank", "latch_bank"};
-    for (size_t i = 0; i < COUNT_OF(STORES) && !cell->is_sequential; i++) {
-        const LibertyNode *store = liberty_node(group->children, STORES[i]);
-        Word names = store ? store->value : word_of("");
-        cell->is_sequential = store;
-        cell->state = take_item(builder, &names);
-        cell->inverse_state = take_item(builder, &names);
+    cell->state = cell->inverse_state = "";
+    for (const LibertyNode *node = group->children; node; node = node->next) {
+        if (!is_store(node))
+            continue;
+        Word names = node->value;
+        cell->is_sequential = true;
+        append_name(builder, &cell->state, take_item(builder, &names));
+        append_name(builder, &cell->inverse_state, take_item(builder, &names));
     }
     cell->is_sequential |=
         liberty_node(group->children, "statetable") || liberty_node(group->children, "memory");
@@ -107,7 +119,7 @@ static void read_supplies(Builder *builder, LibertyCell *cell, const LibertyNode
     }
 }
 
-static void read_cell(Builder *builder, const LibertyNode *group) {
+static void read_cell(Builder *builder, const LibertyNode *library, const LibertyNode *group) {
     Liberty *liberty = builder->liberty;
     Word list = group->value;
     LibertyCell cell = {take_item(builder, &list)};
@@ -117,6 +129,7 @@ static void read_cell(Builder *builder, const LibertyNode *group) {
     cell.range = (TextRange){LENGTH(liberty->files) + group->file,
                              (size_t)(group->name.text - text), (size_t)(group->end - text)};
     read_state(builder, &cell, group);
+    cell.vectors = liberty_vectors_read(library, group, &liberty->arena);
     read_pins(builder, &cell, group,
               (LibertyPin){"", "", "", PIN_UNSPECIFIED, false, (float)builder->input_capacitance,
                            (float)builder->max_load, NAN, NAN});
@@ -132,7 +145,7 @@ static void read_library(Liberty *liberty, const LibertyTree *tree, const Libert
     builder.max_load = liberty_capacitance(&builder.scope, library, "default_max_capacitance", NAN);
     for (const LibertyNode *cell = library->children; (cell = liberty_node(cell, "cell"));
          cell = cell->next)
-        read_cell(&builder, cell);
+        read_cell(&builder, library, cell);
     liberty_scope_close(&builder.scope);
 }
 
@@ -166,6 +179,7 @@ void liberty_free(Liberty *liberty) {
         input_free(file);
     foreach (cell, liberty->cells) {
         arrfree(cell->pins);
+        arrfree(cell->vectors);
         arrfree(cell->supplies);
     }
     arrfree(liberty->files);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "base/array.h"
+#include "eda/liberty_vectors.h"
 #include "eda/names.h"
 #include "eda/text.h"
 
@@ -28,8 +29,9 @@ typedef struct {
     const char *name;
     LibertyPin *pins;
     LibertySupply *supplies;
+    LibertyVector *vectors;
     bool is_sequential;
-    const char *state, *inverse_state; // a flip-flop's or latch's variables, or ""
+    const char *state, *inverse_state; // of each flip-flop, latch or bank, with blanks between
     TextRange range;                   // from "cell" to the closing brace
 } LibertyCell;
 

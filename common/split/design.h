@@ -35,7 +35,7 @@ typedef struct {
     int32_t width, height;
     int32_t first_terminal, terminal_count;
     bool sequential;                   // holds state; false if unknown
-    const char *state, *inverse_state; // as its functions call them; "" if unknown
+    const char *state, *inverse_state; // names in its functions, with blanks between, in pairs
 } Master;
 
 // A signal pin of a master. Figures are NaN where no Liberty file gives them.
@@ -50,7 +50,8 @@ typedef struct {
     float resistance;        // what that arc adds, in ps for each fF of load
     const char *three_state; // when an output is off; "" if never or unknown
     bool is_inout;
-    Span shapes; // patches, from the lower left corner of the unturned master
+    Span shapes;              // patches, from the lower left corner of the unturned master
+    int32_t bus_from, bus_to; // the first and last bit of its bus in Liberty; both 0 if unknown
 } Terminal;
 
 typedef struct {
