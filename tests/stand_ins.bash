@@ -40,7 +40,7 @@ use_toy_chip() {
 
 # Training and searches are cut short: what is tested is that each command runs.
 nntrain() {
-    command nntrain "$@" --epochs 1
+    if [[ " $* " == *[\ =]template\ * ]]; then command nntrain "$@"; else command nntrain "$@" --epochs 1; fi
 }
 
 advgen() {
