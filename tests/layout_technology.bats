@@ -79,6 +79,11 @@ SIZES='[wires[][5:]]'
     refuses "define cell 'INV' in two ways" 'MACRO INV SIZE 1 BY 2 ; END INV'
 }
 
+@test "pins: a direction that only one of two definitions gives holds in either order" {
+    sed 's/DIRECTION [A-Z]* ;//' "$LAYOUT/cells.lef" >vague.lef
+    nets '' | layout2frag --lef vague.lef "${LEFS[@]}" --split 1 - | shows '[.terminals[].is_output]' '[0, 1]'
+}
+
 @test "wires: the wrong way takes the next allowed width, and keeps its rule's extension" {
     local table rules='NONDEFAULTRULES 2 ; - mid + LAYER M1 WIDTH 320 ; - big + LAYER M1 WIDTH 900 ; END NONDEFAULTRULES'
     local bends='- n + ROUTED M1 ( 0 0 ) ( 2000 * ) ( * 2000 ) NEW M1 TAPERRULE mid ( 4000 0 ) ( * 2000 )

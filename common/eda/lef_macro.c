@@ -146,6 +146,12 @@ static LefMacro read_in_fitting_units(LefParser *parser) {
     return read_body(parser);
 }
 
+static bool pins_agree(const LefPin *a, const LefPin *b) {
+    return lef_shapes_equal(a->shapes, b->shapes) &&
+           (a->direction == b->direction || a->direction == PIN_UNSPECIFIED ||
+            b->direction == PIN_UNSPECIFIED);
+}
+
 // Releases of a library differ in their supply pins, which no signal touches.
 static bool has_signal_pins_of(const LefMacro *macro, const LefMacro *other) {
     foreach (pin, other->pins) {
@@ -153,7 +159,7 @@ static bool has_signal_pins_of(const LefMacro *macro, const LefMacro *other) {
         const LefPin *own = index == NOT_FOUND ? NULL : &macro->pins[index];
         if (pin->use >= USE_POWER || (own && own->use >= USE_POWER))
             continue;
-        if (own ? own->direction != pin->direction || !lef_shapes_equal(own->shapes, pin->shapes)
+        if (own ? !pins_agree(own, pin)
                 : pin->direction == PIN_INPUT || pin->direction == PIN_OUTPUT)
             return false;
     }
@@ -164,6 +170,17 @@ static bool macros_agree(const LefMacro *a, const LefMacro *b) {
     return a->units == b->units && a->size.x == b->size.x && a->size.y == b->size.y &&
            a->origin.x == b->origin.x && a->origin.y == b->origin.y && has_signal_pins_of(a, b) &&
            has_signal_pins_of(b, a);
+}
+
+// What only a later definition says of a pin holds too, so that their order does not matter.
+static void complete_pins(LefMacro *first, const LefMacro *later) {
+    foreach (pin, first->pins) {
+        int32_t index = names_find(&later->pin_names, word_of(pin->name));
+        if (index == NOT_FOUND)
+            continue;
+        pin->direction = MAX(pin->direction, later->pins[index].direction);
+        pin->use = MAX(pin->use, later->pins[index].use);
+    }
 }
 
 void lef_read_macro(LefParser *parser) {
@@ -181,6 +198,7 @@ void lef_read_macro(LefParser *parser) {
     } else {
         LefMacro *first = &lef->macros[known];
         first->is_ambiguous |= !macros_agree(first, &macro);
+        complete_pins(first, &macro);
         lef_macro_free(&macro);
     }
 }
