@@ -137,6 +137,19 @@ static uint64_t digest_name(const char *name) {
     return digest;
 }
 
+// Makes what Liberty says of a whole bus or bundle speak of this one bit.
+static void resolve_vectors(Terminal *terminal, const LibertyCell *cell, Arena *arena) {
+    const LibertyPin *known = liberty_pin(cell, terminal->name);
+    const char *name = terminal->name, *group = known ? known->name : "";
+    BitRange range = liberty_bus_range(cell->vectors, name);
+    terminal->bus_from = range.from;
+    terminal->bus_to = range.to;
+    terminal->function =
+        liberty_bit_function(cell->vectors, name, group, terminal->function, arena);
+    terminal->three_state =
+        liberty_bit_function(cell->vectors, name, group, terminal->three_state, arena);
+}
+
 static void add_terminals(LayoutBuilder *builder, const LefMacro *macro, const LibertyCell *cell) {
     Design *design = builder->design;
     Span *shapes = NEW(Span, arrlenu(macro->pins));
@@ -152,6 +165,8 @@ static void add_terminals(LayoutBuilder *builder, const LefMacro *macro, const L
     foreach (rank, ranks) {
         Terminal terminal = terminal_of(&macro->pins[rank->index], cell);
         terminal.shapes = shapes[rank->index];
+        if (cell && cell->vectors)
+            resolve_vectors(&terminal, cell, &design->arena);
         arrput(design->terminals, terminal);
         arrput(builder->terminal_pins, rank->index);
     }

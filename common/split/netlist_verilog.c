@@ -1,6 +1,8 @@
 #include "split/netlist.h"
 #include "split/sockets.h"
 
+enum { WIDEST_BUS = 1 << 16 }; // the longest vector that every Verilog tool must take
+
 typedef struct {
     FILE *file;
     const Design *design;
@@ -14,7 +16,7 @@ typedef struct {
 
 typedef struct {
     VerilogScope scope;
-    VerilogPort *ports; // their indices count from the master's first terminal
+    VerilogPort *ports; // indices count from the master's first terminal, in order of connection
 } Interface;
 
 static PinDirection direction_of(bool is_inout, bool is_input) {
@@ -90,6 +92,23 @@ static void write_nets(Module *module) {
     }
 }
 
+// A concatenation meets a bus by position, so it must list all the bits that the cell declares, in
+// their order. A declaration that lacks one of the LEF's bits is of some other cell.
+static void follow_declaration(VerilogPort *port, const Terminal *bit, Arena *arena) {
+    int32_t from = bit->bus_from, to = bit->bus_to, low = MIN(from, to), high = MAX(from, to);
+    if (port->low < low || port->high > high || (int64_t)high - low >= WIDEST_BUS)
+        return;
+    int32_t *pins = ARENA_NEW(arena, int32_t, (size_t)(high - low) + 1);
+    for (int32_t i = 0; i <= high - low; i++) {
+        int32_t number = from < to ? from + i : from - i;
+        bool exists = port->low <= number && number <= port->high;
+        pins[i] = exists ? port->pins[port->high - number] : NOT_FOUND;
+    }
+    port->pins = pins;
+    port->high = high;
+    port->low = low;
+}
+
 static Interface interface_of(const Design *design, const Master *master) {
     VerilogPin *pins = NULL;
     for (int32_t i = 0; i < master->terminal_count; i++) {
@@ -99,6 +118,10 @@ static Interface interface_of(const Design *design, const Master *master) {
     }
     Interface interface = {0};
     interface.ports = verilog_ports(&interface.scope, pins, LENGTH(pins));
+    foreach (port, interface.ports)
+        if (port->is_bus)
+            follow_declaration(port, &design->terminals[master->first_terminal + port->pins[0]],
+                               &interface.scope.arena);
     arrfree(pins);
     return interface;
 }
