@@ -53,6 +53,16 @@ SIZES='[wires[][5:]]'
         shows '[wires[][:5]] | sort' '[[1,0,0,900,0], [1,5000,0,6000,0]]'
 }
 
+@test "layers: a signal is joined through poly, to a port there too, and no metal is made up" {
+    technology "s/poly TYPE MASTERSLICE ;/poly TYPE ROUTING ; WIDTH .1 ; PROPERTY LEF58_TYPE \"TYPE POLYROUTING ;\" ;/
+        /^END LIBRARY/i $(via contact poly M1)"
+    local port='PINS 1 ; - o + NET n + DIRECTION OUTPUT + LAYER poly ( 0 0 ) ( 900 900 ) + PLACED ( 5000 5000 ) N ; END PINS'
+    local net='- n ( u1 Y ) ( u2 A ) + ROUTED M1 ( 1600 1000 ) contact ( 10400 * ) contact NEW poly ( 5000 1000 )'
+    nets "$net ( * 5000 ) ;" "$port" | split_at M1 | shows '[groups, unscored, patches(.fragments[0]; "patches")]' \
+        '[["o u1/Y u2/A"], {}, [[1,1500,900,1700,1100], [1,10300,900,10500,1100]]]'
+    nets "$net ( * 4000 ) ;" "$port" | split_at M1 | shows '[groups, unscored]' '[["o", "u1/Y u2/A"], {open: 1}]'
+}
+
 @test "layers: stubs, and a stack in several files, give one design in any order" {
     nets '- n ( u1 Y ) ( u2 A ) + ROUTED M1 ( 1600 1000 ) via1 ( 10400 * ) via1 ;' >a.def
     split_at M1 <a.def | geometry_of >expected

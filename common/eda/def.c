@@ -172,6 +172,7 @@ void def_free(Def *def) {
     arrfree(def->wires);
     arrfree(def->vias);
     arrfree(def->patches);
+    arrfree(def->side_patches);
     arena_free(&def->arena);
 }
 

@@ -8,7 +8,7 @@
 typedef struct {
     LefShape *shapes;
     int32_t bottom, top;          // routing levels; NOT_FOUND if it has no metal
-    bool leaves_stack;            // it leads from its one routing level to another kind of layer
+    int32_t side_layer;           // where it leads if it has one routing level; or NOT_FOUND
     int32_t turned[ORIENTATIONS]; // one more than the index of each turned copy made so far
 } DefViaKind;
 
@@ -74,6 +74,7 @@ typedef struct {
     DefWire *wires;
     DefVia *vias;
     DefPatch *patches;
+    DefPatch *side_patches; // wiring on other layers, such as poly, at the level that contacts it
     Arena arena;
 } Def;
 

@@ -75,7 +75,7 @@ void def_finish_wires(DefParser *parser, int32_t first_wire, int32_t first_via, 
 
 WireRule def_wire_rule_in(WireRule rule, int32_t units);
 
-// Moves the scratch shapes that lie on routing layers to the net's patches.
+// Moves the scratch shapes to the net's patches and side patches.
 void def_add_patches(DefParser *parser, int32_t net);
 
 #endif

@@ -4,13 +4,32 @@
 typedef struct {
     int32_t net;
     bool is_special;
-    int32_t level; // NOT_FOUND on a layer that routes nothing
+    int32_t layer;
+    int32_t level; // NOT_FOUND unless that is a routing layer
     int32_t width, rule;
     const Point *style; // what draws the wire instead of its width, if anything
     Point at;
     int32_t reach;
     bool follows_wire; // the last wire ends here, on this layer
 } Pen;
+
+static int32_t routing_level(const DefParser *parser, int32_t layer) {
+    const LefLayer *found = &parser->lef->layers[layer];
+    return found->type == LEF_ROUTING ? found->level : NOT_FOUND;
+}
+
+static void move_to_layer(const DefParser *parser, Pen *pen, int32_t layer) {
+    pen->layer = layer;
+    pen->level = routing_level(parser, layer);
+}
+
+static void add_patch(DefParser *parser, int32_t net, LefShape shape) {
+    const LefLayer *layer = &parser->lef->layers[shape.layer];
+    if (layer->type == LEF_ROUTING)
+        arrput(parser->def->patches, ((DefPatch){net, layer->level, shape.rect}));
+    else if (layer->type == LEF_OTHER)
+        arrput(parser->def->side_patches, ((DefPatch){net, layer->landing, shape.rect}));
+}
 
 static void read_regular_options(DefParser *parser, Pen *pen) {
     Lexer *lexer = parser->lexer;
@@ -52,6 +71,14 @@ static void settle_special_reach(DefWire *wire, DefWire *previous) {
         wire->reach[end] = MAX(wire->reach[end], 0);
 }
 
+static void draw_side_wire(DefParser *parser, const Pen *pen, Point from) {
+    int32_t usual = lef_length_in(parser->lef->layers[pen->layer].width, parser->def->units);
+    shapes_add_stroke(&parser->scratch, pen->layer, from, pen->at,
+                      pen->is_special ? pen->width : usual);
+    expansion_count(parser->lexer, &parser->shapes_made, arrlen(parser->scratch));
+    def_add_patches(parser, pen->net);
+}
+
 static void draw_to_point(DefParser *parser, Pen *pen) {
     DefWire wire = {pen->net, pen->level, pen->at,
                     pen->at,  pen->width, {pen->reach, REACH_UNSTATED},
@@ -60,6 +87,8 @@ static void draw_to_point(DefParser *parser, Pen *pen) {
     pen->reach = wire.reach[1];
     bool stays = wire.from.x == wire.to.x && wire.from.y == wire.to.y;
     bool is_dot = stays && !pen->is_special && pen->reach == REACH_UNSTATED && !pen->follows_wire;
+    if (pen->level == NOT_FOUND)
+        draw_side_wire(parser, pen, wire.from);
     if (pen->level == NOT_FOUND || pen->width == 0 || (stays && !is_dot))
         return;
     if (pen->is_special)
@@ -71,9 +100,7 @@ static void draw_to_point(DefParser *parser, Pen *pen) {
 static void sweep_to_point(DefParser *parser, Pen *pen) {
     Point from = pen->at;
     pen->at = def_take_point(parser->lexer, from, &pen->reach);
-    if (pen->level == NOT_FOUND)
-        return;
-    shapes_add_sweep(&parser->scratch, parser->lef->routing[pen->level], pen->style, from, pen->at);
+    shapes_add_sweep(&parser->scratch, pen->layer, pen->style, from, pen->at);
     expansion_count(parser->lexer, &parser->shapes_made, arrlen(parser->scratch));
     def_add_patches(parser, pen->net);
 }
@@ -83,9 +110,8 @@ static void draw_rect(DefParser *parser, const Pen *pen) {
     lexer_expect_mark(lexer, '(');
     Point from = lexer_pair(lexer), to = lexer_pair(lexer);
     lexer_expect_mark(lexer, ')');
-    DefPatch patch = {pen->net, pen->level, rect_moved(rect_between(from, to), pen->at)};
-    if (pen->level != NOT_FOUND)
-        arrput(parser->def->patches, patch);
+    add_patch(parser, pen->net,
+              (LefShape){rect_moved(rect_between(from, to), pen->at), pen->layer});
 }
 
 static void lift_pen(Pen *pen) {
@@ -107,10 +133,11 @@ static void draw_via(DefParser *parser, Pen *pen) {
         arrput(parser->def->vias, via);
     }
     const DefViaKind *via = &parser->def->via_kinds[kind];
-    if (via->leaves_stack && pen->level == via->top)
-        pen->level = NOT_FOUND;
+    if (via->side_layer != NOT_FOUND && pen->level == via->top)
+        move_to_layer(parser, pen, via->side_layer);
     else if (via->top != NOT_FOUND)
-        pen->level = pen->level == via->bottom ? via->top : via->bottom;
+        move_to_layer(parser, pen,
+                      parser->lef->routing[pen->level == via->bottom ? via->top : via->bottom]);
     pen->rule = RULE_OF_NET; // a taper ends with its layer
     lift_pen(pen);
 }
@@ -142,16 +169,11 @@ static void read_steps(DefParser *parser, Pen *pen) {
     }
 }
 
-static int32_t routing_level(const DefParser *parser, int32_t layer) {
-    const LefLayer *found = &parser->lef->layers[layer];
-    return found->type == LEF_ROUTING ? found->level : NOT_FOUND;
-}
-
 void def_read_paths(DefParser *parser, int32_t net, bool is_special) {
     Lexer *lexer = parser->lexer;
     Pen pen = {net, is_special};
     do {
-        pen.level = routing_level(parser, def_take_layer(parser));
+        move_to_layer(parser, &pen, def_take_layer(parser));
         pen.style = NULL;
         if (is_special)
             read_special_options(parser, &pen);
@@ -164,10 +186,7 @@ void def_read_paths(DefParser *parser, int32_t net, bool is_special) {
 }
 
 void def_add_patches(DefParser *parser, int32_t net) {
-    foreach (shape, parser->scratch) {
-        DefPatch patch = {net, routing_level(parser, shape->layer), shape->rect};
-        if (patch.level != NOT_FOUND)
-            arrput(parser->def->patches, patch);
-    }
+    foreach (shape, parser->scratch)
+        add_patch(parser, net, *shape);
     CLEAR(parser->scratch);
 }

@@ -3,20 +3,23 @@
 #include "eda/lef_parser.h"
 
 static int32_t add_via_kind(DefParser *parser, LefShape *shapes) {
-    DefViaKind kind = {shapes, NOT_FOUND, NOT_FOUND};
+    DefViaKind kind = {shapes, NOT_FOUND, NOT_FOUND, NOT_FOUND};
     foreach (shape, shapes) {
         const LefLayer *layer = &parser->lef->layers[shape->layer];
         if (layer->type == LEF_UNDEFINED)
             LEXER_FAIL(parser->lexer,
                        "no LEF file defines layer '%s' of this via; add its technology LEF",
                        layer->name);
-        kind.leaves_stack |= layer->type == LEF_OTHER;
+        if (layer->type == LEF_OTHER && (kind.side_layer == NOT_FOUND ||
+                                         layer->width > parser->lef->layers[kind.side_layer].width))
+            kind.side_layer = shape->layer; // the conductor, which is wider than its cut
         if (layer->type != LEF_ROUTING)
             continue;
         kind.bottom = kind.top == NOT_FOUND ? layer->level : MIN(kind.bottom, layer->level);
         kind.top = MAX(kind.top, layer->level);
     }
-    kind.leaves_stack &= kind.bottom == kind.top;
+    if (kind.bottom != kind.top)
+        kind.side_layer = NOT_FOUND;
     expansion_count(parser->lexer, &parser->shapes_made, arrlen(shapes));
     arrput(parser->def->via_kinds, kind);
     return LENGTH(parser->def->via_kinds) - 1;

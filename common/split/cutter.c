@@ -72,6 +72,11 @@ void cutter_add_net(Cutter *cutter, const Fragment *net) {
         add_item(cutter, ITEM_VIRTUAL_PIN, pin - whole->virtual_pins);
         add_rect(cutter, pin->pad, whole->split);
     }
+    foreach (patch, whole->patches, net->bridges) { // last, so that none starts a piece of others
+        add_item(cutter, ITEM_BRIDGE, patch - whole->patches);
+        add_rect(cutter, patch->rect, patch->layer);
+        arrlast(cutter->items).is_kept = false;
+    }
 }
 
 void cutter_add_supply_pin(Cutter *cutter, const Cell *cell, const SupplyPin *pin) {
@@ -132,7 +137,7 @@ static void keep_item(Cutter *cutter, const Item *item) {
         keep_via(cutter, item);
     else if (item->type == ITEM_PATCH)
         arrput(design->patches, whole->patches[item->index]);
-    else
+    else if (item->type == ITEM_VIRTUAL_PIN)
         add_crossing(cutter, item, whole->virtual_pins[item->index].at, item->pad, false);
 }
 

@@ -10,6 +10,7 @@ typedef enum {
     ITEM_WIRE,
     ITEM_VIA,
     ITEM_PATCH,
+    ITEM_BRIDGE,
     ITEM_VIRTUAL_PIN,
     ITEM_SUPPLY_PIN
 } ItemType;

@@ -86,6 +86,7 @@ typedef struct {
     uint8_t kind; // a FragmentKind
     Span pins, wires, vias, virtual_pins;
     Span patches; // metal that is neither wire nor via
+    Span bridges; // before the split only: patches that join what they touch, and are not kept
 } Fragment;
 
 // A straight piece of kept wire. `line` is its centre line, so it has no width or no height.

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     const LayoutBuilder *builder;
     CellPin *cell_pins;
-    Groups pins, ports, wires, vias, patches;
+    Groups pins, ports, wires, vias, patches, side_patches;
 } Nets;
 
 static Groups group_by_net(const void *list, size_t size, size_t net_offset, int32_t net_count) {
@@ -102,6 +102,22 @@ static void add_patches(const Nets *nets, int32_t net) {
     }
 }
 
+// Poly, capacitor plates and their like are in no design, but a signal may pass through them.
+static Span add_bridges(const Nets *nets, int32_t net) {
+    const LayoutBuilder *builder = nets->builder;
+    Design *design = builder->design;
+    int32_t first = LENGTH(design->patches);
+    foreach (index, nets->side_patches.items, nets->side_patches.spans[net]) {
+        const DefPatch *patch = &builder->def->side_patches[*index];
+        arrput(design->patches, ((Patch){patch->rect, (uint8_t)patch->level}));
+    }
+    foreach (index, nets->ports.items, nets->ports.spans[net])
+        foreach (shape, builder->def->ports[*index].shapes)
+            if (builder->lef->layers[shape->layer].type != LEF_ROUTING)
+                layout_add_landing(builder, *shape);
+    return SPAN_SINCE(design->patches, first);
+}
+
 // A port that has a place but no shape is a point on the lowest of the net's wires that passes.
 static void add_bare_port(Design *design, Point at, const Fragment *net) {
     Patch point = {rect_between(at, at), UINT8_MAX};
@@ -121,6 +137,11 @@ static void add_port(const LayoutBuilder *builder, const DefPort *port, const Fr
     int32_t first = LENGTH(design->patches);
     foreach (shape, port->shapes)
         layout_add_shape(builder, *shape, false);
+    if (LENGTH(design->patches) == first)
+        foreach (shape, port->shapes)
+            layout_add_landing(builder, (LefShape){rect_between(rect_centre(shape->rect),
+                                                                rect_centre(shape->rect)),
+                                                   shape->layer});
     if (port->is_placed && LENGTH(design->patches) == first)
         add_bare_port(design, port->at, net);
     Span shapes = settle_patches(design->patches, first);
@@ -154,6 +175,7 @@ static Fragment add_items(const Nets *nets, int32_t net, bool is_supply) {
     Fragment whole = {.wires = add_wires(nets, net), .vias = add_vias(nets, net)};
     add_patches(nets, net);
     whole.patches = SPAN_SINCE(design->patches, first_patch);
+    whole.bridges = is_supply ? (Span){0} : add_bridges(nets, net);
     whole.pins = add_pins(nets, net, &whole, is_supply);
     return whole;
 }
@@ -170,7 +192,8 @@ static bool *nets_of_unplaced_cells(const Def *def, const Lef *lef, int32_t net_
 }
 
 static void nets_free(Nets *nets) {
-    Groups all[] = {nets->pins, nets->ports, nets->wires, nets->vias, nets->patches};
+    Groups all[] = {nets->pins, nets->ports,   nets->wires,
+                    nets->vias, nets->patches, nets->side_patches};
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         free(all[i].spans);
         free(all[i].items);
@@ -188,7 +211,8 @@ static void add_nets(const LayoutBuilder *builder, Layout *layout) {
                  GROUP(def->ports, DefPort, count),
                  GROUP(def->wires, DefWire, count),
                  GROUP(def->vias, DefVia, count),
-                 GROUP(def->patches, DefPatch, count)};
+                 GROUP(def->patches, DefPatch, count),
+                 GROUP(def->side_patches, DefPatch, count)};
     PinUse *uses = layout_find_supplies(builder);
     bool *lacks_pins = nets_of_unplaced_cells(def, builder->lef, count);
     for (int32_t net = 0; net < count; net++) {

@@ -17,6 +17,9 @@ typedef struct {
 // Adds a shape to the design's patches if it is on a routing layer or a cut layer above one.
 void layout_add_shape(const LayoutBuilder *builder, LefShape shape, bool with_cuts);
 
+// Adds a shape of any layer to the design's patches, on the routing layers that contact it.
+void layout_add_landing(const LayoutBuilder *builder, LefShape shape);
+
 // The steps, in order.
 void layout_add_layers(const LayoutBuilder *builder);
 void layout_add_via_kinds(LayoutBuilder *builder);

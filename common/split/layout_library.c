@@ -12,6 +12,13 @@ void layout_add_shape(const LayoutBuilder *builder, LefShape shape, bool with_cu
         arrput(builder->design->patches, ((Patch){shape.rect, (uint8_t)layer->level, is_cut}));
 }
 
+void layout_add_landing(const LayoutBuilder *builder, LefShape shape) {
+    const LefLayer *layer = &builder->lef->layers[shape.layer];
+    arrput(builder->design->patches, ((Patch){shape.rect, (uint8_t)layer->landing}));
+    if (layer->type == LEF_CUT && layer->level != NOT_FOUND)
+        arrput(builder->design->patches, ((Patch){shape.rect, (uint8_t)layer->level}));
+}
+
 void layout_add_layers(const LayoutBuilder *builder) {
     const Lef *lef = builder->lef;
     int32_t units = builder->def->units;
@@ -109,15 +116,10 @@ static void add_pin_shapes(const LayoutBuilder *builder, const LefMacro *macro, 
     bool has_metal = false;
     foreach (shape, pin->shapes)
         has_metal |= lef->layers[shape->layer].type == LEF_ROUTING;
-    foreach (shape, pin->shapes) {
-        const LefLayer *layer = &lef->layers[shape->layer];
-        if (has_metal && layer->type != LEF_ROUTING)
-            continue;
-        Rect rect = def_macro_rect(builder->def, macro, shape->rect);
-        arrput(builder->design->patches, ((Patch){rect, (uint8_t)layer->landing}));
-        if (layer->type == LEF_CUT && layer->level != NOT_FOUND)
-            arrput(builder->design->patches, ((Patch){rect, (uint8_t)layer->level}));
-    }
+    foreach (shape, pin->shapes)
+        if (!has_metal || lef->layers[shape->layer].type == LEF_ROUTING)
+            layout_add_landing(builder, (LefShape){def_macro_rect(builder->def, macro, shape->rect),
+                                                   shape->layer});
 }
 
 // Pins that must join make one terminal: that they do is no secret.
