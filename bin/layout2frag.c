@@ -35,14 +35,13 @@ static const char *read_layout(const char *path, const Lef *lef, Def *def) {
     return name;
 }
 
-static void check_liberty_applies(const Technology *technology, const Def *def, const char *file) {
-    if (!liberty_paths || !def->components)
-        return;
-    foreach (component, def->components)
-        if (liberty_cell(&technology->liberty, technology->lef.macros[component->macro].name))
+// A layout of hard macros alone may use none of a library that is still the right one.
+static void check_liberty_applies(const Technology *technology) {
+    foreach (macro, technology->lef.macros)
+        if (liberty_cell(&technology->liberty, macro->name))
             return;
-    fail("%s: no --lib file describes any of its cells, such as %s; give their Liberty, or none",
-         file, technology->lef.macros[def->components->macro].name);
+    if (liberty_paths)
+        fail("no --lib file describes any cell of the LEF files; give their Liberty, or none");
 }
 
 static void write_design(Writer *writer, const Technology *technology, Def *def, const char *file) {
@@ -68,7 +67,7 @@ static void split_all(char **paths, Writer *writer) {
         Def def;
         const char *file = read_layout(*paths, &technology.lef, &def);
 #pragma omp taskwait
-        check_liberty_applies(&technology, &def, file);
+        check_liberty_applies(&technology);
         liberty_mark_supplies(&technology.liberty, &technology.lef, &def);
         write_design(writer, &technology, &def, file);
     }

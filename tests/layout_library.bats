@@ -152,7 +152,7 @@ EOF
     nets '' 'COMPONENTS 1 ; - c C + PLACED ( 0 9000 ) N ; END COMPONENTS' |
         split_at M1 --lef more.lef --lib "$LAYOUT/cells.lib" 2>notes >/dev/null
     grep -q "no Liberty file describes 1 of its kinds of cell, such as C" notes
-    fails_with 1 "no --lib file describes any of its cells, such as C" with_liberty 'library (l) { }'
+    fails_with 1 "no --lib file describes any cell of the LEF files" with_liberty 'library (l) { }'
 }
 
 @test "Liberty: a pg_pin is a supply pin, and its net a supply" {
