@@ -10,7 +10,8 @@ static const struct {
     {"VIAS", def_read_via},     {"NONDEFAULTRULES", def_read_rule},
     {"STYLES", def_read_style}, {"COMPONENTS", def_read_component},
     {"PINS", def_read_port},    {"SPECIALNETS", def_read_special_net},
-    {"NETS", def_read_net},
+    {"NETS", def_read_net},     {"BLOCKAGES", def_read_blockage},
+    {"FILLS", def_read_fill},
 };
 
 static void set_units(DefParser *parser, int32_t file_units) {
@@ -90,6 +91,20 @@ static void skip_other_statement(Lexer *lexer) {
         lexer_skip_statement(lexer);
 }
 
+static void defer(Lexer *lexer, const char ***places) {
+    arrput(*places, lexer->previous);
+    lexer_skip_statement(lexer);
+}
+
+// Frees `places`.
+static void read_deferred(DefParser *parser, const char **places, void (*read)(DefParser *)) {
+    foreach (place, places) {
+        lexer_seek(parser->lexer, *place);
+        read(parser);
+    }
+    arrfree(places);
+}
+
 // Returns false after END DESIGN. DIEAREA is only noted, since UNITS may follow it.
 static bool read_statement(DefParser *parser, const char **die) {
     Lexer *lexer = parser->lexer;
@@ -107,6 +122,10 @@ static bool read_statement(DefParser *parser, const char **die) {
     } else if (lexer_accept(lexer, "DIEAREA")) {
         *die = lexer->previous;
         lexer_skip_statement(lexer);
+    } else if (lexer_accept(lexer, "ROW")) {
+        defer(lexer, &parser->rows);
+    } else if (lexer_accept(lexer, "TRACKS")) {
+        defer(lexer, &parser->tracks);
     } else if (!accept_section(parser)) {
         skip_other_statement(lexer);
     }
@@ -133,9 +152,7 @@ static void parser_free(DefParser *parser) {
     foreach (style, parser->styles)
         arrfree(*style);
     arrfree(parser->styles);
-    arrfree(parser->rules);
     arrfree(parser->scratch);
-    arrfree(parser->must_joins);
 }
 
 void def_read(Def *def, const Input *input, const Lef *lef) {
@@ -148,10 +165,9 @@ void def_read(Def *def, const Input *input, const Lef *lef) {
     while (read_statement(&parser, &die))
         ;
     refuse_second_design(&lexer);
-    foreach (entry, parser.must_joins) {
-        lexer_seek(&lexer, *entry);
-        def_read_must_join(&parser);
-    }
+    read_deferred(&parser, parser.must_joins, def_read_must_join);
+    read_deferred(&parser, parser.rows, def_read_row);
+    read_deferred(&parser, parser.tracks, def_read_tracks);
     if (die) {
         lexer_seek(&lexer, die);
         read_die(def, &lexer);
@@ -173,6 +189,12 @@ void def_free(Def *def) {
     arrfree(def->vias);
     arrfree(def->patches);
     arrfree(def->side_patches);
+    arrfree(def->rules);
+    arrfree(def->rows);
+    arrfree(def->tracks);
+    arrfree(def->blockages);
+    arrfree(def->fills);
+    arrfree(def->wiring_texts);
     arena_free(&def->arena);
 }
 

@@ -106,6 +106,23 @@ static bool accept_wiring(Lexer *lexer) {
            lexer_accept(lexer, "COVER") || lexer_accept(lexer, "NOSHIELD");
 }
 
+// Where a clause that comes next begins: with the blanks before it, but not with a comment.
+static const char *clause_start(const Lexer *lexer) {
+    size_t gap = (size_t)(lexer->token.text - lexer->previous);
+    return memchr(lexer->previous, '#', gap) ? lexer->token.text : lexer->previous;
+}
+
+static bool accept_regular_wiring(DefParser *parser, int32_t net, const char *start) {
+    Lexer *lexer = parser->lexer;
+    parser->def->nets[net].is_fixed |= lexer_at(lexer, "FIXED") || lexer_at(lexer, "COVER");
+    if (!accept_wiring(lexer))
+        return false;
+    def_read_paths(parser, net, false);
+    DefWiringText text = {net, lexer_offset(lexer, start), lexer_offset(lexer, lexer->previous)};
+    arrput(parser->def->wiring_texts, text);
+    return true;
+}
+
 static void read_subnet(DefParser *parser, int32_t net) {
     Lexer *lexer = parser->lexer;
     lexer_name(lexer);
@@ -114,9 +131,7 @@ static void read_subnet(DefParser *parser, int32_t net) {
     while (!def_at_clause_end(lexer)) {
         if (lexer_accept(lexer, "NONDEFAULTRULE"))
             rule = def_take_rule(parser);
-        else if (accept_wiring(lexer))
-            def_read_paths(parser, net, false);
-        else
+        else if (!accept_regular_wiring(parser, net, clause_start(lexer)))
             lexer_fail(lexer, "a subnet's wiring");
     }
     foreach (wire, parser->def->wires, SPAN_SINCE(parser->def->wires, first))
@@ -158,17 +173,21 @@ static void read_regular_net(DefParser *parser, int32_t net) {
     int32_t rule = NOT_FOUND;
     parser->def->nets[net].is_regular = true;
     read_connections(parser, net);
-    while (def_next_clause(lexer)) {
-        if (accept_wiring(lexer))
-            def_read_paths(parser, net, false);
-        else if (lexer_accept(lexer, "USE"))
+    const char *start = clause_start(lexer);
+    for (; def_next_clause(lexer); start = clause_start(lexer)) {
+        if (lexer_accept(lexer, "USE"))
             def_declare_use(parser, net, lef_take_use(lexer));
         else if (lexer_accept(lexer, "NONDEFAULTRULE"))
             rule = def_take_rule(parser);
         else if (lexer_accept(lexer, "SUBNET"))
             read_subnet(parser, net);
-        else
+        else if (!accept_regular_wiring(parser, net, start))
             skip_net_clause(lexer);
+    }
+    DefNet *entry = &parser->def->nets[net];
+    if (!entry->entry_end) {
+        entry->entry_end = lexer_offset(lexer, start);
+        entry->rule = rule;
     }
     def_finish_wires(parser, first, first_via, rule);
 }

@@ -13,13 +13,17 @@ typedef struct {
     const Lef *lef;
     Lexer *lexer;
     Names via_names, rule_names, style_names, component_names, port_names, net_names;
-    LefRule *rules; // with lengths in the Def's units
     Point **styles; // the corners of each
     LefShape *scratch;
-    const char **must_joins; // where each such entry of NETS goes on after the keyword
+    const char **must_joins;     // where each such entry of NETS goes on after the keyword
+    const char **rows, **tracks; // likewise; UNITS may follow them
     int64_t shapes_made;
     bool units_are_fixed; // a length has been read
 } DefParser;
+
+static inline uint32_t lexer_offset(const Lexer *lexer, const char *place) {
+    return (uint32_t)(place - lexer->input->bytes);
+}
 
 const char *def_keep(DefParser *parser, Word name);
 
@@ -57,6 +61,12 @@ void def_read_component(DefParser *parser);
 void def_read_port(DefParser *parser);
 void def_read_net(DefParser *parser);
 void def_read_special_net(DefParser *parser);
+void def_read_blockage(DefParser *parser);
+void def_read_fill(DefParser *parser);
+
+// Each reads its statement, after the keyword.
+void def_read_row(DefParser *parser);
+void def_read_tracks(DefParser *parser);
 
 // Reads one of the parser's `must_joins`. The net that its wiring belongs to may be listed later,
 // so this waits for the end of the file.

@@ -53,7 +53,9 @@ void def_read_component(DefParser *parser) {
     if (names_find(&parser->component_names, name) != NOT_FOUND)
         LEXER_FAIL(lexer, "component '%.*s' is listed twice; remove or rename one", SHOWN(name));
     DefComponent component = {def_keep(parser, name), .first_pin = LENGTH(def->pin_nets)};
+    component.macro_begin = lexer_offset(lexer, lexer->token.text);
     component.macro = take_macro(parser);
+    component.macro_end = lexer_offset(lexer, lexer->previous);
     def_skip_clause(lexer); // old versions list nets here
     while (def_next_clause(lexer)) {
         if (accept_place(lexer, &component.corner, &component.orientation))

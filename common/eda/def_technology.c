@@ -2,16 +2,13 @@
 #include "eda/def_parser.h"
 #include "eda/lef_parser.h"
 
-static int32_t add_via_kind(DefParser *parser, LefShape *shapes) {
-    DefViaKind kind = {shapes, NOT_FOUND, NOT_FOUND, NOT_FOUND};
+// Takes over `shapes`.
+static int32_t add_via_kind(Def *def, const Lef *lef, const char *name, LefShape *shapes) {
+    DefViaKind kind = {shapes, NOT_FOUND, NOT_FOUND, NOT_FOUND, .name = name};
     foreach (shape, shapes) {
-        const LefLayer *layer = &parser->lef->layers[shape->layer];
-        if (layer->type == LEF_UNDEFINED)
-            LEXER_FAIL(parser->lexer,
-                       "no LEF file defines layer '%s' of this via; add its technology LEF",
-                       layer->name);
-        if (layer->type == LEF_OTHER && (kind.side_layer == NOT_FOUND ||
-                                         layer->width > parser->lef->layers[kind.side_layer].width))
+        const LefLayer *layer = &lef->layers[shape->layer];
+        if (layer->type == LEF_OTHER &&
+            (kind.side_layer == NOT_FOUND || layer->width > lef->layers[kind.side_layer].width))
             kind.side_layer = shape->layer; // the conductor, which is wider than its cut
         if (layer->type != LEF_ROUTING)
             continue;
@@ -20,9 +17,35 @@ static int32_t add_via_kind(DefParser *parser, LefShape *shapes) {
     }
     if (kind.bottom != kind.top)
         kind.side_layer = NOT_FOUND;
+    arrput(def->via_kinds, kind);
+    return LENGTH(def->via_kinds) - 1;
+}
+
+static int32_t add_lef_via(Def *def, const Lef *lef, const LefVia *via) {
+    LefShape *shapes = NULL;
+    foreach (shape, via->shapes)
+        arrput(shapes, ((LefShape){lef_rect_in(shape->rect, def->units), shape->layer}));
+    return add_via_kind(def, lef, via->name, shapes);
+}
+
+int32_t def_via_kind(Def *def, const Lef *lef, const LefVia *via) {
+    for (int32_t kind = LENGTH(def->via_kinds) - 1; kind >= 0; kind--)
+        if (def->via_kinds[kind].orientation == ORIENT_N &&
+            strcmp(def->via_kinds[kind].name, via->name) == 0)
+            return kind;
+    return add_lef_via(def, lef, via);
+}
+
+// Returns `kind`, which is new.
+static int32_t checked_via_kind(DefParser *parser, int32_t kind) {
+    const LefShape *shapes = parser->def->via_kinds[kind].shapes;
+    foreach (shape, shapes)
+        if (parser->lef->layers[shape->layer].type == LEF_UNDEFINED)
+            LEXER_FAIL(parser->lexer,
+                       "no LEF file defines layer '%s' of this via; add its technology LEF",
+                       parser->lef->layers[shape->layer].name);
     expansion_count(parser->lexer, &parser->shapes_made, arrlen(shapes));
-    arrput(parser->def->via_kinds, kind);
-    return LENGTH(parser->def->via_kinds) - 1;
+    return kind;
 }
 
 static void read_via_clause(DefParser *parser, ViaRecipe *recipe, LefShape **shapes) {
@@ -52,7 +75,8 @@ void def_read_via(DefParser *parser) {
         read_via_clause(parser, &recipe, &shapes);
     if (recipe.has_layers)
         shapes_add_via(&shapes, parser->lexer, recipe);
-    names_set(&parser->via_names, name, add_via_kind(parser, shapes));
+    names_set(&parser->via_names, name,
+              checked_via_kind(parser, add_via_kind(parser->def, parser->lef, name, shapes)));
 }
 
 int32_t def_take_via(DefParser *parser) {
@@ -69,10 +93,7 @@ int32_t def_take_via(DefParser *parser) {
     if (via->is_ambiguous)
         LEXER_FAIL(parser->lexer, "the LEF files define via '%.*s' in two ways; give only one",
                    SHOWN(name));
-    LefShape *shapes = NULL;
-    foreach (shape, via->shapes)
-        arrput(shapes, ((LefShape){lef_rect_in(shape->rect, parser->def->units), shape->layer}));
-    kind = add_via_kind(parser, shapes);
+    kind = checked_via_kind(parser, add_lef_via(parser->def, parser->lef, via));
     names_set(&parser->via_names, via->name, kind);
     return kind;
 }
@@ -84,16 +105,19 @@ int32_t def_turned_via(DefParser *parser, int32_t kind, Orientation orientation)
         LefShape *shapes = NULL;
         foreach (shape, parser->def->via_kinds[kind].shapes)
             arrput(shapes, ((LefShape){rect_oriented(shape->rect, orientation), shape->layer}));
-        int32_t turned = add_via_kind(parser, shapes);
+        const char *name = parser->def->via_kinds[kind].name;
+        int32_t turned =
+            checked_via_kind(parser, add_via_kind(parser->def, parser->lef, name, shapes));
+        parser->def->via_kinds[turned].orientation = orientation;
         parser->def->via_kinds[kind].turned[orientation] = turned + 1;
     }
     return parser->def->via_kinds[kind].turned[orientation] - 1;
 }
 
 static int32_t add_rule(DefParser *parser, const LefRule *rule) {
-    names_set(&parser->rule_names, rule->name, LENGTH(parser->rules));
-    arrput(parser->rules, *rule);
-    return LENGTH(parser->rules) - 1;
+    names_set(&parser->rule_names, rule->name, LENGTH(parser->def->rules));
+    arrput(parser->def->rules, *rule);
+    return LENGTH(parser->def->rules) - 1;
 }
 
 static void read_rule_layer(DefParser *parser, LefRule *rule) {

@@ -50,8 +50,9 @@ static void settle_wire(NetVias *net, DefWire *wire, int32_t rule_index) {
     const DefParser *parser = net->parser;
     const LefLayer *layer = &parser->lef->layers[parser->lef->routing[wire->level]];
     int32_t units = parser->def->units;
-    bool has_rule = rule_index != NOT_FOUND && parser->rules[rule_index].wires[wire->level].width;
-    WireRule rule = has_rule ? parser->rules[rule_index].wires[wire->level]
+    bool has_rule =
+        rule_index != NOT_FOUND && parser->def->rules[rule_index].wires[wire->level].width;
+    WireRule rule = has_rule ? parser->def->rules[rule_index].wires[wire->level]
                              : def_wire_rule_in(layer->wires, units);
     bool along_x = wire->from.x != wire->to.x, along_y = wire->from.y != wire->to.y;
     wire->width =

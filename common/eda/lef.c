@@ -104,6 +104,12 @@ static void read_units(Lef *lef, Lexer *lexer) {
     }
 }
 
+static void read_grid(Lef *lef, Lexer *lexer) {
+    int32_t grid = lexer_at_number(lexer) ? lexer_size(lexer) : 0;
+    lef->grid = MAX(lef->grid, grid);
+    lexer_skip_statement(lexer);
+}
+
 static void read_top_level(LefParser *parser, const Input *file, Deferred **stages) {
     Lexer lexer = lexer_open(file, false, LEF_UNITS);
     parser->lexer = &lexer;
@@ -113,6 +119,8 @@ static void read_top_level(LefParser *parser, const Input *file, Deferred **stag
             lef_read_layer(parser);
         else if (lexer_accept(&lexer, "UNITS"))
             read_units(parser->lef, &lexer);
+        else if (lexer_accept(&lexer, "MANUFACTURINGGRID"))
+            read_grid(parser->lef, &lexer);
         else if (lexer_accept(&lexer, "VIA"))
             defer(&lexer, &stages[STAGE_VIAS], lef_read_via);
         else if (lexer_accept(&lexer, "NONDEFAULTRULE"))
@@ -152,8 +160,10 @@ void lef_read(Lef *lef, const char *const *paths, size_t count) {
 void lef_free(Lef *lef) {
     foreach (file, lef->files)
         input_free(file);
-    foreach (layer, lef->layers)
+    foreach (layer, lef->layers) {
         arrfree(layer->wrong_way_widths);
+        lef_rules_free(&layer->rules);
+    }
     foreach (via, lef->vias)
         arrfree(via->shapes);
     foreach (macro, lef->macros)

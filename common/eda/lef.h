@@ -2,10 +2,11 @@
 #ifndef FABVEIL_EDA_LEF_H
 #define FABVEIL_EDA_LEF_H
 
+#include "eda/lef_rules.h"
 #include "eda/shapes.h"
 
-// Lengths are in these units for each micron, which hold every database unit that LEF allows.
-enum { LEF_UNITS = 80000, LEF_LAYER_LIMIT = 1024, ROUTING_LAYER_LIMIT = 64 };
+// Lengths are in LEF_UNITS.
+enum { LEF_LAYER_LIMIT = 1024, ROUTING_LAYER_LIMIT = 64 };
 
 // LEF_ROUTING and LEF_CUT are the front side's stack of metals and what joins them. Poly, capacitor
 // plates, pad metal, the back side and the cuts that reach these are LEF_OTHER, whatever their
@@ -32,6 +33,7 @@ typedef struct {
     int32_t spacing;           // the least
     int32_t pitch;             // across `horizontal`
     bool horizontal;
+    LefLayerRules rules;
 } LefLayer;
 
 typedef struct {
@@ -56,6 +58,7 @@ typedef struct {
     LefShape *shapes;
     int32_t leader;          // the first of the pins that MUSTJOIN makes one; else this pin itself
     const char *unknown_via; // one that the pin places and no file defines, or NULL
+    double gate_area, diffusion_area; // that antenna rules count, in µm²
 } LefPin;
 
 typedef struct {
@@ -73,6 +76,7 @@ typedef struct {
 typedef struct {
     Input *files;
     int32_t database_units; // for each micron; 0 if no file says
+    int32_t grid;           // the manufacturing grid; 0 if no file says
     LefLayer *layers;
     int32_t *routing; // the layer of each level
     LefVia *vias;

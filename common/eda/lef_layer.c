@@ -127,6 +127,7 @@ void lef_read_layer(LefParser *parser) {
     LayerOrder *order = &arrlast(parser->orders);
     while (!lef_accept_end(parser->lexer, layer->name)) {
         order->widths += lexer_at(parser->lexer, "WIDTH") && order->widths < LEF_LAYER_LIMIT;
+        lef_rules_note(&layer->rules, *parser->lexer, &parser->lef->arena);
         read_statement(parser->lexer, layer, draft);
     }
     layer->width = layer->wires.width;

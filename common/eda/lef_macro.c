@@ -1,4 +1,6 @@
 // LEF's MACRO.
+#include <math.h>
+
 #include "eda/lef_parser.h"
 #include "geom/touching.h"
 
@@ -73,6 +75,10 @@ static void read_pin(LefParser *parser, LefMacro *macro, MustJoin **joins) {
             pin->direction = lef_take_direction(lexer);
         else if (lexer_accept(lexer, "USE"))
             pin->use = lef_take_use(lexer);
+        else if (lexer_accept(lexer, "ANTENNAGATEAREA"))
+            pin->gate_area = fmax(pin->gate_area, lef_take_figure(lexer));
+        else if (lexer_accept(lexer, "ANTENNADIFFAREA"))
+            pin->diffusion_area = fmax(pin->diffusion_area, lef_take_figure(lexer));
         else if (lexer_accept(lexer, "MUSTJOIN"))
             arrput(*joins, ((MustJoin){pin->leader, lexer_name(lexer)}));
         lexer_skip_statement(lexer);
