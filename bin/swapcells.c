@@ -2,6 +2,7 @@
 #include "captive/swap.h"
 #include "cli/options.h"
 #include "data/rule_presets.h"
+#include "eda/def_write.h"
 
 static const char *rules_name, *output = "-";
 static const char **lef_paths;
@@ -38,7 +39,7 @@ int main(int argc, char **argv) {
         fail("no placed cell of %s has a variant NAME__vN in the LEF; ask advgen for variants, and "
              "give the LEF that cell2lib wrote",
              input.name);
-    swap_write_def(output_open(output), &input, &def, &lef);
+    def_write_edited(output_open(output), &input, &def, &lef, NULL);
     output_commit();
     note("%d of %d instances (%.1f%%) are variants; %d have none that fits, %d have none at all",
          covered, total, 100.0 * covered / total, tally.clashing, tally.without_variant);

@@ -27,11 +27,11 @@ static void find_metal(const GdsElement *leaf, const Point *points, int32_t coun
 
 // A new array of the indexed rectangles that touch the window.
 static Rect *rects_near(const RectIndex *index, Rect window) {
-    int32_t *found = NULL;
+    IndexedRect *found = NULL;
     Rect *near = NULL;
     rect_index_find(index, window, &found);
     foreach (item, found)
-        arrput(near, index->rects[*item]);
+        arrput(near, item->rect);
     arrfree(found);
     return near;
 }
@@ -46,7 +46,7 @@ static bool adds_metal(Wiring *wiring, const RectIndex *placed, Rect wire) {
     if (!rects_overlap(wire, placed->extent))
         return false;
     Rect *under = rects_near(placed, wire);
-    wiring->comparisons += LENGTH(placed->rects) + (int64_t)LENGTH(under) * LENGTH(under);
+    wiring->comparisons += placed->count + (int64_t)LENGTH(under) * LENGTH(under);
     bool adds = wiring->comparisons > MOST_COMPARISONS ||
                 !cover_holds(under, rect_within(wire, placed->extent));
     arrfree(under);
@@ -58,7 +58,7 @@ static bool adds_metal(Wiring *wiring, const RectIndex *placed, Rect wire) {
 static bool is_wired_over(const Gds *gds, const GdsElement *reference, Wiring *wiring) {
     Metal metal = {wiring->layer};
     gds_flatten(gds, reference, find_metal, &metal);
-    RectIndex placed = rect_index_new(metal.rects, 1);
+    RectIndex placed = rect_index_of(metal.rects);
     Rect *near = rects_near(&wiring->index, placed.extent);
     bool over = false;
     foreach (wire, near)
@@ -97,7 +97,7 @@ void freeze_wired_over(Library *library, const Gds *gds) {
         foreach (element, parent->elements)
             if (is_flattened(parent) && is_wiring(library, gds, element))
                 gds_flatten(gds, element, find_metal, &wires);
-        wiring.index = rect_index_new(wires.rects, 1);
+        wiring.index = rect_index_of(wires.rects);
         foreach (element, parent->elements)
             if (element->structure != GDS_UNDEFINED && !frozen[element->structure] &&
                 (!is_flattened(parent) || is_wired_over(gds, element, &wiring)))

@@ -2,8 +2,6 @@
 #ifndef FABVEIL_CAPTIVE_SWAP_H
 #define FABVEIL_CAPTIVE_SWAP_H
 
-#include <stdio.h>
-
 #include "base/random.h"
 #include "captive/rules.h"
 #include "eda/def.h"
@@ -16,11 +14,8 @@ typedef struct {
 } SwapTally;
 
 // Gives each placed component, if it can, a random one of its macro's variants (NAME__vN) whose new
-// metal shorts nothing and breaks no rule with the design's wires and vias or with other cells.
+// metal shorts nothing and breaks no rule with the design's wiring, fill, blockages or other cells.
 // Changes DefComponent.macro and nothing else.
 SwapTally swap_variants(Def *def, const Lef *lef, const Rules *rules, Random random);
-
-// Copies the DEF's text, with each component's present macro.
-void swap_write_def(FILE *file, const Input *input, const Def *def, const Lef *lef);
 
 #endif

@@ -52,7 +52,10 @@ static void link_variant(MacroMetal *variant, const MacroMetal *original) {
         if (!cover_holds(original->metal, *rect))
             arrput(metal, *rect);
     arrfree(variant->metal);
-    *variant = (MacroMetal){metal, cover_pieces(metal), NULL, true};
+    *variant = (MacroMetal){.metal = metal,
+                            .own_count = LENGTH(original->metal),
+                            .pieces = cover_pieces(metal),
+                            .is_variant = true};
 }
 
 MacroMetal *macro_metal_new(const Def *def, const Lef *lef, int32_t layer) {

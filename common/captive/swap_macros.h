@@ -7,6 +7,7 @@
 // The lists are stb_ds arrays.
 typedef struct {
     Rect *metal;       // as def_macro_rect() gives it; in a variant, its original's comes first
+    int32_t own_count; // how much of a variant's is its original's
     int32_t *pieces;   // of a variant's metal
     int32_t *variants; // indices of macros
     bool is_variant;

@@ -1,68 +1,148 @@
 #include "geom/rect_index.h"
 
-#include <math.h>
-
 #include "base/array.h"
 
-static int32_t bin_of(const RectIndex *index, int64_t offset, int32_t count) {
-    return (int32_t)MAX(0, MIN(offset / index->side, count - 1));
+enum { RECTS_A_BIN = 8, BINS_A_RECT = 2, FEW_RECTS = 64 };
+
+static int32_t bin_of(int32_t at, int32_t start, int32_t shift, int32_t count) {
+    return (int32_t)MIN(MAX((int64_t)at - start, 0) >> shift, count - 1);
 }
 
 // The first and last bins, both included.
-static Rect bins_under(const RectIndex *index, Rect rect) {
-    int64_t x = index->extent.x0, y = index->extent.y0;
-    return (Rect){
-        bin_of(index, rect.x0 - x, index->columns), bin_of(index, rect.y0 - y, index->rows),
-        bin_of(index, rect.x1 - x, index->columns), bin_of(index, rect.y1 - y, index->rows)};
+static inline Rect bins_under(const RectIndex *index, Rect rect) {
+    Point start = {index->extent.x0, index->extent.y0}, shift = index->shift;
+    return (Rect){bin_of(rect.x0, start.x, shift.x, index->columns),
+                  bin_of(rect.y0, start.y, shift.y, index->rows),
+                  bin_of(rect.x1, start.x, shift.x, index->columns),
+                  bin_of(rect.y1, start.y, shift.y, index->rows)};
 }
 
-// Bins this wide hold each rectangle a few times on average, however many overlap.
-static int64_t typical_side(const Rect *rects) {
-    double area = 0, sides = 0, count = 1 + LENGTH(rects);
-    foreach (rect, rects) {
-        double width = (double)rect->x1 - rect->x0, height = (double)rect->y1 - rect->y0;
-        area += width * height;
-        sides += width + height;
+static RectBin *bin_at(const RectIndex *index, int32_t column, int32_t row) {
+    return &index->bins[(size_t)row * (size_t)index->columns + (size_t)column];
+}
+
+// Bins grow the way that the rectangles are long, until they are few and cut few of them.
+static void fit_bins(RectIndex *index, const IndexedRect *items, int32_t count) {
+    double widths = 1, heights = 1, areas = 0;
+    for (int32_t i = 0; i < count; i++) {
+        Rect rect = items[i].rect;
+        double width = (double)rect.x1 - rect.x0, height = (double)rect.y1 - rect.y0;
+        index->extent = i ? rect_hull(index->extent, rect) : rect;
+        widths += width;
+        heights += height;
+        areas += width * height;
     }
-    return (int64_t)(fmax(sqrt(area / count), sides / count / 4) / 2);
+    for (;;) {
+        index->columns = 1 + bin_of(index->extent.x1, index->extent.x0, index->shift.x, INT32_MAX);
+        index->rows = 1 + bin_of(index->extent.y1, index->extent.y0, index->shift.y, INT32_MAX);
+        double width = (double)(1LL << index->shift.x), height = (double)(1LL << index->shift.y);
+        double copies = widths / width + heights / height + areas / width / height;
+        int64_t bins = (int64_t)index->columns * index->rows;
+        if (bins == 1 || (bins <= count / RECTS_A_BIN && copies <= (double)BINS_A_RECT * count))
+            return;
+        if (index->rows == 1 || (index->columns > 1 && widths / width > heights / height))
+            index->shift.x++;
+        else
+            index->shift.y++;
+    }
 }
 
-RectIndex rect_index_new(const Rect *rects, int32_t side) {
-    RectIndex index = {rects, rects ? *rects : (Rect){0}};
-    foreach (rect, rects)
-        index.extent = rect_hull(index.extent, *rect);
-    int64_t width = (int64_t)index.extent.x1 - index.extent.x0;
-    int64_t height = (int64_t)index.extent.y1 - index.extent.y0;
-    // No more bins than rectangles, however far apart those lie.
-    index.side = MAX(side, 1 + (int64_t)((double)MAX(width, height) / sqrt(1 + LENGTH(rects))));
-    index.side = MAX(index.side, typical_side(rects));
-    index.columns = (int32_t)(width / index.side + 1);
-    index.rows = (int32_t)(height / index.side + 1);
-    index.bins = NEW(int32_t *, (size_t)index.columns * (size_t)index.rows);
-    for (int32_t i = 0; i < LENGTH(rects); i++) {
-        Rect bins = bins_under(&index, rects[i]);
-        for (int32_t row = bins.y0; row <= bins.y1; row++)
-            for (int32_t column = bins.x0; column <= bins.x1; column++)
-                arrput(index.bins[row * index.columns + column], i);
+RectIndex rect_index_new(const IndexedRect *items, int32_t count) {
+    RectIndex index = {.count = count, .fitted_count = count};
+    fit_bins(&index, items, count);
+    size_t bin_count = (size_t)index.columns * (size_t)index.rows, total = 0;
+    index.bins = NEW(RectBin, bin_count);
+    for (int32_t i = 0; i < count; i++) {
+        Rect under = bins_under(&index, items[i].rect);
+        for (int32_t row = under.y0; row <= under.y1; row++)
+            for (int32_t column = under.x0; column <= under.x1; column++)
+                bin_at(&index, column, row)->room++;
+    }
+    for (size_t i = 0; i < bin_count; total += (size_t)index.bins[i++].room)
+        index.bins[i].first = total;
+    arrsetlen(index.entries, total + 1); // never NULL
+    for (int32_t i = 0; i < count; i++) {
+        Rect under = bins_under(&index, items[i].rect);
+        for (int32_t row = under.y0; row <= under.y1; row++)
+            for (int32_t column = under.x0; column <= under.x1; column++) {
+                RectBin *bin = bin_at(&index, column, row);
+                index.entries[bin->first + (size_t)bin->count++] = items[i];
+            }
     }
     return index;
 }
 
-void rect_index_free(RectIndex *index) {
-    for (int32_t i = 0; i < index->columns * index->rows; i++)
-        arrfree(index->bins[i]);
-    free(index->bins);
+RectIndex rect_index_of(const Rect *rects) {
+    IndexedRect *items = NEW(IndexedRect, arrlenu(rects));
+    for (int32_t i = 0; i < LENGTH(rects); i++)
+        items[i] = (IndexedRect){rects[i], i};
+    RectIndex index = rect_index_new(items, LENGTH(rects));
+    free(items);
+    return index;
 }
 
-void rect_index_find(const RectIndex *index, Rect window, int32_t **found) {
-    Rect bins = bins_under(index, window);
-    for (int32_t row = bins.y0; row <= bins.y1; row++)
-        for (int32_t column = bins.x0; column <= bins.x1; column++)
-            foreach (item, index->bins[row * index->columns + column]) {
+void rect_index_free(RectIndex *index) {
+    free(index->bins);
+    arrfree(index->entries);
+}
+
+static void refit(RectIndex *index) {
+    IndexedRect *all = NULL;
+    rect_index_find(index, (Rect){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX}, &all);
+    rect_index_free(index);
+    *index = rect_index_new(all, LENGTH(all));
+    arrfree(all);
+}
+
+// A full bin moves to the end of the entries.
+static void make_room(RectIndex *index, RectBin *bin) {
+    size_t first = arrlenu(index->entries);
+    bin->room = 2 * bin->room + 1;
+    arrsetlen(index->entries, first + (size_t)bin->room);
+    memcpy(index->entries + first, index->entries + bin->first,
+           (size_t)bin->count * sizeof *index->entries);
+    bin->first = first;
+}
+
+void rect_index_add(RectIndex *index, IndexedRect item) {
+    Rect under = bins_under(index, item.rect);
+    for (int32_t row = under.y0; row <= under.y1; row++)
+        for (int32_t column = under.x0; column <= under.x1; column++) {
+            RectBin *bin = bin_at(index, column, row);
+            if (bin->count == bin->room)
+                make_room(index, bin);
+            index->entries[bin->first + (size_t)bin->count++] = item;
+        }
+    if (++index->count / 2 > index->fitted_count + FEW_RECTS)
+        refit(index);
+}
+
+void rect_index_remove(RectIndex *index, IndexedRect item) {
+    Rect under = bins_under(index, item.rect);
+    for (int32_t row = under.y0; row <= under.y1; row++)
+        for (int32_t column = under.x0; column <= under.x1; column++) {
+            RectBin *bin = bin_at(index, column, row);
+            IndexedRect *entries = index->entries + bin->first;
+            for (int32_t i = 0; i < bin->count; i++)
+                if (entries[i].id == item.id)
+                    entries[i] = entries[--bin->count];
+        }
+    index->count--;
+}
+
+void rect_index_find(const RectIndex *index, Rect window, IndexedRect **found) {
+    Rect under = bins_under(index, window);
+    for (int32_t row = under.y0; row <= under.y1; row++)
+        for (int32_t column = under.x0; column <= under.x1; column++) {
+            RectBin *bin = bin_at(index, column, row);
+            const IndexedRect *entries = index->entries + bin->first;
+            for (int32_t i = 0; i < bin->count; i++) {
+                if (!rects_touch(entries[i].rect, window))
+                    continue;
                 // Of the bins that both cover, only the first reports it.
-                Rect own = bins_under(index, index->rects[*item]);
-                if (column == MAX(own.x0, bins.x0) && row == MAX(own.y0, bins.y0) &&
-                    rects_touch(index->rects[*item], window))
-                    arrput(*found, *item);
+                Rect own = bins_under(index, entries[i].rect);
+                if (column == MAX(own.x0, under.x0) && row == MAX(own.y0, under.y0))
+                    arrput(*found, entries[i]);
             }
+        }
 }

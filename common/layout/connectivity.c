@@ -1,0 +1,86 @@
+#include "layout/connectivity.h"
+
+#include "geom/touching.h"
+#include "layout/supplies.h"
+
+static bool are_one_part(const LayoutShape *a, const LayoutShape *b) {
+    return a->kind == b->kind && a->owner == b->owner && a->pin == b->pin;
+}
+
+bool net_is_open(const LayoutDb *db, int32_t net, int32_t *stray) {
+    OwnedRect *rects = NULL;
+    int32_t *parts = NULL; // a shape of each
+    foreach_shape_of_net(id, db, net) {
+        const LayoutShape *shape = &db->shapes[id];
+        if (!parts || !are_one_part(shape, &db->shapes[arrlast(parts)]))
+            arrput(parts, id);
+        arrput(rects, ((OwnedRect){shape->rect, shape->layer, LENGTH(parts) - 1}));
+    }
+    int32_t *parents = sets_new(LENGTH(parts)), first = NOT_FOUND;
+    join_touching(rects, LENGTH(rects), parents);
+    *stray = NOT_FOUND;
+    for (int32_t part = 0; part < LENGTH(parts); part++) {
+        if (db->shapes[parts[part]].kind & SHAPES_OF_WIRING)
+            continue;
+        if (first == NOT_FOUND)
+            first = set_of(parents, part);
+        else if (set_of(parents, part) != first)
+            *stray = parts[part];
+    }
+    free(parents);
+    arrfree(parts);
+    arrfree(rects);
+    return *stray != NOT_FOUND;
+}
+
+typedef struct {
+    const Lef *lef;
+    PinUse *uses;
+    IndexedRect *levels[ROUTING_LAYER_LIMIT]; // with nets for ids
+} SignalWiring;
+
+static void take_signal(void *context, const LayoutShape *shape) {
+    SignalWiring *wiring = context;
+    const LefLayer *layer = &wiring->lef->layers[shape->layer];
+    if (layer->type == LEF_ROUTING && wiring->uses[shape->net] < USE_POWER)
+        arrput(wiring->levels[layer->level], ((IndexedRect){shape->rect, shape->net}));
+}
+
+// A bin holds a few dozen shapes, for which comparing all pairs is fastest.
+static void join_by_bins(const RectIndex *index, int32_t *parents) {
+    OwnedRect *rects = NULL;
+    for (const RectBin *bin = index->bins; bin < index->bins + index->columns * index->rows;
+         bin++) {
+        arrsetlen(rects, (size_t)bin->count);
+        const IndexedRect *entries = index->entries + bin->first;
+        for (int32_t i = 0; i < LENGTH(rects); i++)
+            rects[i] = (OwnedRect){.rect = entries[i].rect, .owner = entries[i].id};
+        join_touching(rects, bin->count, parents);
+    }
+    arrfree(rects);
+}
+
+Shorts shorts_find(const Def *def, const Lef *lef) {
+    SignalWiring wiring = {.lef = lef, .uses = supplies_find(def, lef)};
+    shapes_of_design(def, lef, &(ShapeSink){take_signal, &wiring, SHAPES_OF_WIRING, ALL_LAYERS});
+    int32_t count = LENGTH(def->nets), *parents = sets_new(count);
+    for (int32_t level = 0; level < LENGTH(lef->routing); level++) {
+        RectIndex index = rect_index_new(wiring.levels[level], LENGTH(wiring.levels[level]));
+        arrfree(wiring.levels[level]);
+        join_by_bins(&index, parents);
+        rect_index_free(&index);
+    }
+    Shorts shorts = {0};
+    bool *is_counted = NEW(bool, (size_t)count);
+    for (int32_t net = 0; net < count; net++) {
+        int32_t first = set_of(parents, net);
+        if (first == net)
+            continue;
+        shorts = (Shorts){shorts.nets + 1 + !is_counted[first], {first, net}};
+        is_counted[first] = true;
+    }
+    free(is_counted);
+    free(parents);
+    free(wiring.uses);
+    return shorts;
+}

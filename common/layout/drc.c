@@ -1,0 +1,167 @@
+// The rules in a design's units, and those that two rectangles alone decide.
+#include "layout/drc.h"
+
+#include <math.h>
+
+#include "geom/cover.h"
+#include "layout/connectivity.h"
+
+const char *drc_rule_name(DrcRule rule) {
+    static const char *const NAMES[DRC_RULES] = {
+        "short",   "open",         "blockage",    "grid",       "width",
+        "spacing", "wide spacing", "end of line", "least area", "enclosed area"};
+    return NAMES[rule];
+}
+
+static void add_wide_spacing(DrcLayer *layer, LefWideSpacing rule, int32_t units) {
+    rule.wider_than = (int32_t)((int64_t)rule.wider_than * units / LEF_UNITS);
+    rule.at_most = lef_length_in(rule.at_most, units);
+    rule.spacing = lef_length_in(rule.spacing, units);
+    if (rule.run_length != ANY_RUN_LENGTH)
+        rule.run_length = lef_length_in(rule.run_length, units);
+    arrput(layer->wide_spacings, rule);
+    layer->most_spacing = MAX(layer->most_spacing, rule.spacing);
+    layer->reach = MAX(layer->reach, rule.spacing + rule.wider_than + MAX(rule.run_length, 0));
+}
+
+static void add_line_end(DrcLayer *layer, LefLineEnd rule, int32_t units) {
+    int32_t *lengths[] = {&rule.spacing, &rule.width, &rule.within, &rule.parallel_space,
+                          &rule.parallel_within};
+    int64_t reach = 0;
+    for (size_t i = 0; i < COUNT_OF(lengths); i++)
+        reach += *lengths[i] = lef_length_in(*lengths[i], units);
+    arrput(layer->line_ends, rule);
+    layer->reach = (int32_t)MAX(layer->reach, MIN(reach, COORDINATE_LIMIT));
+}
+
+static DrcLayer layer_in_units(const LayoutDb *db, const LefLayer *given) {
+    int32_t units = db->def->units;
+    DrcLayer layer = {.width = given->type == LEF_ROUTING ? lef_length_in(given->width, units) : 0,
+                      .spacing = lef_length_in(given->spacing, units),
+                      .area = round(given->rules.area * units * units),
+                      .enclosed_area = round(given->rules.enclosed_area * units * units)};
+    layer.most_spacing = MAX(layer.spacing, db->blockage_spacing);
+    foreach (rule, given->rules.wide_spacings)
+        add_wide_spacing(&layer, *rule, units);
+    foreach (rule, given->rules.line_ends)
+        add_line_end(&layer, *rule, units);
+    // A piece or a hole that is longer than this has area enough, or else is too narrow.
+    double longest =
+        fmax(layer.area / MAX(layer.width, 1), layer.enclosed_area / MAX(layer.spacing, 1));
+    layer.reach = MAX(layer.reach, 2 * MAX(layer.width, layer.most_spacing));
+    layer.reach = 2 + (int32_t)fmin(fmax(layer.reach, longest), COORDINATE_LIMIT / 4.0);
+    return layer;
+}
+
+Drc drc_new(const LayoutDb *db) {
+    Drc drc = {.db = db, .grid = MAX(lef_length_in(db->lef->grid, db->def->units), 1)};
+    foreach (layer, db->lef->layers)
+        arrput(drc.layers, layer_in_units(db, layer));
+    return drc;
+}
+
+void drc_free(Drc *drc) {
+    foreach (layer, drc->layers) {
+        arrfree(layer->wide_spacings);
+        arrfree(layer->line_ends);
+    }
+    arrfree(drc->layers);
+    arrfree(drc->found);
+    arrfree(drc->found_within);
+}
+
+bool drc_is_on_grid(const Drc *drc, Rect rect) {
+    return !(rect.x0 % drc->grid || rect.y0 % drc->grid || rect.x1 % drc->grid ||
+             rect.y1 % drc->grid);
+}
+
+// Wiring may meet an obstruction where a pin of its own net does.
+static bool meets_within_pin(Drc *drc, const LayoutShape *wiring, const LayoutShape *obstruction) {
+    Rect met = rect_within(wiring->rect, rect_grown(obstruction->rect, 1)), *pins = NULL;
+    layout_db_find(drc->db, wiring->layer, met, &drc->found_within);
+    foreach (item, drc->found_within) {
+        const LayoutShape *pin = &drc->db->shapes[item->id];
+        if (pin->kind == SHAPE_PIN && shapes_share_net(drc->db, wiring, pin))
+            arrput(pins, pin->rect);
+    }
+    bool is_within = cover_holds(pins, met);
+    arrfree(pins);
+    return is_within;
+}
+
+bool drc_is_short(Drc *drc, const LayoutShape *a, const LayoutShape *b) {
+    if (a->kind > b->kind)
+        return drc_is_short(drc, b, a);
+    if (b->kind == SHAPE_OBSTRUCTION)
+        return !(a->kind & SHAPES_OF_CELLS) && !meets_within_pin(drc, a, b);
+    bool are_of_one_cell = a->kind == SHAPE_PIN && b->kind == SHAPE_PIN && a->owner == b->owner;
+    return a->kind != SHAPE_FILL && b->kind != SHAPE_BLOCKAGE && !are_of_one_cell &&
+           !shapes_share_net(drc->db, a, b);
+}
+
+bool drc_is_blocked(const Drc *drc, const LayoutShape *shape, const LayoutShape *blockage) {
+    int32_t spacing = drc->db->def->blockages[blockage->owner].spacing;
+    if (spacing == NOT_FOUND)
+        spacing = drc->layers[shape->layer].spacing;
+    return shape->kind & SHAPES_OF_WIRING && (rects_overlap(shape->rect, blockage->rect) ||
+                                              rects_closer(shape->rect, blockage->rect, spacing));
+}
+
+static bool is_ruled_by(const LefWideSpacing *rule, Rect rect) {
+    int32_t width = MIN(rect.x1 - rect.x0, rect.y1 - rect.y0);
+    return width > rule->wider_than && width <= rule->at_most;
+}
+
+static int32_t spacing_between(const DrcLayer *layer, Rect a, Rect b) {
+    Rect shared = rect_within(a, b);
+    int32_t run = MAX(0, MAX(shared.x1 - shared.x0, shared.y1 - shared.y0));
+    int32_t spacing = layer->spacing;
+    foreach (rule, layer->wide_spacings)
+        if (run > rule->run_length && (is_ruled_by(rule, a) || is_ruled_by(rule, b)))
+            spacing = MAX(spacing, rule->spacing);
+    return spacing;
+}
+
+static bool forbids(Drc *drc, const LayoutShape *other, const LayoutShape *shape) {
+    if (other->kind == SHAPE_BLOCKAGE)
+        return drc_is_blocked(drc, shape, other);
+    if (shapes_share_net(drc->db, shape, other) &&
+        (drc->db->lef->layers[shape->layer].type != LEF_CUT ||
+         rects_equal(shape->rect, other->rect)))
+        return false;
+    if (rects_touch(shape->rect, other->rect))
+        return other->kind != SHAPE_OBSTRUCTION || drc_is_short(drc, shape, other);
+    return rects_closer(shape->rect, other->rect,
+                        spacing_between(&drc->layers[shape->layer], shape->rect, other->rect));
+}
+
+bool drc_allows(Drc *drc, const LayoutShape *shape, int32_t **in_the_way) {
+    const Def *def = drc->db->def;
+    bool allows =
+        drc_is_on_grid(drc, shape->rect) && (!def->has_die || rect_holds(def->die, shape->rect));
+    layout_db_find(drc->db, shape->layer,
+                   rect_grown(shape->rect, drc->layers[shape->layer].most_spacing), &drc->found);
+    foreach (item, drc->found) {
+        if (!forbids(drc, &drc->db->shapes[item->id], shape))
+            continue;
+        if (!in_the_way)
+            return false;
+        arrput(*in_the_way, item->id);
+        allows = false;
+    }
+    return allows;
+}
+
+void drc_check_design(Drc *drc, Violation **violations) {
+    const LayoutDb *db = drc->db;
+    Rect everywhere = db->def->die;
+    foreach (shape, db->shapes)
+        everywhere = rect_hull(everywhere, shape->rect);
+    for (int32_t layer = 0; layer < LENGTH(db->lef->layers); layer++)
+        if (db->lef->layers[layer].type == LEF_ROUTING || db->lef->layers[layer].type == LEF_CUT)
+            drc_check_window(drc, layer, everywhere, violations);
+    for (int32_t net = 0, stray; net < LENGTH(db->def->nets); net++)
+        if (db->net_uses[net] < USE_POWER && net_is_open(db, net, &stray))
+            arrput(*violations,
+                   ((Violation){DRC_OPEN, db->shapes[stray].layer, db->shapes[stray].rect}));
+}
