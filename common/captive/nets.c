@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "geom/cover.h"
+#include "geom/touching.h"
 
 // Takes over `rects`.
 static void add_conductors(Terminals *terminals, Rect *rects) {
@@ -62,20 +63,12 @@ int32_t terminal_under(const Terminals *terminals, Rect contact) {
     return -1;
 }
 
-static int32_t root_of(int32_t *parents, int32_t node) {
-    while (parents[node] != node)
-        node = parents[node] = parents[parents[node]];
-    return node;
-}
-
 // Joins `node` with each of rects[from..to) that `rect` touches. Those are nodes from `base` on.
-static void join_touching(int32_t *parents, int32_t node, Rect rect, const Rect *rects,
-                          int32_t from, int32_t to, int32_t base) {
+static void join_with(int32_t *parents, int32_t node, Rect rect, const Rect *rects, int32_t from,
+                      int32_t to, int32_t base) {
     for (int32_t i = from; i < to; i++)
-        if (rects_touch(rect, rects[i])) {
-            int32_t a = root_of(parents, node), b = root_of(parents, base + i);
-            parents[MAX(a, b)] = MIN(a, b);
-        }
+        if (rects_touch(rect, rects[i]))
+            sets_join(parents, node, base + i);
 }
 
 int32_t *nets_find(const Terminals *terminals, const Rect *metal, const Rect *contacts) {
@@ -85,15 +78,15 @@ int32_t *nets_find(const Terminals *terminals, const Rect *metal, const Rect *co
         arrput(nets, node < first_metal ? terminals->pieces[node] : node);
     for (int32_t i = 0; i < LENGTH(metal); i++) {
         int32_t node = first_metal + i;
-        join_touching(nets, node, metal[i], terminals->rects, terminals->below, first_metal, 0);
-        join_touching(nets, node, metal[i], metal, 0, i, first_metal);
+        join_with(nets, node, metal[i], terminals->rects, terminals->below, first_metal, 0);
+        join_with(nets, node, metal[i], metal, 0, i, first_metal);
     }
     for (int32_t i = 0; i < LENGTH(contacts); i++) {
         int32_t node = first_contact + i;
-        join_touching(nets, node, contacts[i], terminals->rects, 0, terminals->below, 0);
-        join_touching(nets, node, contacts[i], metal, 0, LENGTH(metal), first_metal);
+        join_with(nets, node, contacts[i], terminals->rects, 0, terminals->below, 0);
+        join_with(nets, node, contacts[i], metal, 0, LENGTH(metal), first_metal);
     }
     for (int32_t node = 0; node < LENGTH(nets); node++)
-        nets[node] = root_of(nets, node);
+        nets[node] = set_of(nets, node);
     return nets;
 }

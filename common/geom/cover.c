@@ -1,6 +1,7 @@
 #include "geom/cover.h"
 
 #include "base/array.h"
+#include "geom/touching.h"
 
 int32_t rects_find(const Rect *rects, Rect rect) {
     for (int32_t i = 0; i < LENGTH(rects); i++)
@@ -94,23 +95,16 @@ bool covers_equal(const Rect *a, const Rect *b) {
 }
 
 int32_t *cover_pieces(const Rect *cover) {
-    int32_t *pieces = NULL, *waiting = NULL, count = LENGTH(cover);
-    for (int32_t i = 0; i < count; i++)
-        arrput(pieces, -1);
-    for (int32_t first = 0; first < count; first++) {
-        if (pieces[first] >= 0)
-            continue;
-        pieces[first] = first;
-        for (arrput(waiting, first); LENGTH(waiting);) {
-            Rect reached = cover[arrpop(waiting)];
-            for (int32_t i = first + 1; i < count; i++)
-                if (pieces[i] < 0 && rects_touch(reached, cover[i])) {
-                    pieces[i] = first;
-                    arrput(waiting, i);
-                }
-        }
+    int32_t *pieces = NULL, count = LENGTH(cover);
+    OwnedRect *rects = NEW(OwnedRect, (size_t)count);
+    for (int32_t i = 0; i < count; i++) {
+        arrput(pieces, i);
+        rects[i] = (OwnedRect){.rect = cover[i], .owner = i};
     }
-    arrfree(waiting);
+    join_touching(rects, count, pieces);
+    for (int32_t i = 0; i < count; i++)
+        pieces[i] = set_of(pieces, i);
+    free(rects);
     return pieces;
 }
 

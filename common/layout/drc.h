@@ -59,7 +59,8 @@ void drc_free(Drc *drc);
 bool drc_allows(Drc *drc, const LayoutShape *shape, int32_t **in_the_way);
 
 // Appends to the stb_ds array `*violations` those of a routing or cut layer that touch the window,
-// whoever made them: a library's own too. One fault may be reported in several parts.
+// whoever made them: a library's own too. One fault may be reported in several parts, and a gap or
+// a neck also as a fault between the edges behind it.
 void drc_check_window(Drc *drc, int32_t layer, Rect window, Violation **violations);
 
 // The same for all layers and everywhere, and then the open signal nets.

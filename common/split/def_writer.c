@@ -1,65 +1,37 @@
 #include "split/def_writer.h"
 
-#include <string.h>
-
+#include "eda/def_write.h"
 #include "split/def_plan.h"
 
 typedef struct {
-    FILE *file;
+    DefWriter out;
     const Design *design;
     DefPlan plan;
     bool keeps_names;
-    bool has_path; // the present net
-} DefWriter;
+    char name[32]; // the last that numbered() made
+} FeolWriter;
 
-#define PRINT(writer, ...) fprintf((writer)->file, __VA_ARGS__)
+#define PRINT(writer, ...) fprintf((writer)->out.file, __VA_ARGS__)
 
-// A name that came from a LEF or DEF passes. One from an edited stream may not.
-static const char *checked(const char *name) {
-    size_t length = strlen(name);
-    bool is_token = length && !strchr("#\";", *name) && strcmp(name, "+") != 0 &&
-                    (name[length - 1] != ';' || name[length - 2] == '\\') && !strstr(name, ";#");
-    for (const char *c = name; *c; c++)
-        is_token &= (uint8_t)*c > ' ';
-    if (!is_token)
-        fail("the name '%s' cannot be written in DEF; rename it", name);
-    return name;
+static const char *numbered(FeolWriter *writer, const char *stem, int32_t number) {
+    snprintf(writer->name, sizeof writer->name, "%s%d", stem, number);
+    return writer->name;
 }
 
-static const char *layer_name(const DefWriter *writer, const Patch *patch) {
+static const char *layer_name(const FeolWriter *writer, const Patch *patch) {
     const Layer *layer = &writer->design->layers[patch->layer];
-    return checked(patch->is_cut ? layer->cut_name : layer->name);
+    return patch->is_cut ? layer->cut_name : layer->name;
 }
 
-// Rounds every coordinate the same way, so that shapes that touch still do.
-static int32_t in_file(const DefWriter *writer, int32_t length) {
-    int32_t scale = writer->plan.scale, raised = length + scale / 2;
-    return raised / scale - (raised % scale < 0);
+static int32_t width_in_file(const FeolWriter *writer, int32_t width) {
+    return MAX(def_file_length(&writer->out, width), 1);
 }
 
-static int32_t width_in_file(const DefWriter *writer, int32_t width) {
-    return MAX(in_file(writer, width), 1);
+static void print_patch(const FeolWriter *writer, const char *keyword, const Patch *patch) {
+    def_write_shape(&writer->out, keyword, layer_name(writer, patch), patch->rect);
 }
 
-static void print_pair(const DefWriter *writer, int32_t x, int32_t y) {
-    PRINT(writer, " %d %d", in_file(writer, x), in_file(writer, y));
-}
-
-static void print_point(const DefWriter *writer, int32_t x, int32_t y) {
-    PRINT(writer, " ( %d %d )", in_file(writer, x), in_file(writer, y));
-}
-
-static void print_rect(const DefWriter *writer, Rect rect) {
-    print_point(writer, rect.x0, rect.y0);
-    print_point(writer, rect.x1, rect.y1);
-}
-
-static void print_patch(const DefWriter *writer, const char *keyword, const Patch *patch) {
-    PRINT(writer, "\n  + %s %s", keyword, layer_name(writer, patch));
-    print_rect(writer, patch->rect);
-}
-
-static void print_patches(const DefWriter *writer, const char *keyword, Span span) {
+static void print_patches(const FeolWriter *writer, const char *keyword, Span span) {
     foreach (patch, writer->design->patches, span)
         print_patch(writer, keyword, patch);
 }
@@ -69,7 +41,7 @@ static Rect square(int32_t width, int32_t grid) {
 }
 
 // The real via's upper half is withheld, so each gets the plainest one.
-static void write_vias(const DefWriter *writer) {
+static void write_vias(const FeolWriter *writer) {
     const Design *design = writer->design;
     uint8_t split = (uint8_t)design->split;
     PRINT(writer, "VIAS %d ;\n", LENGTH(design->via_kinds) + LENGTH(writer->plan.pads));
@@ -93,7 +65,7 @@ static void write_vias(const DefWriter *writer) {
 }
 
 // A rule must give a width for every layer.
-static void write_rules(const DefWriter *writer) {
+static void write_rules(const FeolWriter *writer) {
     const Design *design = writer->design;
     if (!writer->plan.rules)
         return;
@@ -101,7 +73,7 @@ static void write_rules(const DefWriter *writer) {
     foreach (rule, writer->plan.rules) {
         PRINT(writer, "- rule%td", rule - writer->plan.rules);
         foreach (layer, design->layers)
-            PRINT(writer, "\n  + LAYER %s WIDTH %d", checked(layer->name),
+            PRINT(writer, "\n  + LAYER %s WIDTH %d", def_checked_name(layer->name),
                   width_in_file(writer, layer - design->layers == rule->layer ? rule->width
                                                                               : layer->width));
         PRINT(writer, " ;\n");
@@ -109,19 +81,19 @@ static void write_rules(const DefWriter *writer) {
     PRINT(writer, "END NONDEFAULTRULES\n");
 }
 
-static void write_components(const DefWriter *writer) {
+static void write_components(const FeolWriter *writer) {
     const Design *design = writer->design;
     PRINT(writer, "COMPONENTS %d ;\n", LENGTH(design->cells));
     foreach (cell, design->cells) {
         PRINT(writer, "- c%td %s + PLACED", cell - design->cells,
-              checked(design->masters[cell->master].name));
-        print_point(writer, cell->box.x0, cell->box.y0);
+              def_checked_name(design->masters[cell->master].name));
+        def_write_point(&writer->out, (Point){cell->box.x0, cell->box.y0});
         PRINT(writer, " %s ;\n", orientation_name(cell->orientation));
     }
     PRINT(writer, "END COMPONENTS\n");
 }
 
-static void print_port_shapes(const DefWriter *writer, Span shapes) {
+static void print_port_shapes(const FeolWriter *writer, Span shapes) {
     foreach (patch, writer->design->patches, shapes) {
         Point corner = {patch->rect.x0, patch->rect.y0};
         if (shapes.count > 1)
@@ -129,7 +101,7 @@ static void print_port_shapes(const DefWriter *writer, Span shapes) {
         print_patch(writer, "LAYER",
                     &(Patch){rect_moved(patch->rect, (Point){-corner.x, -corner.y}), patch->layer});
         PRINT(writer, " + PLACED");
-        print_point(writer, corner.x, corner.y);
+        def_write_point(&writer->out, corner);
         PRINT(writer, " N");
     }
     PRINT(writer, " ;\n");
@@ -146,14 +118,14 @@ static const char *use_of(const Supply *supply) {
 }
 
 // `number` is the port's pin, or its supply's number counted on from the last pin.
-static void print_port_name(const DefWriter *writer, const char *name, ptrdiff_t number) {
+static void print_port_name(const FeolWriter *writer, const char *name, ptrdiff_t number) {
     if (writer->keeps_names)
-        PRINT(writer, " %s", checked(name));
+        PRINT(writer, " %s", def_checked_name(name));
     else
         PRINT(writer, " p%td", number);
 }
 
-static void write_ports(const DefWriter *writer) {
+static void write_ports(const FeolWriter *writer) {
     const Design *design = writer->design;
     int32_t count = 0;
     foreach (pin, design->pins)
@@ -182,18 +154,13 @@ static void write_ports(const DefWriter *writer) {
     PRINT(writer, "END PINS\n");
 }
 
-static void print_cell_pin(const DefWriter *writer, int32_t cell, int32_t terminal) {
-    PRINT(writer, "\n  ( c%d %s )", cell, checked(writer->design->terminals[terminal].name));
-}
-
-static void start_path(DefWriter *writer, int32_t level) {
-    PRINT(writer, "\n  %s %s", writer->has_path ? "  NEW" : "+ ROUTED",
-          checked(writer->design->layers[level].name));
-    writer->has_path = true;
+static void print_cell_pin(const FeolWriter *writer, int32_t cell, int32_t terminal) {
+    PRINT(writer, "\n  ( c%d %s )", cell,
+          def_checked_name(writer->design->terminals[terminal].name));
 }
 
 // Of an odd width, only the centre line and the ends lie on the file's grid.
-static bool write_as_stripe(DefWriter *writer, const Patch *patch) {
+static bool write_as_stripe(FeolWriter *writer, const Patch *patch) {
     Rect rect = patch->rect, line = rect;
     int32_t scale = writer->plan.scale;
     bool is_horizontal = rect.y0 % scale && rect.y1 % scale;
@@ -203,31 +170,26 @@ static bool write_as_stripe(DefWriter *writer, const Patch *patch) {
         line.y0 = line.y1 = rect_centre(rect).y;
     else
         line.x0 = line.x1 = rect_centre(rect).x;
-    start_path(writer, patch->layer);
-    PRINT(writer, " %d",
-          width_in_file(writer, is_horizontal ? rect.y1 - rect.y0 : rect.x1 - rect.x0));
-    print_rect(writer, line);
+    def_write_special_wire(&writer->out, layer_name(writer, patch),
+                           is_horizontal ? rect.y1 - rect.y0 : rect.x1 - rect.x0, line);
     return true;
 }
 
-static void write_supply(DefWriter *writer, const Supply *supply, const Tie *ties) {
+static void write_supply(FeolWriter *writer, const Supply *supply, const Tie *ties) {
     const Design *design = writer->design;
     PRINT(writer, "- supply%td", supply - design->supplies);
     foreach (tie, ties)
         print_cell_pin(writer, tie->cell, tie->terminal);
     PRINT(writer, "\n  + USE %s", use_of(supply));
     foreach (patch, design->patches, supply->patches) {
-        writer->has_path = false;
+        writer->out.has_path = false;
         if (!write_as_stripe(writer, patch))
             print_patch(writer, "RECT", patch);
     }
-    writer->has_path = false;
-    foreach (via, design->supply_vias, supply->vias) {
-        start_path(writer, via->layer);
-        PRINT(writer, " 0");
-        print_point(writer, via->at.x, via->at.y);
-        PRINT(writer, " kept%d", via->kind);
-    }
+    writer->out.has_path = false;
+    foreach (via, design->supply_vias, supply->vias)
+        def_write_special_via(&writer->out, design->layers[via->layer].name, via->at,
+                              numbered(writer, "kept", via->kind));
     PRINT(writer, " ;\n");
 }
 
@@ -236,7 +198,7 @@ static bool is_drawn(const Supply *supply) {
     return supply->patches.count || supply->vias.count || *supply->port_name;
 }
 
-static void write_supplies(DefWriter *writer) {
+static void write_supplies(FeolWriter *writer) {
     const Design *design = writer->design;
     Tie **ties = NEW(Tie *, arrlenu(design->supplies));
     foreach (tie, design->ties)
@@ -254,39 +216,19 @@ static void write_supplies(DefWriter *writer) {
     free(ties);
 }
 
-static void print_wire_end(const DefWriter *writer, const Wire *wire, Point at, int32_t reach) {
-    PRINT(writer, " (");
-    print_pair(writer, at.x, at.y);
-    if (reach != wire->width / 2 ||
-        reach % writer->plan.scale == 0) // the LEF may set another default
-        PRINT(writer, " %d", in_file(writer, reach));
-    PRINT(writer, " )");
+static void write_wire(FeolWriter *writer, const Wire *wire) {
+    const Layer *layer = &writer->design->layers[wire->layer];
+    bool has_rule = wire->width != layer->width;
+    DefWire path = {.from = {wire->line.x0, wire->line.y0},
+                    .to = {wire->line.x1, wire->line.y1},
+                    .width = wire->width,
+                    .reach = {wire->reach_low, wire->reach_high}};
+    def_write_wire(&writer->out, layer->name,
+                   has_rule ? numbered(writer, "rule", def_plan_rule(&writer->plan, wire)) : NULL,
+                   &path);
 }
 
-static void write_wire(DefWriter *writer, const Wire *wire) {
-    start_path(writer, wire->layer);
-    if (wire->width != writer->design->layers[wire->layer].width)
-        PRINT(writer, " TAPERRULE rule%d", def_plan_rule(&writer->plan, wire));
-    print_wire_end(writer, wire, (Point){wire->line.x0, wire->line.y0}, wire->reach_low);
-    print_wire_end(writer, wire, (Point){wire->line.x1, wire->line.y1}, wire->reach_high);
-}
-
-static void write_patch(DefWriter *writer, const Patch *patch) {
-    Rect rect = patch->rect;
-    start_path(writer, patch->layer);
-    print_point(writer, rect.x0, rect.y0);
-    PRINT(writer, " RECT ( 0 0");
-    print_pair(writer, rect.x1 - rect.x0, rect.y1 - rect.y0);
-    PRINT(writer, " )");
-}
-
-static void write_via_up(DefWriter *writer, const VirtualPin *pin) {
-    start_path(writer, writer->design->split);
-    print_point(writer, pin->at.x, pin->at.y);
-    PRINT(writer, " up%d", def_plan_pad(&writer->plan, pin));
-}
-
-static void write_fragment(DefWriter *writer, const Fragment *fragment) {
+static void write_fragment(FeolWriter *writer, const Fragment *fragment) {
     const Design *design = writer->design;
     PRINT(writer, "- f%td", fragment - design->fragments);
     foreach (pin, design->pins, fragment->pins) {
@@ -298,19 +240,18 @@ static void write_fragment(DefWriter *writer, const Fragment *fragment) {
             print_cell_pin(writer, pin->cell, pin->terminal);
         }
     }
-    writer->has_path = false;
+    writer->out.has_path = false;
     foreach (wire, design->wires, fragment->wires)
         write_wire(writer, wire);
     foreach (patch, design->patches, fragment->patches)
-        write_patch(writer, patch);
-    foreach (via, design->vias, fragment->vias) {
-        start_path(writer, via->layer);
-        print_point(writer, via->at.x, via->at.y);
-        PRINT(writer, " kept%d", via->kind);
-    }
+        def_write_patch(&writer->out, layer_name(writer, patch), patch->rect);
+    foreach (via, design->vias, fragment->vias)
+        def_write_via(&writer->out, design->layers[via->layer].name, via->at,
+                      numbered(writer, "kept", via->kind));
     foreach (pin, design->virtual_pins, fragment->virtual_pins)
         if (virtual_pin_is_via(pin))
-            write_via_up(writer, pin);
+            def_write_via(&writer->out, design->layers[design->split].name, pin->at,
+                          numbered(writer, "up", def_plan_pad(&writer->plan, pin)));
     PRINT(writer, " ;\n");
 }
 
@@ -319,12 +260,13 @@ void design_write_def(FILE *file, const Design *design, bool keeps_names) {
         fail("design '%s' is an estimate from --lift, not a layout; route the nets above the split "
              "and give layout2frag that DEF",
              design->name);
-    DefWriter writer = {file, design, def_plan(design), keeps_names};
+    DefPlan plan = def_plan(design);
+    FeolWriter writer = {{file, plan.scale}, design, plan, keeps_names};
     PRINT(&writer, "VERSION 5.8 ;\nDIVIDERCHAR \"/\" ;\nBUSBITCHARS \"[]\" ;\n");
     PRINT(&writer, "DESIGN %s ;\nUNITS DISTANCE MICRONS %d ;\nDIEAREA",
-          keeps_names && *design->name ? checked(design->name) : "unnamed",
+          keeps_names && *design->name ? def_checked_name(design->name) : "unnamed",
           design->units / writer.plan.scale);
-    print_rect(&writer, design->die);
+    def_write_rect(&writer.out, design->die);
     PRINT(&writer, " ;\n");
     write_vias(&writer);
     write_rules(&writer);

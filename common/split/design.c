@@ -1,5 +1,7 @@
 #include "split/design.h"
 
+#include "geom/wire.h"
+
 #include "split/canonical.h"
 
 const char *net_fault_name(NetFault fault) {
@@ -9,13 +11,7 @@ const char *net_fault_name(NetFault fault) {
 }
 
 Rect wire_metal(const Wire *wire) {
-    Rect line = wire->line;
-    int32_t half = wire->width / 2;
-    if (line.y0 == line.y1)
-        return (Rect){line.x0 - wire->reach_low, line.y0 - half, line.x1 + wire->reach_high,
-                      line.y1 + half};
-    return (Rect){line.x0 - half, line.y0 - wire->reach_low, line.x1 + half,
-                  line.y1 + wire->reach_high};
+    return wire_rect(wire->line, wire->width, wire->reach_low, wire->reach_high);
 }
 
 Placement cell_placement(const Design *design, const Cell *cell) {

@@ -27,7 +27,7 @@ typedef struct {
     PointTree pins;
     Rect *lines;
     RectIndex wires;
-    int32_t *near; // wires, counted within the fragment, that may touch the point at hand
+    IndexedRect *near; // wires, counted within the fragment, that may touch the point at hand
 } Contents;
 
 static void contents_open(Contents *contents, const Fragment *fragment) {
@@ -37,7 +37,7 @@ static void contents_open(Contents *contents, const Fragment *fragment) {
     CLEAR(contents->near);
     if (!contents->is_indexed) {
         for (int32_t w = 0; w < fragment->wires.count; w++)
-            arrput(contents->near, w);
+            arrput(contents->near, (IndexedRect){.id = w});
         return;
     }
     Site *sites = NULL;
@@ -46,7 +46,7 @@ static void contents_open(Contents *contents, const Fragment *fragment) {
     contents->pins = point_tree_new(sites);
     foreach (wire, design->wires, fragment->wires)
         arrput(contents->lines, wire->line);
-    contents->wires = rect_index_new(contents->lines, design->layers[design->split].pitch);
+    contents->wires = rect_index_of(contents->lines);
 }
 
 static void contents_close(Contents *contents) {
@@ -65,7 +65,7 @@ static Point wire_arriving(Contents *contents, int32_t layer, Point at) {
         rect_index_find(&contents->wires, reach, &contents->near);
     }
     foreach (near, contents->near) {
-        const Wire *wire = &contents->design->wires[contents->fragment->wires.first + *near];
+        const Wire *wire = &contents->design->wires[contents->fragment->wires.first + near->id];
         if (wire->layer == layer && rects_touch(wire->line, rect_between(at, at)))
             reach = rect_hull(reach, wire->line);
     }

@@ -2,12 +2,12 @@
 
 #include <strings.h>
 
+#include "layout/connectivity.h"
 #include "split/cut.h"
 #include "split/design_check.h"
 #include "split/front_end.h"
 #include "split/layout.h"
 #include "split/lift.h"
-#include "split/shorts.h"
 
 int32_t split_layer_named(const Lef *lef, const char *name) {
     if (!lef->routing)
@@ -66,11 +66,10 @@ static void note_missing_liberty(const char *file, const Liberty *liberty, const
              example);
 }
 
-static void note_shorts(const char *file, const Layout *layout, Shorts shorts) {
+static void note_shorts(const char *file, const Def *def, Shorts shorts) {
     if (shorts.nets)
         note("%s: the wiring of %d nets is shorted, such as %s and %s; they are kept apart", file,
-             shorts.nets, layout->net_names[shorts.example[0]],
-             layout->net_names[shorts.example[1]]);
+             shorts.nets, def->nets[shorts.example[0]].name, def->nets[shorts.example[1]].name);
 }
 
 void design_extract(const Technology *technology, const Def *def, const char *file, Design *design,
@@ -80,15 +79,15 @@ void design_extract(const Technology *technology, const Def *def, const char *fi
     if (layout.unplaced_cells)
         note("%s: %d components are not placed and are left out", file, layout.unplaced_cells);
     Shorts shorts = {0};
-#pragma omp task shared(shorts, layout) if (!technology->lifted.file) // lifting changes the layout
-    shorts = messages_are_quiet() ? shorts : shorts_find(&layout.design);
+#pragma omp task shared(shorts)
+    shorts = messages_are_quiet() ? shorts : shorts_find(def, &technology->lef);
     if (technology->lifted.file)
         lift_nets(&layout.design, technology->split, &technology->lifted, def, &technology->lef);
     design_cut(&layout.design, layout.lacks_pins, technology->split, design, key);
 #pragma omp taskwait
     LayoutState state = layout_state(&layout.design, design, key);
     if (state != LAYOUT_FRONT_END_NO_VIAS)
-        note_shorts(file, &layout, shorts);
+        note_shorts(file, def, shorts);
     layout_free(&layout);
     if (state == LAYOUT_FRONT_END_NO_VIAS)
         design_infer_virtual_pins(design);

@@ -1,4 +1,5 @@
 // A Layout's nets and supplies.
+#include "layout/supplies.h"
 #include "split/canonical.h"
 #include "split/layout_builder.h"
 
@@ -213,7 +214,7 @@ static void add_nets(const LayoutBuilder *builder, Layout *layout) {
                  GROUP(def->vias, DefVia, count),
                  GROUP(def->patches, DefPatch, count),
                  GROUP(def->side_patches, DefPatch, count)};
-    PinUse *uses = layout_find_supplies(builder);
+    PinUse *uses = supplies_find(def, builder->lef);
     bool *lacks_pins = nets_of_unplaced_cells(def, builder->lef, count);
     for (int32_t net = 0; net < count; net++) {
         if (net < LENGTH(def->nets) && uses[net] >= USE_POWER) {
@@ -224,7 +225,6 @@ static void add_nets(const LayoutBuilder *builder, Layout *layout) {
             Fragment signal = add_items(&nets, net, false);
             arrput(layout->design.fragments, signal);
             arrput(layout->lacks_pins, lacks_pins[net]);
-            arrput(layout->net_names, net < LENGTH(def->nets) ? def->nets[net].name : "");
         }
     }
     free(lacks_pins);
@@ -267,5 +267,4 @@ void layout_build(Layout *layout, const Def *def, const Lef *lef, const Liberty 
 void layout_free(Layout *layout) {
     design_free(&layout->design);
     arrfree(layout->lacks_pins);
-    arrfree(layout->net_names);
 }

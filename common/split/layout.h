@@ -10,8 +10,7 @@ typedef struct {
     // Each of its fragments is a whole net, in the file's order, and its split is the top layer.
     // Layers, masters, cells and via kinds are in their final order. It borrows the files' names.
     Design design;
-    bool *lacks_pins;       // for each net: some of its pins are on unplaced cells
-    const char **net_names; // "" for a pin that is on no net
+    bool *lacks_pins; // for each net: some of its pins are on unplaced cells
     int32_t unplaced_cells;
 } Layout;
 

@@ -25,7 +25,4 @@ void layout_add_layers(const LayoutBuilder *builder);
 void layout_add_via_kinds(LayoutBuilder *builder);
 void layout_add_cells(LayoutBuilder *builder);
 
-// For each of the DEF's nets, whether it is power, ground or neither. Release it with free().
-PinUse *layout_find_supplies(const LayoutBuilder *builder);
-
 #endif

@@ -7,10 +7,12 @@ import random
 
 import pya
 
-CASES_A_ROW, CASE_SIDE = 30, 4000
+CASES_A_ROW, CASE_SIDE = 30, 5000
 WIDTH, SPACING, CUT_SPACING, AREA, HOLE_AREA = 100, 100, 150, 50000, 60000
 WIDE, RUN, WIDE_SPACING = 300, 500, 250
 VIA_METAL, VIA_CUT = pya.Box(-80, -50, 80, 50), pya.Box(-50, -50, 50, 50)
+# Two edges count even with another fault between them.
+UNSHIELDED = False, pya.Region.Euclidian, None, None, None, False
 
 
 class Net:
@@ -19,9 +21,10 @@ class Net:
     def __init__(self, draw: random.Random, corner: pya.Vector) -> None:
         self.boxes: list[pya.Box] = []
         self.vias: list[pya.Vector] = []
-        at = corner + pya.Vector(draw.randrange(1400, 2600, 10), draw.randrange(1400, 2600, 10))
+        at = corner + pya.Vector(draw.randrange(1900, 3100, 10), draw.randrange(1900, 3100, 10))
         for _ in range(draw.randint(1, 4)):
-            half = [draw.choice([40, 50, 50, 50, 60, 100, 150, 160]), draw.randrange(50, 500, 10)]
+            half = [draw.choice([40, 50, 50, 50, 60, 100, 150, 160, 200, 250]),
+                    draw.randrange(50, 700, 10)]
             draw.shuffle(half)
             self.boxes.append(pya.Box(-half[0], -half[1], *half).moved(at))
             if draw.random() < 0.25:
@@ -50,9 +53,11 @@ def is_near_wide(metal: pya.Region) -> bool:
     for polygon in metal.each():
         piece = pya.Region(polygon)
         wide = piece.sized(-WIDE // 2).sized(WIDE // 2)
-        if not wide.separation_check(metal - piece, WIDE_SPACING, False, pya.Region.Projection,
-                                     None, RUN + 1, None, False).is_empty():
-            return True
+        for edge in wide.edges().each():  # a run goes on past a step in the neighbour
+            beside = pya.Edges(edge).extended_out(WIDE_SPACING) & (metal - piece)
+            if any((run.bbox().width() if edge.dx() else run.bbox().height()) > RUN
+                   for run in beside.merged().each()):
+                return True
     return False
 
 
@@ -62,8 +67,9 @@ def broken_rules(nets: list[Net]) -> list[str]:
     faults = {
         "short": not nets[0].metal.interacting(nets[1].metal).is_empty(),
         "open": any(net.is_open() for net in nets),
-        "width": not metal.width_check(WIDTH).is_empty(),
-        "spacing": not (metal.space_check(SPACING) + cuts.space_check(CUT_SPACING)).is_empty(),
+        "width": not metal.width_check(WIDTH, *UNSHIELDED).is_empty(),
+        "spacing": not (metal.space_check(SPACING, *UNSHIELDED)
+                        + cuts.space_check(CUT_SPACING)).is_empty(),
         "wide spacing": is_near_wide(metal),
         "least area": not metal.with_area(0, AREA, False).is_empty(),
         "enclosed area": not metal.holes().with_area(0, HOLE_AREA, False).is_empty(),

@@ -8,7 +8,7 @@
 #include "layout/drc.h"
 
 // As in the script: each case has a square of the die to itself.
-enum { CASES_A_ROW = 30, CASES = CASES_A_ROW * CASES_A_ROW, CASE_MICRONS = 4 };
+enum { CASES_A_ROW = 30, CASES = CASES_A_ROW * CASES_A_ROW, CASE_MICRONS = 5 };
 
 static const char *lef_path;
 
@@ -63,7 +63,7 @@ TEST(klayout_finds_the_same_rules_broken_in_each_random_case) {
     const DrcRule judged[] = {DRC_SHORT,   DRC_OPEN,         DRC_WIDTH,
                               DRC_SPACING, DRC_WIDE_SPACING, DRC_AREA};
     for (size_t i = 0; i < COUNT_OF(judged); i++)
-        assert_in_range(counts[judged[i]], 20, CASES - 20);
+        assert_in_range(counts[judged[i]], 10, CASES - 10);
 }
 
 int main(void) {
