@@ -117,7 +117,8 @@ static void gather(Fitter *fitter, const Trial *trial, int32_t added, int32_t re
     CLEAR(fitter->before);
     CLEAR(fitter->after);
     foreach (other, fitter->found)
-        if (fitter->drc->db->shapes[other->id].kind != SHAPE_BLOCKAGE) {
+        if (fitter->drc->db->shapes[other->id].kind != SHAPE_BLOCKAGE &&
+            !is_within_original(trial->macro, other->rect)) {
             arrput(fitter->before, rect_in_pm(fitter, other->rect));
             arrput(fitter->after, arrlast(fitter->before));
         }
@@ -139,12 +140,13 @@ static bool makes_marker(Fitter *fitter, const Trial *trial, int32_t added) {
     gather(fitter, trial, added, reach);
     foreach (rule, rules->wide) {
         if (rule->width > reach)
-            gather(fitter, trial, added, reach = rule->width);
+            gather(fitter, trial, added, rule->width);
         Rect *wide = cover_opened(fitter->after, rule->width, rect_grown(rect, rule->width - 1));
         if (!wide)
             break;
         arrfree(wide);
-        gather(fitter, trial, added, reach = reach_of(*rule));
+        reach = reach_of(*rule);
+        gather(fitter, trial, added, reach);
     }
     if (!new_marker_near(&fitter->search, rules, fitter->after, rect, NULL).rule)
         return false;
