@@ -24,12 +24,12 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 QUIET = $(if $(V),,@)
 LINK = $(QUIET)$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -o $@ $^ -Wl,--as-needed $(LIBRARIES) -ldnnl -lm
 
-LIBRARY_SOURCES := $(sort $(wildcard common/*/*.c))
+LIBRARY_SOURCES := $(sort $(wildcard common/*/*.c common/*/*/*.c))
 PROGRAM_SOURCES := $(wildcard bin/*.c)
 TEST_SOURCES := $(wildcard tests/unit/*_test.c)
 TEST_HELPERS := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
 SOURCES := $(LIBRARY_SOURCES) $(PROGRAM_SOURCES) $(wildcard tests/*/*.c)
-HEADERS := $(wildcard common/*/*.h tests/*/*.h)
+HEADERS := $(wildcard common/*/*.h common/*/*/*.h tests/*/*.h)
 objects = $(1:%.c=$(BUILD)/obj/%.o)
 
 LIBRARY := $(BUILD)/libfabveil.a
@@ -50,7 +50,7 @@ $(BUILD)/obj/%.o: %.c | $(filter deps,$(MAKECMDGOALS))
 $(call objects,$(wildcard common/data/*.c)): $(filter-out %.c %.h,$(wildcard common/data/*))
 
 # ISO C leaves fused multiply-add off. These two are all products, and need it.
-$(call objects,common/nn/thin_product.c common/nn/winograd.c): LANGUAGE += -ffp-contract=fast
+$(call objects,common/nn/thin_product.c common/nn/image/winograd.c): LANGUAGE += -ffp-contract=fast
 
 $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	@rm -f $@

@@ -7,7 +7,7 @@
 #include "captive/source.h"
 #include "cli/options.h"
 #include "data/rule_presets.h"
-#include "eda/gds_join.h"
+#include "eda/gds/gds_join.h"
 
 enum { MOST_NAMED = 3 };
 enum { BY_NAME, BY_FUNCTION };

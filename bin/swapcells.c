@@ -2,7 +2,7 @@
 #include "captive/swap.h"
 #include "cli/options.h"
 #include "data/rule_presets.h"
-#include "eda/def_write.h"
+#include "eda/def/def_write.h"
 
 static const char *rules_name, *output = "-";
 static const char **lef_paths;

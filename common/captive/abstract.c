@@ -1,6 +1,6 @@
 #include "captive/abstract.h"
 
-#include "eda/lef_foreign.h"
+#include "eda/lef/lef_foreign.h"
 #include "geom/cover.h"
 
 const Cell *structure_of(const Library *library, const Lef *lef, const LefMacro *macro) {

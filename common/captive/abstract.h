@@ -3,7 +3,7 @@
 #define FABVEIL_CAPTIVE_ABSTRACT_H
 
 #include "captive/library.h"
-#include "eda/lef.h"
+#include "eda/lef/lef.h"
 
 typedef struct {
     const LefMacro *macro;

@@ -4,7 +4,7 @@
 #include <fnmatch.h>
 
 #include "base/random.h"
-#include "eda/logic.h"
+#include "eda/liberty/logic.h"
 
 enum { TABLE_INPUTS = 6 }; // a truth table of six inputs fills 64 bits
 

@@ -3,7 +3,7 @@
 #define FABVEIL_CAPTIVE_CLASSES_H
 
 #include "captive/library.h"
-#include "eda/liberty.h"
+#include "eda/liberty/liberty.h"
 
 // `patterns` is an stb_ds array. A variant NAME__vN that matches none gets the class of NAME.
 void classify_by_name(Library *library, const ClassPattern *patterns);

@@ -1,8 +1,8 @@
 #include "captive/export.h"
 
 #include "captive/import.h"
-#include "eda/gds_flatten.h"
-#include "eda/gds_write.h"
+#include "eda/gds/gds_flatten.h"
+#include "eda/gds/gds_write.h"
 #include "geom/cover.h"
 
 typedef struct {

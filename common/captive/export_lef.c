@@ -1,7 +1,7 @@
 #include "captive/export.h"
 
 #include "captive/abstract_growth.h"
-#include "eda/lef_parser.h"
+#include "eda/lef/lef_parser.h"
 #include "geom/cover.h"
 
 // Copies a macro's text token by token, and adds to it on the way.

@@ -1,7 +1,7 @@
 #include "captive/hierarchy.h"
 
 #include "captive/import.h"
-#include "eda/gds_flatten.h"
+#include "eda/gds/gds_flatten.h"
 #include "geom/cover.h"
 #include "geom/polygon.h"
 #include "geom/rect_index.h"

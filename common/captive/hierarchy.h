@@ -3,7 +3,7 @@
 #define FABVEIL_CAPTIVE_HIERARCHY_H
 
 #include "captive/library.h"
-#include "eda/gds.h"
+#include "eda/gds/gds.h"
 
 // Freezes the cells over which a parent runs metal of its own, as an edit could clash with it.
 void freeze_wired_over(Library *library, const Gds *gds);

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "captive/abstract.h"
-#include "eda/gds_flatten.h"
-#include "eda/lef_foreign.h"
+#include "eda/gds/gds_flatten.h"
+#include "eda/lef/lef_foreign.h"
 #include "geom/cover.h"
 #include "geom/polygon.h"
 

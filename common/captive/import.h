@@ -3,8 +3,8 @@
 #define FABVEIL_CAPTIVE_IMPORT_H
 
 #include "captive/library.h"
-#include "eda/gds.h"
-#include "eda/lef.h"
+#include "eda/gds/gds.h"
+#include "eda/lef/lef.h"
 
 // A structure that places too many shapes is not; its cell is CELL_TOO_LARGE.
 static inline bool is_flattened(const GdsStructure *structure) {

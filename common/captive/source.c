@@ -1,6 +1,6 @@
 #include "captive/source.h"
 
-#include "eda/lef_parser.h"
+#include "eda/lef/lef_parser.h"
 
 enum { CHUNK = 8 << 20 };
 

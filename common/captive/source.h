@@ -3,8 +3,8 @@
 #ifndef FABVEIL_CAPTIVE_SOURCE_H
 #define FABVEIL_CAPTIVE_SOURCE_H
 
-#include "eda/lef.h"
-#include "eda/liberty.h"
+#include "eda/lef/lef.h"
+#include "eda/liberty/liberty.h"
 #include "record/writer.h"
 
 typedef enum {

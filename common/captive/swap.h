@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "captive/rules.h"
-#include "eda/def.h"
+#include "eda/def/def.h"
 
 typedef struct {
     int32_t swapped;

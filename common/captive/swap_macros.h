@@ -2,7 +2,7 @@
 #ifndef FABVEIL_CAPTIVE_SWAP_MACROS_H
 #define FABVEIL_CAPTIVE_SWAP_MACROS_H
 
-#include "eda/def.h"
+#include "eda/def/def.h"
 
 // The lists are stb_ds arrays.
 typedef struct {

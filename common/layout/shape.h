@@ -2,7 +2,7 @@
 #ifndef FABVEIL_LAYOUT_SHAPE_H
 #define FABVEIL_LAYOUT_SHAPE_H
 
-#include "eda/def.h"
+#include "eda/def/def.h"
 
 // What a shape is part of, and so which of the Def's lists its `owner` counts in.
 typedef enum {

@@ -2,7 +2,7 @@
 #ifndef FABVEIL_LAYOUT_SUPPLIES_H
 #define FABVEIL_LAYOUT_SUPPLIES_H
 
-#include "eda/def.h"
+#include "eda/def/def.h"
 
 // For each of the DEF's nets, whether it is power, ground or neither. Release it with free().
 PinUse *supplies_find(const Def *def, const Lef *lef);

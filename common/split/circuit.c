@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "eda/liberty_syntax.h"
+#include "eda/liberty/liberty_syntax.h"
 #include "split/choice.h"
 
 // A master's `state` and `inverse_state` pair their names off, and a bank's bits carry a suffix.

@@ -3,7 +3,7 @@
 #define FABVEIL_SPLIT_CIRCUIT_H
 
 #include "base/random.h"
-#include "eda/logic.h"
+#include "eda/liberty/logic.h"
 #include "split/sockets.h"
 
 // An output's function. Each variable is a terminal, counted within its master; or, from -1 down,

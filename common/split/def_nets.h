@@ -2,7 +2,7 @@
 #ifndef FABVEIL_SPLIT_DEF_NETS_H
 #define FABVEIL_SPLIT_DEF_NETS_H
 
-#include "eda/def.h"
+#include "eda/def/def.h"
 #include "split/design.h"
 
 // For each of the design's pins, its net in the DEF, or NOT_FOUND. The caller frees the result.

@@ -1,6 +1,6 @@
 #include "split/def_writer.h"
 
-#include "eda/def_write.h"
+#include "eda/def/def_write.h"
 #include "split/def_plan.h"
 
 typedef struct {

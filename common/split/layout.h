@@ -2,8 +2,8 @@
 #ifndef FABVEIL_SPLIT_LAYOUT_H
 #define FABVEIL_SPLIT_LAYOUT_H
 
-#include "eda/def.h"
-#include "eda/liberty.h"
+#include "eda/def/def.h"
+#include "eda/liberty/liberty.h"
 #include "split/design.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef FABVEIL_SPLIT_LIBERTY_SUPPLIES_H
 #define FABVEIL_SPLIT_LIBERTY_SUPPLIES_H
 
-#include "eda/def.h"
-#include "eda/liberty.h"
+#include "eda/def/def.h"
+#include "eda/liberty/liberty.h"
 
 // Gives those pins their use, and makes supplies of the nets that list them. The DEF is mended
 // afterwards so that it can be read while the Liberty is.

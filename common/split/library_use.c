@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "eda/logic.h"
+#include "eda/liberty/logic.h"
 
 enum { PATTERN_WORDS = 16 };
 

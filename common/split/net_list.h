@@ -2,7 +2,7 @@
 #ifndef FABVEIL_SPLIT_NET_LIST_H
 #define FABVEIL_SPLIT_NET_LIST_H
 
-#include "eda/def.h"
+#include "eda/def/def.h"
 #include "eda/spreadsheet.h"
 
 // Only the design can tell a row of nets from a net with remarks, so a list stays a table till

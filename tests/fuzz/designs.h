@@ -2,7 +2,7 @@
 #ifndef FABVEIL_TESTS_FUZZ_DESIGNS_H
 #define FABVEIL_TESTS_FUZZ_DESIGNS_H
 
-#include "eda/lef.h"
+#include "eda/lef/lef.h"
 #include "record/reader.h"
 
 // Reads a DEF, splits it, and writes what the foundry gets.

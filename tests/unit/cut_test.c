@@ -4,7 +4,7 @@
 
 #include "base/embed.h"
 #include "child.h"
-#include "eda/gds_write.h"
+#include "eda/gds/gds_write.h"
 #include "split/design_stream.h"
 #include "split/extract.h"
 #include "unit.h"

@@ -3,7 +3,7 @@
 #include "unit.h"
 
 #include "base/random.h"
-#include "eda/def_write.h"
+#include "eda/def/def_write.h"
 #include "layout/connectivity.h"
 #include "layout/drc.h"
 

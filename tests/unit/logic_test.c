@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "eda/logic.h"
+#include "eda/liberty/logic.h"
 
 static const uint64_t A = 0xaa, B = 0xcc, C = 0xf0;
 
