@@ -1,7 +1,7 @@
 #include "captive/draft.h"
 
 #include "base/array.h"
-#include "nn/convnet.h"
+#include "nn/sparse/convnet.h"
 
 enum { PICTURE_SQUARE = 7 }; // in pixels, for a picture without rules
 

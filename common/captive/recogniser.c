@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "nn/probe.h"
+#include "nn/sparse/incremental.h"
 
 _Static_assert((int)IMAGE_PLANE_LIMIT <= (int)CONVNET_PLANE_LIMIT, "a network reads any image");
 

@@ -4,7 +4,7 @@
 #define FABVEIL_CAPTIVE_TEMPLATES_H
 
 #include "captive/image.h"
-#include "nn/convnet.h"
+#include "nn/sparse/convnet.h"
 
 // Bit 0 mirrors left and right, bit 1 up and down.
 enum { MIRRORINGS = 4 };

@@ -5,8 +5,8 @@
 #include <sys/param.h>
 
 #include "base/threads.h"
-#include "nn/kernels.h"
 #include "nn/lanes.h"
+#include "nn/matrix_product.h"
 #include "nn/slices.h"
 
 enum {

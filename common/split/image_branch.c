@@ -2,9 +2,9 @@
 
 #include "base/threads.h"
 #include "nn/batches.h"
-#include "nn/convolution.h"
 #include "nn/dense.h"
-#include "nn/pooling.h"
+#include "nn/image/convolution.h"
+#include "nn/image/pooling.h"
 #include "split/numbering.h"
 #include "split/pin_image.h"
 

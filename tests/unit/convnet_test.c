@@ -3,10 +3,10 @@
 
 #include "gradient.h"
 #include "nn/adam.h"
-#include "nn/convolution.h"
 #include "nn/dense.h"
-#include "nn/pooling.h"
-#include "nn/probe.h"
+#include "nn/image/convolution.h"
+#include "nn/image/pooling.h"
+#include "nn/sparse/incremental.h"
 #include "unit.h"
 
 enum { WIDTH = 101, HEIGHT = 58, PLANES = 2, CLASSES = 5, PICTURES = 3 };

@@ -3,9 +3,9 @@
 #include "base/threads.h"
 #include "gradient.h"
 #include "nn/batches.h"
-#include "nn/convolution.h"
 #include "nn/dropout.h"
-#include "nn/pooling.h"
+#include "nn/image/convolution.h"
+#include "nn/image/pooling.h"
 #include "nn/thin_product.h"
 #include "unit.h"
 

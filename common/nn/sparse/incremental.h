@@ -1,9 +1,9 @@
 // A Convnet's answer for one picture, kept up to date as the picture changes. A change costs only
 // its receptive field and the rows of the first dense layer that this reaches.
-#ifndef FABVEIL_NN_PROBE_H
-#define FABVEIL_NN_PROBE_H
+#ifndef FABVEIL_NN_SPARSE_INCREMENTAL_H
+#define FABVEIL_NN_SPARSE_INCREMENTAL_H
 
-#include "nn/convnet.h"
+#include "nn/sparse/convnet.h"
 
 typedef struct Probe Probe;
 

@@ -1,4 +1,4 @@
-#include "nn/filtering.h"
+#include "nn/image/filtering.h"
 
 #include <math.h>
 

@@ -1,13 +1,13 @@
 // A block of tiles is transformed, multiplied once for each of the 36 points, and transformed back.
 // In between, a tile is 36 rows of channels, and the weights are 36 matrices.
-#include "nn/winograd.h"
+#include "nn/image/winograd.h"
 
 #include <sys/param.h>
 
 #include "base/threads.h"
+#include "nn/image/winograd_lines.h"
 #include "nn/slices.h"
 #include "nn/thin_product.h"
-#include "nn/winograd_lines.h"
 
 enum {
     TILE = 4,

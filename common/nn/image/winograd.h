@@ -4,11 +4,11 @@
 //
 // It stands in for oneDNN's direct convolution, which runs near the peak of an AVX2 processor and
 // with which a whole nnscore of split-vecimg still takes 1.8 times as long.
-#ifndef FABVEIL_NN_WINOGRAD_H
-#define FABVEIL_NN_WINOGRAD_H
+#ifndef FABVEIL_NN_IMAGE_WINOGRAD_H
+#define FABVEIL_NN_IMAGE_WINOGRAD_H
 
-#include "nn/filtering.h"
-#include "nn/windows.h"
+#include "nn/image/filtering.h"
+#include "nn/image/windows.h"
 
 bool winograd_suits(const Filtering *layer, Slide slide);
 

@@ -1,8 +1,8 @@
 // Layers that shrink images and have no weights.
-#ifndef FABVEIL_NN_POOLING_H
-#define FABVEIL_NN_POOLING_H
+#ifndef FABVEIL_NN_IMAGE_POOLING_H
+#define FABVEIL_NN_IMAGE_POOLING_H
 
-#include "nn/windows.h"
+#include "nn/image/windows.h"
 
 // Each channel's largest value in squares of `size` laid side by side; a remainder is left out.
 // Among equal values the first takes the gradient.

@@ -1,4 +1,4 @@
-#include "nn/kernels.h"
+#include "nn/matrix_product.h"
 
 #include <dnnl.h>
 

@@ -1,6 +1,6 @@
 // What the ways of computing a convolution share.
-#ifndef FABVEIL_NN_FILTERING_H
-#define FABVEIL_NN_FILTERING_H
+#ifndef FABVEIL_NN_IMAGE_FILTERING_H
+#define FABVEIL_NN_IMAGE_FILTERING_H
 
 #include "nn/activation.h"
 #include "nn/tape.h"

@@ -1,11 +1,11 @@
 // Convolution with a bias and an activation.
 //
 // Its weights are NAME, with a row for each tap and channel and a column a filter, and NAME.bias.
-#ifndef FABVEIL_NN_CONVOLUTION_H
-#define FABVEIL_NN_CONVOLUTION_H
+#ifndef FABVEIL_NN_IMAGE_CONVOLUTION_H
+#define FABVEIL_NN_IMAGE_CONVOLUTION_H
 
 #include "nn/activation.h"
-#include "nn/windows.h"
+#include "nn/image/windows.h"
 
 typedef struct {
     int32_t filters;

@@ -1,6 +1,6 @@
 // Products with vectors that are mostly zero, as those after a ReLU are.
-#ifndef FABVEIL_NN_TERMS_H
-#define FABVEIL_NN_TERMS_H
+#ifndef FABVEIL_NN_SPARSE_TERMS_H
+#define FABVEIL_NN_SPARSE_TERMS_H
 
 #include <stdint.h>
 

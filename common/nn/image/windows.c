@@ -1,4 +1,4 @@
-#include "nn/windows.h"
+#include "nn/image/windows.h"
 
 int32_t slide_positions(Slide slide, int32_t length) {
     int32_t room = length + 2 * slide.padding - slide.size;

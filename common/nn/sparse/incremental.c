@@ -1,14 +1,14 @@
 // Each layer keeps its sums before the ReLU. A try copies the part that can change, and adds to it
 // the weights times the changes of the layer below. The first picture is a change from blank.
-#include "nn/probe.h"
+#include "nn/sparse/incremental.h"
 
 #include <string.h>
 
 #include "base/threads.h"
 #include "nn/activation.h"
 #include "nn/lanes.h"
-#include "nn/patches.h"
-#include "nn/terms.h"
+#include "nn/sparse/patches.h"
+#include "nn/sparse/terms.h"
 
 enum { CHANGE_BATCH = 32 };
 

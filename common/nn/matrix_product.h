@@ -2,8 +2,8 @@
 //
 // Each product runs on the calling thread alone. Layers split their work into pieces of fixed size
 // and share those out, so sums are taken in one order at any thread count.
-#ifndef FABVEIL_NN_KERNELS_H
-#define FABVEIL_NN_KERNELS_H
+#ifndef FABVEIL_NN_MATRIX_PRODUCT_H
+#define FABVEIL_NN_MATRIX_PRODUCT_H
 
 #include <stdbool.h>
 #include <stdint.h>

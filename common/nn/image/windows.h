@@ -2,8 +2,8 @@
 //
 // A batch of images is a tensor with a row a pixel and a column a channel: image after image, and
 // in each, line after line.
-#ifndef FABVEIL_NN_WINDOWS_H
-#define FABVEIL_NN_WINDOWS_H
+#ifndef FABVEIL_NN_IMAGE_WINDOWS_H
+#define FABVEIL_NN_IMAGE_WINDOWS_H
 
 #include "nn/tape.h"
 

@@ -1,6 +1,6 @@
 // The fully connected layer over flattened images of which only some pixels are not zero.
-#ifndef FABVEIL_NN_SPARSE_DENSE_H
-#define FABVEIL_NN_SPARSE_DENSE_H
+#ifndef FABVEIL_NN_SPARSE_SPARSE_DENSE_H
+#define FABVEIL_NN_SPARSE_SPARSE_DENSE_H
 
 #include "nn/activation.h"
 #include "nn/tape.h"

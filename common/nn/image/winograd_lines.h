@@ -3,8 +3,8 @@
 //     four outputs = leave(enter(six inputs) * spread(three weights))
 //
 // The backward pass applies the transpose of each.
-#ifndef FABVEIL_NN_WINOGRAD_LINES_H
-#define FABVEIL_NN_WINOGRAD_LINES_H
+#ifndef FABVEIL_NN_IMAGE_WINOGRAD_LINES_H
+#define FABVEIL_NN_IMAGE_WINOGRAD_LINES_H
 
 #include "nn/lanes.h"
 

@@ -1,15 +1,15 @@
 // A Convnet on the tape. The stem's tensors have a row for each distinct patch, and the later ones
 // a row for each place that is not blank.
-#include "nn/convnet.h"
+#include "nn/sparse/convnet.h"
 
 #include "geom/morphology.h"
 #include "geom/raster.h"
 #include "nn/dense.h"
 #include "nn/dropout.h"
-#include "nn/patches.h"
-#include "nn/pooling.h"
-#include "nn/sparse_convolution.h"
-#include "nn/sparse_dense.h"
+#include "nn/image/pooling.h"
+#include "nn/sparse/patches.h"
+#include "nn/sparse/sparse_convolution.h"
+#include "nn/sparse/sparse_dense.h"
 
 // Which rows one picture has in each tensor, counted from its own first.
 typedef struct {

@@ -4,8 +4,8 @@
 //
 // No bias of a convolution is above zero. Blank parts of a picture therefore stay zero in every
 // layer, dropout or not, and cost nothing.
-#ifndef FABVEIL_NN_CONVNET_H
-#define FABVEIL_NN_CONVNET_H
+#ifndef FABVEIL_NN_SPARSE_CONVNET_H
+#define FABVEIL_NN_SPARSE_CONVNET_H
 
 #include "geom/bitmap.h"
 #include "nn/tape.h"

@@ -1,14 +1,14 @@
 // Windows are copied into the rows of a matrix, a cache's worth at a time, and multiplied.
-#include "nn/convolution.h"
+#include "nn/image/convolution.h"
 
 #include <string.h>
 #include <sys/param.h>
 
 #include "base/threads.h"
-#include "nn/kernels.h"
+#include "nn/image/winograd.h"
 #include "nn/lanes.h"
+#include "nn/matrix_product.h"
 #include "nn/slices.h"
-#include "nn/winograd.h"
 
 enum { BLOCK_VALUES = 1 << 12, LEAST_BLOCK_ROWS = 96 };
 

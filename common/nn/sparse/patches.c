@@ -1,4 +1,4 @@
-#include "nn/patches.h"
+#include "nn/sparse/patches.h"
 
 #include <string.h>
 

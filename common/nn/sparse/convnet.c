@@ -1,10 +1,10 @@
-#include "nn/convnet.h"
+#include "nn/sparse/convnet.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "nn/windows.h"
+#include "nn/image/windows.h"
 
 enum { MOST_CHANNELS = 4096, LARGEST_WINDOW = 15, MOST_LAYER_VALUES = 1 << 28 };
 

@@ -1,10 +1,10 @@
 // The distinct patches of a picture that the first layers of a Convnet see. A drawing in straight
 // lines has a few hundred where it has many thousand pixels, and each is computed once.
-#ifndef FABVEIL_NN_PATCHES_H
-#define FABVEIL_NN_PATCHES_H
+#ifndef FABVEIL_NN_SPARSE_PATCHES_H
+#define FABVEIL_NN_SPARSE_PATCHES_H
 
-#include "nn/convnet.h"
-#include "nn/windows.h"
+#include "nn/image/windows.h"
+#include "nn/sparse/convnet.h"
 
 // The patches of one layer, numbered in the order in which they were found.
 typedef struct {

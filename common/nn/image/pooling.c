@@ -1,4 +1,4 @@
-#include "nn/pooling.h"
+#include "nn/image/pooling.h"
 
 #include <string.h>
 

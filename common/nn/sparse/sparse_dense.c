@@ -1,10 +1,10 @@
-#include "nn/sparse_dense.h"
+#include "nn/sparse/sparse_dense.h"
 
 #include <math.h>
 
 #include "base/threads.h"
 #include "nn/lanes.h"
-#include "nn/terms.h"
+#include "nn/sparse/terms.h"
 
 enum { BAND_PLACES = 128 }; // the weights of a band stay in the cache while every image uses them
 

@@ -1,12 +1,12 @@
-#include "nn/sparse_convolution.h"
+#include "nn/sparse/sparse_convolution.h"
 
 #include <string.h>
 #include <sys/param.h>
 
 #include "base/threads.h"
-#include "nn/filtering.h"
+#include "nn/image/filtering.h"
 #include "nn/slices.h"
-#include "nn/terms.h"
+#include "nn/sparse/terms.h"
 
 enum { SLICE_VALUES = 1 << 15 }; // fewer in its windows do not pay for a slice
 
