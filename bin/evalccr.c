@@ -1,5 +1,5 @@
 #include "cli/options.h"
-#include "split/evaluation.h"
+#include "split/eval/connection_rate.h"
 
 static bool json;
 static Questions questions = {.top = 5, .hit_rate = 90};

@@ -2,7 +2,7 @@
 
 #include "base/output.h"
 #include "cli/options.h"
-#include "split/die_map.h"
+#include "split/eval/die_map.h"
 
 static const char *output = "-";
 static int size = 700;

@@ -1,5 +1,5 @@
 #include "cli/options.h"
-#include "split/simulation.h"
+#include "split/eval/simulation.h"
 
 static bool json;
 static int patterns = 16384;

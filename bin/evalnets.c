@@ -1,7 +1,7 @@
 #include "cli/options.h"
-#include "split/def_nets.h"
-#include "split/net_results.h"
-#include "split/report.h"
+#include "record/report.h"
+#include "split/cut/def_nets.h"
+#include "split/eval/net_results.h"
 
 static const char **lef_paths, *def_path;
 static int top;

@@ -1,7 +1,7 @@
 #include "base/output.h"
 #include "cli/options.h"
-#include "split/def_writer.h"
-#include "split/design_stream.h"
+#include "split/design/design_stream.h"
+#include "split/export/feol_def.h"
 
 static const char *output_path = "-";
 static bool keeps_names;

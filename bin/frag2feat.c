@@ -1,6 +1,6 @@
 #include "cli/options.h"
-#include "split/attack.h"
-#include "split/survey.h"
+#include "split/design/attack.h"
+#include "split/features/feature_context.h"
 
 static int rule = PAIRING_WIDE, count = DEFAULT_PAIRING_COUNT;
 

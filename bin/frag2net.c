@@ -1,7 +1,7 @@
 #include "base/output.h"
 #include "cli/options.h"
-#include "split/attack.h"
-#include "split/netlist.h"
+#include "split/design/attack.h"
+#include "split/export/netlist.h"
 
 enum { FORMAT_VERILOG, FORMAT_TSV };
 static int format = FORMAT_VERILOG;

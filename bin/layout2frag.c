@@ -1,7 +1,7 @@
 #include "cli/options.h"
-#include "split/design_stream.h"
-#include "split/extract.h"
-#include "split/liberty_supplies.h"
+#include "split/cut/extract.h"
+#include "split/cut/liberty_supplies.h"
+#include "split/design/design_stream.h"
 
 static const char **lef_paths, **liberty_paths;
 static const char *split_layer, *lift_path;

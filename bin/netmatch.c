@@ -1,6 +1,6 @@
 #include "cli/options.h"
-#include "split/matching.h"
-#include "split/pairing.h"
+#include "split/features/candidate_pairs.h"
+#include "split/match/matching.h"
 
 static int method = MATCH_CONSISTENT, count = DEFAULT_PAIRING_COUNT;
 

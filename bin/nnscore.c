@@ -2,7 +2,7 @@
 #include "cli/options.h"
 #include "data/models.h"
 #include "record/stream_kind.h"
-#include "split/scoring.h"
+#include "split/model/scoring.h"
 
 static const char *model_path;
 static bool with_gradients;

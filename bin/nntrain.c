@@ -2,7 +2,7 @@
 #include "cli/options.h"
 #include "data/models.h"
 #include "record/stream_kind.h"
-#include "split/teaching.h"
+#include "split/model/training.h"
 
 static const char *output = "-", *start_path, *architecture;
 static int loss = LOSS_SOFTMAX, by_cell;

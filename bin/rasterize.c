@@ -2,7 +2,7 @@
 #include "cli/options.h"
 #include "geom/bitmap.h"
 #include "record/stream_kind.h"
-#include "split/pin_image.h"
+#include "split/features/pin_image.h"
 
 static ImageFormat format = {.width = IMAGE_WIDTH, .height = IMAGE_HEIGHT};
 

@@ -1,6 +1,6 @@
-#include "split/resplit.h"
+#include "split/cut/resplit.h"
 #include "cli/options.h"
-#include "split/attack.h"
+#include "split/design/attack.h"
 
 static const Tool TOOL = {
     "resplit",

@@ -1,10 +1,10 @@
 #include "designs.h"
 
-#include "split/attack.h"
-#include "split/def_writer.h"
-#include "split/extract.h"
-#include "split/netlist.h"
-#include "split/simulation.h"
+#include "split/cut/extract.h"
+#include "split/design/attack.h"
+#include "split/eval/simulation.h"
+#include "split/export/feol_def.h"
+#include "split/export/netlist.h"
 
 void split_layout(const Lef *lef, const Input *input, const char *layer) {
     Technology technology = {*lef, .split = split_layer_named(lef, layer)};

@@ -5,8 +5,8 @@
 #include "base/embed.h"
 #include "child.h"
 #include "eda/gds/gds_write.h"
-#include "split/design_stream.h"
-#include "split/extract.h"
+#include "split/cut/extract.h"
+#include "split/design/design_stream.h"
 #include "unit.h"
 
 EMBED(lef_text, "tests/fixtures/forms/forms.lef");

@@ -2,8 +2,8 @@
 
 #include "base/array.h"
 #include "gradient.h"
-#include "split/calibration.h"
-#include "split/targets.h"
+#include "split/model/calibration.h"
+#include "split/model/loss.h"
 #include "unit.h"
 
 // Sources 0 and 1; sinks 2 and 3 may feed each other, and 4 can only hang on 3. All but 1 are on

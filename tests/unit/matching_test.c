@@ -3,10 +3,10 @@
 
 #include "base/array.h"
 #include "base/random.h"
-#include "geom/point_tree.h"
-#include "split/acyclic.h"
-#include "split/assignment.h"
 #include "child.h"
+#include "geom/point_tree.h"
+#include "split/match/acyclic.h"
+#include "split/match/min_cost_flow.h"
 #include "unit.h"
 
 enum { CLIENTS = 60, SERVERS = 25, IDLE_COST = 700, VERTICES = 40 };

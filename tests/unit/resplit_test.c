@@ -1,9 +1,9 @@
 // Splitting again one layer lower must give what splitting there at once gives.
 #include "unit.h"
 
-#include "split/design_check.h"
-#include "split/extract.h"
-#include "split/resplit.h"
+#include "split/cut/extract.h"
+#include "split/cut/resplit.h"
+#include "split/design/design_check.h"
 
 static void split_example(int32_t split, Design *design, AnswerKey *key) {
     Technology technology = {.split = split};

@@ -1,0 +1,295 @@
+// Puts what is kept into an order that depends on nothing withheld.
+#include "split/cut/cut.h"
+
+#include <string.h>
+
+#include "split/cut/cut_parts.h"
+#include "split/design/canonical.h"
+#include "split/design/numbering.h"
+
+typedef struct {
+    const Design *whole;
+    const Draft *draft;
+    Design *design;
+    int32_t *via_kinds; // for each of the whole design's
+} Arranger;
+
+static const char *keep_text(Design *design, const char *text) {
+    return *text ? arena_text(&design->arena, text, strlen(text)) : "";
+}
+
+static void copy_library(const Design *whole, Design *design) {
+    foreach (given, whole->layers) {
+        Layer layer = *given;
+        layer.name = keep_text(design, layer.name);
+        layer.cut_name = keep_text(design, layer.cut_name);
+        arrput(design->layers, layer);
+    }
+    foreach (given, whole->masters) {
+        Master master = *given;
+        master.name = keep_text(design, master.name);
+        master.state = keep_text(design, master.state);
+        master.inverse_state = keep_text(design, master.inverse_state);
+        arrput(design->masters, master);
+    }
+    foreach (given, whole->terminals) {
+        Terminal terminal = *given;
+        terminal.name = keep_text(design, terminal.name);
+        terminal.function = keep_text(design, terminal.function);
+        terminal.three_state = keep_text(design, terminal.three_state);
+        terminal.shapes = copy_patches(&design->patches, whole->patches, terminal.shapes);
+        arrput(design->terminals, terminal);
+    }
+    foreach (given, whole->supply_pins) {
+        SupplyPin pin = *given;
+        pin.shapes = copy_patches(&design->patches, whole->patches, pin.shapes);
+        arrput(design->supply_pins, pin);
+    }
+    foreach (given, whole->cells) {
+        Cell cell = *given;
+        cell.name = keep_text(design, cell.name);
+        arrput(design->cells, cell);
+    }
+}
+
+// Only the kinds that kept vias use, since the others would tell of the layers above.
+static void copy_via_kinds(Arranger *arranger) {
+    const Design *whole = arranger->whole;
+    Design *design = arranger->design;
+    int32_t *kinds = arranger->via_kinds = NEW(int32_t, arrlenu(whole->via_kinds));
+    foreach (via, arranger->draft->design.vias)
+        kinds[via->kind] = true;
+    foreach (via, arranger->draft->design.supply_vias)
+        kinds[via->kind] = true;
+    for (int32_t i = 0; i < LENGTH(whole->via_kinds); i++) {
+        kinds[i] = kinds[i] ? LENGTH(design->via_kinds) : NONE;
+        if (kinds[i] == NONE)
+            continue;
+        ViaKind kind = {copy_patches(&design->patches, whole->patches, whole->via_kinds[i].shapes)};
+        arrput(design->via_kinds, kind);
+    }
+}
+
+static Span copy_vias(const Arranger *arranger, Via **to, const Via *from, Span span) {
+    int32_t first = LENGTH(*to);
+    foreach (via, from, span)
+        arrput(*to, ((Via){via->at, via->layer, arranger->via_kinds[via->kind]}));
+    return SPAN_SINCE(*to, first);
+}
+
+static const Rank EMPTY_RANK = {{INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN}};
+
+static void rank_rect(Rank *rank, Rect rect, int32_t detail) {
+    rank->hull = rect_hull(rank->hull, rect);
+    rank->digest = digest_rect(rank->digest + (uint32_t)detail, rect);
+}
+
+static void rank_patches(Rank *rank, const Patch *patches, Span span) {
+    foreach (patch, patches, span)
+        rank_rect(rank, patch->rect, patch->layer);
+}
+
+static Rank rank_fragment(const Arranger *arranger, int32_t index) {
+    const Design *draft = &arranger->draft->design;
+    const Fragment *fragment = &draft->fragments[index];
+    Rank rank = {EMPTY_RANK.hull, .index = index};
+    foreach (pin, draft->pins, fragment->pins) {
+        rank_rect(&rank, pin->box, 2 * pin->drives + pin->is_inout);
+        rank.digest = digest_rect(rank.digest, (Rect){pin->cell, pin->terminal});
+        rank_patches(&rank, arranger->whole->patches, pin->shapes);
+    }
+    foreach (wire, draft->wires, fragment->wires)
+        rank_rect(&rank, wire_metal(wire), wire->layer);
+    foreach (via, draft->vias, fragment->vias)
+        rank_rect(&rank, rect_between(via->at, via->at), arranger->via_kinds[via->kind]);
+    foreach (pin, draft->virtual_pins, fragment->virtual_pins)
+        rank_rect(&rank, pin->pad, pin->is_port);
+    rank_patches(&rank, draft->patches, fragment->patches);
+    return rank;
+}
+
+// A port that is a mere point takes its layer from the wire that reaches it, which may be withheld.
+static Span copy_port_shapes(Design *design, const Patch *from, Span span) {
+    span = copy_patches(&design->patches, from, span);
+    foreach (patch, design->patches, span)
+        if (patch->rect.x0 == patch->rect.x1 && patch->rect.y0 == patch->rect.y1)
+            patch->layer = (uint8_t)MIN(patch->layer, design->split + 1);
+    return settle_patches(design->patches, span.first);
+}
+
+static void copy_fragment(const Arranger *arranger, const Fragment *given) {
+    const Design *draft = &arranger->draft->design;
+    Design *design = arranger->design;
+    Fragment fragment = *given;
+    fragment.pins.first = LENGTH(design->pins);
+    fragment.wires.first = LENGTH(design->wires);
+    fragment.virtual_pins.first = LENGTH(design->virtual_pins);
+    foreach (from, draft->pins, given->pins) {
+        Pin pin = *from;
+        pin.port_name = keep_text(design, pin.port_name);
+        pin.fragment = LENGTH(design->fragments);
+        if (pin.cell == NONE)
+            pin.shapes = copy_port_shapes(design, arranger->whole->patches, pin.shapes);
+        arrput(design->pins, pin);
+    }
+    foreach (wire, draft->wires, given->wires)
+        arrput(design->wires, *wire);
+    foreach (pin, draft->virtual_pins, given->virtual_pins)
+        arrput(design->virtual_pins,
+               ((VirtualPin){pin->at, pin->pad, LENGTH(design->fragments), pin->is_port}));
+    fragment.vias = copy_vias(arranger, &design->vias, draft->vias, given->vias);
+    fragment.patches = copy_patches(&design->patches, draft->patches, given->patches);
+    arrput(design->fragments, fragment);
+}
+
+static int compare_tie_keys(const void *a, const void *b) {
+    return COMPARE(((const TieKey *)a)->fragment, ((const TieKey *)b)->fragment);
+}
+
+static AnswerKey arrange_key(const Arranger *arranger, const Rank *ranks) {
+    const Draft *draft = arranger->draft;
+    AnswerKey key = {0};
+    memcpy(key.unscored, draft->key.unscored, sizeof key.unscored);
+    arrsetcap(key.fragments, arrlenu(ranks) + 1); // not NULL even if there is no fragment
+    int32_t *places = NEW(int32_t, arrlenu(ranks));
+    Numbering nets = numbering_new(LENGTH(arranger->whole->fragments) + 2); // and both supplies
+    Numbering pieces = numbering_new(draft->piece_count);
+    foreach (rank, ranks)
+        places[rank->index] = (int32_t)(rank - ranks);
+    foreach (rank, ranks) {
+        FragmentKey old = draft->key.fragments[rank->index];
+        arrput(key.fragments, ((FragmentKey){number_of(&nets, old.net),
+                                             old.source == NONE ? NONE : places[old.source]}));
+        foreach (pin, draft->key.virtual_pins, draft->design.fragments[rank->index].virtual_pins)
+            arrput(key.virtual_pins, (VirtualPinKey){number_of(&pieces, pin->piece)});
+    }
+    foreach (tie, draft->key.ties)
+        arrput(key.ties, ((TieKey){places[tie->fragment], tie->is_ground}));
+    SORT(key.ties, compare_tie_keys);
+    free(places);
+    numbering_free(&nets);
+    numbering_free(&pieces);
+    return key;
+}
+
+static void copy_supply(const Arranger *arranger, Supply supply) {
+    const Design *draft = &arranger->draft->design;
+    Design *design = arranger->design;
+    supply.name = keep_text(design, supply.name);
+    supply.port_name = keep_text(design, supply.port_name);
+    supply.port_shapes = copy_port_shapes(design, draft->patches, supply.port_shapes);
+    supply.patches = copy_patches(&design->patches, draft->patches, supply.patches);
+    supply.vias = copy_vias(arranger, &design->supply_vias, draft->supply_vias, supply.vias);
+    arrput(design->supplies, supply);
+}
+
+static Rank rank_supply(const Arranger *arranger, int32_t index) {
+    const Design *draft = &arranger->draft->design;
+    const Supply *supply = &draft->supplies[index];
+    Rank rank = {EMPTY_RANK.hull, supply->is_ground, index};
+    rank_patches(&rank, draft->patches, supply->port_shapes);
+    rank_patches(&rank, draft->patches, supply->patches);
+    foreach (via, draft->supply_vias, supply->vias)
+        rank_rect(&rank, rect_between(via->at, via->at), arranger->via_kinds[via->kind]);
+    return rank;
+}
+
+static int compare_ties(const void *a, const void *b) {
+    const Tie *first = a, *second = b;
+    int order = COMPARE(first->cell, second->cell);
+    return order ? order : COMPARE(first->terminal, second->terminal);
+}
+
+// A supply of which nothing is kept is left out.
+static void copy_supplies(const Arranger *arranger) {
+    const Design *draft = &arranger->draft->design;
+    Design *design = arranger->design;
+    Rank *ranks = NULL;
+    for (int32_t i = 0; i < LENGTH(draft->supplies); i++)
+        arrput(ranks, rank_supply(arranger, i));
+    foreach (tie, draft->ties)
+        arrput(design->ties, *tie);
+    SORT(design->ties, compare_ties);
+    foreach (tie, design->ties)
+        rank_rect(&ranks[tie->supply], design->cells[tie->cell].box, tie->terminal);
+    SORT(ranks, compare_ranks);
+    int32_t *places = NEW(int32_t, arrlenu(ranks));
+    foreach (rank, ranks) {
+        if (rect_order(rank->hull, EMPTY_RANK.hull) == 0)
+            continue;
+        places[rank->index] = LENGTH(design->supplies);
+        copy_supply(arranger, draft->supplies[rank->index]);
+    }
+    foreach (tie, design->ties)
+        tie->supply = places[tie->supply];
+    free(places);
+    arrfree(ranks);
+}
+
+void design_cut(const Design *whole, const bool *lacks_pins, int32_t split, Design *design,
+                AnswerKey *key) {
+    *design = (Design){.units = whole->units,
+                       .file_units = whole->file_units,
+                       .lef_units = whole->lef_units,
+                       .is_estimate = whole->is_estimate,
+                       .die = whole->die,
+                       .split = split};
+    design->name = keep_text(design, whole->name);
+    design->fingerprint = keep_text(design, whole->fingerprint);
+    Draft draft = cut_nets(whole, lacks_pins, split);
+    cut_supply_nets(whole, split, &draft);
+    Arranger arranger = {whole, &draft, design};
+    design_reserve(design, &draft.design);
+    copy_library(whole, design);
+    copy_via_kinds(&arranger);
+    Rank *ranks = NULL;
+    for (int32_t i = 0; i < LENGTH(draft.design.fragments); i++)
+        arrput(ranks, rank_fragment(&arranger, i));
+    SORT(ranks, compare_ranks);
+    foreach (rank, ranks)
+        copy_fragment(&arranger, &draft.design.fragments[rank->index]);
+    copy_supplies(&arranger);
+    *key = arrange_key(&arranger, ranks);
+    arrfree(ranks);
+    free(arranger.via_kinds);
+    design_free(&draft.design);
+    answer_key_free(&draft.key);
+}
+
+// The pins and vias of the new supply net are added to `whole`'s lists.
+static void add_supply_net(Design *whole, const Supply *supply, const Pin *tied) {
+    int32_t pins = LENGTH(whole->pins), vias = LENGTH(whole->vias);
+    foreach (pin, tied)
+        arrput(whole->pins, *pin);
+    if (*supply->port_name)
+        arrput(whole->pins, ((Pin){supply->port_name, NONE, NONE, .is_inout = true,
+                                   .shapes = supply->port_shapes}));
+    foreach (via, whole->supply_vias, supply->vias)
+        arrput(whole->vias, *via);
+    Fragment items = {.pins = SPAN_SINCE(whole->pins, pins),
+                      .vias = SPAN_SINCE(whole->vias, vias),
+                      .patches = supply->patches};
+    arrput(whole->supply_nets, ((SupplyNet){supply->name, supply->is_ground, items}));
+}
+
+void design_cut_again(const Design *given, int32_t split, Design *design, AnswerKey *key) {
+    Design whole = *given;
+    whole.pins = NULL;
+    whole.vias = NULL;
+    foreach (pin, given->pins)
+        arrput(whole.pins, *pin);
+    foreach (via, given->vias)
+        arrput(whole.vias, *via);
+    Pin **tied = NEW(Pin *, arrlenu(given->supplies));
+    foreach (tie, given->ties)
+        arrput(tied[tie->supply], cell_pin(given, tie->cell, tie->terminal));
+    for (int32_t i = 0; i < LENGTH(given->supplies); i++) {
+        add_supply_net(&whole, &given->supplies[i], tied[i]);
+        arrfree(tied[i]);
+    }
+    design_cut(&whole, NULL, split, design, key);
+    free(tied);
+    arrfree(whole.pins);
+    arrfree(whole.vias);
+    arrfree(whole.supply_nets);
+}

@@ -1,0 +1,100 @@
+#include "split/design/attack.h"
+
+#include "split/features/pin_image.h"
+
+typedef struct {
+    const AttackStream *stream;
+    Attack *attack;
+    Arena arena;
+} Reading;
+
+static unsigned part_of(const Record *record) {
+    if (is_features_record(record))
+        return PART_FEATURES;
+    if (record_is(record, PIN_IMAGES_RECORD))
+        return PART_IMAGES;
+    if (record_is(record, "scoring") || record_is(record, CANDIDATES.record_type))
+        return PART_CANDIDATES;
+    return record_is(record, CHOICES.record_type) ? PART_CHOICES : 0;
+}
+
+static void read_part(Reading *reading, Part part, const Record *record) {
+    Attack *attack = reading->attack;
+    attack->parts |= part;
+    if (part == PART_FEATURES)
+        features_read(&attack->features, record);
+    if (part == PART_IMAGES)
+        pin_images_read(&attack->images, record);
+    if (record_is(record, "scoring"))
+        attack->trained_on_it = get_flag(record, "trained_on_it");
+    table_read(record, &CANDIDATES, &attack->candidates, &reading->arena);
+    table_read(record, &CHOICES, &attack->choices, &reading->arena);
+}
+
+static bool visit(const Record *record, void *context) {
+    Reading *reading = context;
+    unsigned part = part_of(record);
+    if (part & (reading->stream->needs | reading->stream->wants))
+        read_part(reading, part, record);
+    return (part & reading->stream->drops) != 0;
+}
+
+static void attack_free(Attack *attack) {
+    design_free(&attack->design);
+    answer_key_free(&attack->key);
+    features_free(&attack->features);
+    arrfree(attack->images);
+    arrfree(attack->candidates);
+    arrfree(attack->choices);
+    *attack = (Attack){0};
+}
+
+static void attack_check(const Attack *attack) {
+    if (attack->parts & PART_FEATURES)
+        features_check(&attack->features, &attack->design);
+    if (attack->parts & PART_IMAGES)
+        pin_images_check(attack->images, &attack->design);
+    guesses_check(&attack->design, attack->candidates, false);
+    guesses_check(&attack->design, attack->choices, true);
+}
+
+bool attack_next(AttackStream *stream, Attack *attack) {
+    attack_free(attack);
+    if (stream->writer)
+        writer_flush(stream->writer);
+    Reading reading = {stream, attack};
+    DesignStream designs = {stream->reader, stream->writer, visit, &reading, stream->designs_read};
+    bool wants_key = (stream->needs | stream->wants) & PART_KEY;
+    if (!design_next(&designs, &attack->design, wants_key ? &attack->key : NULL))
+        return false;
+    stream->designs_read = designs.designs_read;
+    if (attack->key.fragments)
+        attack->parts |= PART_KEY;
+    attack_require(attack, stream->needs);
+    attack_check(attack);
+    candidates_sort(attack->candidates);
+    return true;
+}
+
+void attack_require(const Attack *attack, unsigned parts) {
+    static const struct {
+        Part part;
+        const char *complaint;
+    } LACKS[] = {
+        {PART_KEY, "answer key; give layout2frag the whole layout, without --blind"},
+        {PART_FEATURES, "pairs; pipe it through frag2feat first"},
+        {PART_IMAGES, "pin images, which this network reads; pipe it through rasterize first"},
+        {PART_CHOICES, "choices; pipe it through netmatch first"},
+        {PART_CANDIDATES, "candidates; pipe it through frag2feat and netmatch first"},
+    };
+    for (size_t i = 0; i < COUNT_OF(LACKS); i++)
+        if (parts & ~attack->parts & LACKS[i].part)
+            fail("%s: the stream holds no %s", attack->design.name, LACKS[i].complaint);
+}
+
+void candidates_write(Writer *writer, const Guess *candidates, bool trained_on_it) {
+    record_begin(writer, "scoring");
+    put_flag(writer, "trained_on_it", trained_on_it);
+    record_end(writer);
+    table_write(writer, &CANDIDATES, candidates, arrlenu(candidates));
+}

@@ -1,0 +1,94 @@
+#include "split/design/choice.h"
+
+#include <math.h>
+
+#define GUESS_MEMBERS MEMBER(Guess, sink), MEMBER(Guess, source), MEMBER(Guess, probability)
+const Table CANDIDATES = TABLE("candidates", Guess, GUESS_MEMBERS);
+const Table CHOICES = TABLE("choices", Guess, GUESS_MEMBERS);
+
+static int by_rank(Guess a, Guess b) {
+    if (a.sink != b.sink)
+        return COMPARE(a.sink, b.sink);
+    return COMPARE(isnan(b.probability) ? -1 : b.probability,
+                   isnan(a.probability) ? -1 : a.probability);
+}
+
+typedef struct {
+    Guess guess;
+    int32_t row;
+} Row;
+
+static int by_rank_and_row(const void *left, const void *right) {
+    const Row *a = left, *b = right;
+    int order = by_rank(a->guess, b->guess);
+    return order ? order : COMPARE(a->row, b->row);
+}
+
+void candidates_sort(Guess *candidates) {
+    int32_t count = LENGTH(candidates), in_order = 1;
+    while (in_order < count && by_rank(candidates[in_order - 1], candidates[in_order]) <= 0)
+        in_order++;
+    if (in_order >= count)
+        return;
+    Row *rows = NULL;
+    for (int32_t i = 0; i < count; i++)
+        arrput(rows, ((Row){candidates[i], i}));
+    SORT(rows, by_rank_and_row);
+    for (int32_t i = 0; i < count; i++)
+        candidates[i] = rows[i].guess;
+    arrfree(rows);
+}
+
+static bool is_kind(const Design *design, int32_t fragment, FragmentKind kind) {
+    return fragment >= 0 && fragment < LENGTH(design->fragments) &&
+           design->fragments[fragment].kind == kind;
+}
+
+void guesses_check(const Design *design, const Guess *guesses, bool one_each) {
+    const char *list = one_each ? "choices" : "candidates";
+    for (int32_t i = 0; i < LENGTH(guesses); i++) {
+        const Guess *guess = &guesses[i];
+        if (!is_kind(design, guess->sink, FRAGMENT_SINK) ||
+            !is_kind(design, guess->source, FRAGMENT_SOURCE))
+            fail("%s: row %d of the %s does not join a sink fragment to a source fragment",
+                 design->name, i, list);
+        if (one_each && i > 0 && guess->sink <= guesses[i - 1].sink)
+            fail("%s: row %d of the %s is out of order; sort them by sink", design->name, i, list);
+        if (guess->probability < 0 || guess->probability > 1)
+            fail("%s: row %d of the %s has a probability outside 0 to 1", design->name, i, list);
+    }
+}
+
+int32_t *guesses_index(const Guess *guesses, int32_t fragment_count) {
+    int32_t *first = NEW(int32_t, fragment_count + 1);
+    for (int32_t i = 0; i < LENGTH(guesses); i++)
+        first[guesses[i].sink + 1]++;
+    for (int32_t f = 0; f < fragment_count; f++)
+        first[f + 1] += first[f];
+    return first;
+}
+
+int32_t *choices_drivers(const Design *design, const Guess *choices) {
+    int32_t *drivers = NEW(int32_t, LENGTH(design->fragments));
+    for (int32_t f = 0; f < LENGTH(design->fragments); f++)
+        drivers[f] = fragment_driver(design, f) == NONE ? NONE : f;
+    for (int32_t i = 0; i < LENGTH(choices); i++)
+        drivers[choices[i].sink] = choices[i].source;
+    return drivers;
+}
+
+int32_t fragment_driver(const Design *design, int32_t fragment) {
+    Span pins = design->fragments[fragment].pins;
+    for (int32_t p = pins.first; p < pins.first + pins.count; p++)
+        if (design->pins[p].drives)
+            return p;
+    return NONE;
+}
+
+int32_t fragment_sink_pins(const Design *design, int32_t fragment) {
+    Span pins = design->fragments[fragment].pins;
+    int32_t count = 0;
+    for (int32_t p = pins.first; p < pins.first + pins.count; p++)
+        count += !design->pins[p].drives;
+    return count;
+}

@@ -1,0 +1,56 @@
+#include "split/design/design.h"
+
+#include "geom/wire.h"
+
+#include "split/design/canonical.h"
+
+const char *net_fault_name(NetFault fault) {
+    static const char *const NAMES[NET_FAULTS] = {"inout",    "many_drivers", "undriven",
+                                                  "unrouted", "open",         "tied"};
+    return NAMES[fault];
+}
+
+Rect wire_metal(const Wire *wire) {
+    return wire_rect(wire->line, wire->width, wire->reach_low, wire->reach_high);
+}
+
+Placement cell_placement(const Design *design, const Cell *cell) {
+    const Master *master = &design->masters[cell->master];
+    return placement_at_corner((Rect){0, 0, master->width, master->height}, cell->orientation,
+                               (Point){cell->box.x0, cell->box.y0});
+}
+
+Pin cell_pin(const Design *design, int32_t cell, int32_t terminal) {
+    const Terminal *kind = &design->terminals[terminal];
+    Rect box = rect_placed(patches_hull(design->patches, kind->shapes),
+                           cell_placement(design, &design->cells[cell]));
+    return (Pin){"", cell, terminal, NONE, box, kind->is_output, kind->is_inout};
+}
+
+void design_free(Design *design) {
+    arrfree(design->layers);
+    arrfree(design->masters);
+    arrfree(design->terminals);
+    arrfree(design->cells);
+    arrfree(design->pins);
+    arrfree(design->fragments);
+    arrfree(design->wires);
+    arrfree(design->vias);
+    arrfree(design->virtual_pins);
+    arrfree(design->via_kinds);
+    arrfree(design->patches);
+    arrfree(design->supply_pins);
+    arrfree(design->supply_nets);
+    arrfree(design->supplies);
+    arrfree(design->supply_vias);
+    arrfree(design->ties);
+    arena_free(&design->arena);
+    *design = (Design){0};
+}
+
+void answer_key_free(AnswerKey *key) {
+    arrfree(key->fragments);
+    arrfree(key->virtual_pins);
+    arrfree(key->ties);
+    *key = (AnswerKey){0};
+}

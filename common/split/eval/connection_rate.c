@@ -1,0 +1,157 @@
+#include "split/eval/connection_rate.h"
+
+#include <math.h>
+
+#include "base/array.h"
+#include "split/match/matching.h"
+
+enum { CALIBRATION_BINS = 10 };
+
+// All in sink pins, but for the counts of fragments.
+typedef struct {
+    int64_t cut, seen, unscored;
+    int64_t sink_fragments, source_fragments;
+    int64_t right, nearest_right, covered;
+    int64_t *hits_at_rank; // an stb_ds array, as long as the longest list
+} Tally;
+
+static bool is_scored(const Attack *attack, int32_t fragment) {
+    return attack->key.fragments[fragment].source != NONE;
+}
+
+static bool is_right(const Attack *attack, Guess guess) {
+    return attack->key.fragments[guess.sink].source == guess.source;
+}
+
+static void count_fragments(const Attack *attack, Tally *tally) {
+    const Design *design = &attack->design;
+    for (int32_t f = 0; f < LENGTH(design->fragments); f++) {
+        uint8_t kind = design->fragments[f].kind;
+        int32_t pins = fragment_sink_pins(design, f);
+        if (!is_scored(attack, f)) {
+            tally->unscored += pins;
+            continue;
+        }
+        *(kind == FRAGMENT_SINK ? &tally->cut : &tally->seen) += pins;
+        tally->sink_fragments += kind == FRAGMENT_SINK;
+        tally->source_fragments += kind == FRAGMENT_SOURCE;
+    }
+}
+
+static int64_t right_pins(const Attack *attack, const Guess *choices) {
+    int64_t pins = 0;
+    foreach (choice, choices)
+        pins += is_right(attack, *choice) ? fragment_sink_pins(&attack->design, choice->sink) : 0;
+    return pins;
+}
+
+// A method that looks beyond the candidates may be right outside them, and that counts as covered.
+static void count_hits(const Attack *attack, Tally *tally) {
+    const Design *design = &attack->design;
+    int32_t *first = guesses_index(attack->candidates, LENGTH(design->fragments));
+    int32_t *chosen = choices_drivers(design, attack->choices);
+    for (int32_t f = 0; f < LENGTH(design->fragments); f++) {
+        if (design->fragments[f].kind != FRAGMENT_SINK || !is_scored(attack, f))
+            continue;
+        int32_t rank = 0, count = first[f + 1] - first[f], pins = fragment_sink_pins(design, f);
+        while (rank < count && !is_right(attack, attack->candidates[first[f] + rank]))
+            rank++;
+        while (LENGTH(tally->hits_at_rank) < count)
+            arrput(tally->hits_at_rank, 0);
+        if (rank < count)
+            tally->hits_at_rank[rank] += pins;
+        if (rank < count || is_right(attack, (Guess){f, chosen[f]}))
+            tally->covered += pins;
+    }
+    free(chosen);
+    free(first);
+}
+
+static double hit_rate_within(const Tally *tally, int32_t length) {
+    int64_t hits = 0;
+    for (int32_t rank = 0; rank < MIN(length, LENGTH(tally->hits_at_rank)); rank++)
+        hits += tally->hits_at_rank[rank];
+    return percent((double)hits, (double)tally->cut);
+}
+
+// NaN if longer lists than the attack has made could hold more.
+static double hit_rate_of_top(const Design *design, const Tally *tally, int32_t top) {
+    int32_t longest = LENGTH(tally->hits_at_rank);
+    double rate = hit_rate_within(tally, top);
+    if (top <= longest || !(rate < 100))
+        return rate;
+    note("%s: no sink has more than %d candidates, so there is no top %d; raise --count of "
+         "frag2feat, or of netmatch for nearest and flow",
+         design->name, longest, top);
+    return NAN;
+}
+
+// NONE if no length of list reaches the rate.
+static int32_t length_for(const Tally *tally, double hit_rate) {
+    int64_t hits = 0;
+    for (int32_t rank = 0; rank < LENGTH(tally->hits_at_rank); rank++) {
+        hits += tally->hits_at_rank[rank];
+        if (percent((double)hits, (double)tally->cut) >= hit_rate)
+            return rank + 1;
+    }
+    return NONE;
+}
+
+static double calibration_error(const Attack *attack) {
+    double excess[CALIBRATION_BINS] = {0}, pins = 0, error = 0;
+    foreach (choice, attack->choices) {
+        if (isnan(choice->probability) || !is_scored(attack, choice->sink))
+            continue;
+        int32_t weight = fragment_sink_pins(&attack->design, choice->sink);
+        int bin = MIN((int)(choice->probability * CALIBRATION_BINS), CALIBRATION_BINS - 1);
+        excess[bin] += weight * ((double)choice->probability - is_right(attack, *choice));
+        pins += weight;
+    }
+    for (int bin = 0; bin < CALIBRATION_BINS; bin++)
+        error += fabs(excess[bin]);
+    return percent(error, pins);
+}
+
+static Tally tally_of(const Attack *attack) {
+    Guess *nearest = match_nearest(&attack->design);
+    Tally tally = {.right = right_pins(attack, attack->choices),
+                   .nearest_right = right_pins(attack, nearest)};
+    count_fragments(attack, &tally);
+    count_hits(attack, &tally);
+    arrfree(nearest);
+    return tally;
+}
+
+void evaluate_connections(const Attack *attack, Questions questions, Report *report) {
+    const Design *design = &attack->design;
+    Tally tally = tally_of(attack);
+    double cut = (double)tally.cut;
+    Arena arena = {0};
+    report_start_row(report);
+    report_text(report, "design", "design", design->name);
+    report_text(report, "split", "split", design->layers[design->split].name);
+    report_count(report, "sink_pins", "cut pins", tally.cut);
+    report_count(report, "sink_fragments", "sinks", tally.sink_fragments);
+    report_count(report, "source_fragments", "sources", tally.source_fragments);
+    report_real(report, "ccr", "CCR", percent((double)tally.right, cut));
+    report_real(report, "nearest_ccr", "nearest", percent((double)tally.nearest_right, cut));
+    report_real(report, "coverage", "coverage", percent((double)tally.covered, cut));
+    report_count(report, "top_k", NULL, questions.top);
+    report_real(report, "top_k_hit_rate", arena_format(&arena, "top %d", questions.top),
+                hit_rate_of_top(design, &tally, questions.top));
+    report_real(report, "list_hit_rate", NULL, questions.hit_rate);
+    report_count(report, "list_size", arena_format(&arena, "for %g%%", questions.hit_rate),
+                 length_for(&tally, questions.hit_rate));
+    report_real(report, "netlist_recovered", "netlist",
+                percent((double)(tally.seen + tally.right), (double)tally.seen + cut));
+    report_real(report, "calibration_error", "cal. error", calibration_error(attack));
+    report_count(report, "unscored_sink_pins", "unscored", tally.unscored);
+    for (NetFault fault = 0; fault < NET_FAULTS; fault++)
+        report_count(report, arena_format(&arena, "%s_nets", net_fault_name(fault)), NULL,
+                     attack->key.unscored[fault]);
+    report_flag(report, "trained_on_design", NULL, attack->trained_on_it);
+    if (attack->trained_on_it)
+        note("%s: the model was trained on this layout, so these figures flatter it", design->name);
+    arena_free(&arena);
+    arrfree(tally.hits_at_rank);
+}

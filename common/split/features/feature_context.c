@@ -1,0 +1,46 @@
+#include "split/features/feature_context.h"
+
+#include "base/progress.h"
+#include "split/features/pair_features.h"
+#include "split/features/pin_features.h"
+
+enum { BLOCK_PAIRS = 1 << 16 };
+
+static const char **list_of(const char *const *names, int32_t count) {
+    const char **list = NULL;
+    for (int32_t i = 0; i < count; i++)
+        arrput(list, names[i]);
+    return list;
+}
+
+static void write_pairs(const Survey *survey, const Pair *pairs, Writer *writer) {
+    PairCoder *coder = pair_coder_new(survey, pairs);
+    uint8_t *codes = NEW(uint8_t, BLOCK_PAIRS * PAIR_FEATURE_COUNT);
+    for (int32_t first = 0; first < LENGTH(pairs); first += BLOCK_PAIRS) {
+        int32_t count = MIN(BLOCK_PAIRS, LENGTH(pairs) - first);
+        pair_coder_run(coder, (Span){first, count}, codes);
+        features_write_pairs(writer, pairs + first, codes, count, PAIR_FEATURE_COUNT);
+        progress("features", first + count, LENGTH(pairs));
+    }
+    free(codes);
+    pair_coder_free(coder);
+}
+
+void features_extract(const Design *design, Pairing rule, int32_t count, Writer *writer) {
+    Survey survey = {design, ends_new(design), .timing = timing_estimate(design),
+                     .cell_pins = cell_pins_new(design)};
+    survey.crowding = crowding_new(&survey.ends);
+    Features features = {
+        .pair_names = list_of(PAIR_FEATURE_NAMES, PAIR_FEATURE_COUNT),
+        .pin_names = list_of(PIN_FEATURE_NAMES, PIN_FEATURE_COUNT),
+        .pairs = pairs_find(&survey.ends, rule, count),
+        .pin_values = pin_features(&survey),
+    };
+    features_write_pins(writer, &features);
+    write_pairs(&survey, features.pairs, writer);
+    features_free(&features);
+    cell_pins_free(&survey.cell_pins);
+    free(survey.timing);
+    crowding_free(&survey.crowding);
+    ends_free(&survey.ends);
+}

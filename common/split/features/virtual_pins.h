@@ -1,0 +1,51 @@
+// Each virtual pin as the end of a withheld wire: where it is, and what leads up to it.
+//
+// Positions are turned so that every technology and split layer looks alike: x runs across the
+// tracks of the first withheld layer, and y along them.
+#ifndef FABVEIL_SPLIT_FEATURES_VIRTUAL_PINS_H
+#define FABVEIL_SPLIT_FEATURES_VIRTUAL_PINS_H
+
+#include "geom/point_tree.h"
+#include "split/design/design.h"
+
+typedef struct {
+    Point at;
+    int32_t fragment;
+    uint8_t kind;     // its fragment's
+    int32_t driver;   // its fragment's driving pin, or NONE
+    int32_t pin;      // its fragment's nearest pin, or NONE
+    int32_t cell;     // that pin's, or NONE
+    Point pin_at;     // the centre of that pin, else `at`
+    Point centre;     // of its fragment's pins and virtual pins
+    Rect extent;      // of the same
+    Point last_wire;  // from the far end of the split-layer wire that ends here; else zero
+    Point lower_wire; // likewise for the layer below, if a via is stacked here
+} End;
+
+typedef struct {
+    const Design *design;
+    bool turned;   // x and y are exchanged
+    int32_t pitch; // of the first withheld layer
+    End *ends;     // one for each virtual pin
+    int32_t count;
+} Ends;
+
+Ends ends_new(const Design *design);
+void ends_free(Ends *ends);
+
+// Whether the first withheld layer runs horizontally, so that positions are turned.
+bool design_is_turned(const Design *design);
+Point turned_point(bool turned, Point point);
+Rect turned_rect(bool turned, Rect rect);
+
+// A tree of the ends of source fragments, or of all others; grouped by fragment.
+PointTree ends_tree(const Ends *ends, bool sources);
+
+// The paper's direction rule: an end prefers the half-plane away from its last wire.
+bool end_prefers(const End *end, const End *other);
+
+static inline int64_t manhattan(Point a, Point b) {
+    return llabs((int64_t)a.x - b.x) + llabs((int64_t)a.y - b.y);
+}
+
+#endif

@@ -1,0 +1,78 @@
+#include "split/match/matching.h"
+
+#include <math.h>
+
+#include "base/array.h"
+#include "split/features/candidate_pairs.h"
+
+const char *const MATCHING_NAMES[] = {"consistent", "argmax", "nearest", "flow", NULL};
+
+Guess *match_argmax(const Guess *candidates) {
+    Guess *choices = NULL;
+    foreach (candidate, candidates)
+        if (!choices || arrlast(choices).sink != candidate->sink)
+            arrput(choices, *candidate);
+    return choices;
+}
+
+Guess *match_nearest(const Design *design) {
+    return candidates_by_rule(design, PAIRING_NEAREST, 1, NULL);
+}
+
+// The network's candidates, or else the sources that the pairs offer.
+static void require_candidates(Attack *attack) {
+    if (attack->parts & PART_CANDIDATES)
+        return;
+    attack_require(attack, PART_FEATURES);
+    Ends ends = ends_new(&attack->design);
+    attack->candidates = pairs_to_candidates(&ends, attack->features.pairs, PAIRING_NEAREST, NULL);
+    ends_free(&ends);
+}
+
+static void require_scores(const Attack *attack) {
+    foreach (candidate, attack->candidates)
+        if (isnan(candidate->probability))
+            fail("%s: the pairs have no scores; put nnscore before netmatch, or give --method "
+                 "flow, nearest or argmax",
+                 attack->design.name);
+}
+
+static void choose_among_candidates(Attack *attack, Matching method) {
+    require_candidates(attack);
+    if (method == MATCH_CONSISTENT)
+        require_scores(attack);
+    attack->choices = method == MATCH_CONSISTENT
+                          ? match_consistent(&attack->design, attack->candidates)
+                          : match_argmax(attack->candidates);
+}
+
+static void choose_by_baseline(Attack *attack, Matching method, int32_t count) {
+    double *distances = NULL;
+    attack->candidates =
+        candidates_by_rule(&attack->design, method == MATCH_FLOW ? PAIRING_HINTED : PAIRING_NEAREST,
+                           count, &distances);
+    attack->choices = method == MATCH_FLOW
+                          ? match_flow(&attack->design, attack->candidates, distances)
+                          : match_argmax(attack->candidates);
+    arrfree(distances);
+}
+
+bool matching_is_baseline(Matching method) {
+    return method == MATCH_NEAREST || method == MATCH_FLOW;
+}
+
+void split_match(Reader *reader, Writer *writer, Matching method, int32_t count) {
+    bool is_baseline = matching_is_baseline(method);
+    AttackStream stream = {reader, writer,
+                           .wants = is_baseline ? 0 : PART_FEATURES | PART_CANDIDATES,
+                           .drops = PART_FEATURES | PART_IMAGES | PART_CANDIDATES | PART_CHOICES};
+    Attack attack = {0};
+    while (attack_next(&stream, &attack)) {
+        if (is_baseline)
+            choose_by_baseline(&attack, method, count);
+        else
+            choose_among_candidates(&attack, method);
+        candidates_write(writer, attack.candidates, attack.trained_on_it);
+        table_write(writer, &CHOICES, attack.choices, arrlenu(attack.choices));
+    }
+}

@@ -1,0 +1,30 @@
+// Chooses one source for each sink fragment. Each function returns an stb_ds array of choices.
+#ifndef FABVEIL_SPLIT_MATCH_MATCHING_H
+#define FABVEIL_SPLIT_MATCH_MATCHING_H
+
+#include "split/design/attack.h"
+
+typedef enum { MATCH_CONSISTENT, MATCH_ARGMAX, MATCH_NEAREST, MATCH_FLOW } Matching;
+extern const char *const MATCHING_NAMES[];
+
+// The source with the nearest virtual pin, with no other rule.
+Guess *match_nearest(const Design *design);
+
+// Each sink fragment's first candidate.
+Guess *match_argmax(const Guess *candidates);
+
+// The most sink pins that can be expected right, given that every source is used, no driver is
+// overloaded and no combinational loop is closed. The candidates must have probabilities.
+Guess *match_consistent(const Design *design, const Guess *candidates);
+
+// The network-flow attack of Wang et al.: the least total distance under the same conditions.
+Guess *match_flow(const Design *design, const Guess *candidates, const double *distances);
+
+// A baseline finds its own candidates, and owes nothing to the stages before it.
+bool matching_is_baseline(Matching method);
+
+// Passes a stream of designs on, with choices and the candidates that they were chosen from. A
+// baseline lists `count` candidates for each sink fragment.
+void split_match(Reader *reader, Writer *writer, Matching method, int32_t count);
+
+#endif

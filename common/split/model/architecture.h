@@ -1,0 +1,48 @@
+// The networks of the split attack, behind one interface.
+#ifndef FABVEIL_SPLIT_MODEL_ARCHITECTURE_H
+#define FABVEIL_SPLIT_MODEL_ARCHITECTURE_H
+
+#include "nn/adam.h"
+#include "split/model/spanning_forests.h"
+
+typedef enum { LOSS_SOFTMAX, LOSS_TWO_CLASS } SplitLoss;
+extern const char *const SPLIT_LOSS_NAMES[];
+
+// A training run at one of its steps.
+typedef struct {
+    Model *model;
+    Adam adam;
+    double rate;
+    SplitLoss loss;
+    float scarcity; // of training data, up to 1: how strongly to guard against learning it by heart
+    Random random;
+} Learner;
+
+typedef struct {
+    const char *name;
+    const char *const *pair_features, *const *pin_features; // each ends with NULL
+    bool is_papers; // scores links to sources one by one, and offers a choice of loss
+    bool reads_images;
+
+    int epochs;
+    double rate;
+    float decay;          // of the weights, at the greatest scarcity
+    int32_t window;       // askers in one lesson
+    int32_t most_windows; // from one design in one epoch
+
+    // The rate after `epoch` of `epochs`, which may be fractional.
+    double (*schedule)(double rate, double epoch, int epochs);
+    // Updates the weights from one window, and returns the loss for each asker.
+    double (*learn)(Learner *learner, const Graph *graph);
+    Belief (*believe)(Model *model, const Graph *graph);
+} Architecture;
+
+extern const Architecture SPLIT_CONTEXT, SPLIT_VEC, SPLIT_VECIMG;
+
+// NULL if the split attack has none of this name.
+const Architecture *architecture_named(const char *name);
+
+// Fails if the model is not one for the split attack.
+const Architecture *architecture_of(const Model *model);
+
+#endif

@@ -1,0 +1,224 @@
+#include "split/model/graph.h"
+
+#include "split/design/numbering.h"
+#include "split/features/virtual_pins.h"
+
+Links links_new(const Graph *graph, int32_t capacity) {
+    return (Links){0, NEW(int32_t, LENGTH(graph->fragments) + 1), NEW(int32_t, capacity),
+                   NEW(int32_t, capacity), NEW(int32_t, capacity)};
+}
+
+void links_add(Links *links, const Graph *graph, int32_t from, int32_t to, int32_t pair) {
+    links->first[graph->nodes[from].fragment + 1]++;
+    links_set(links, links->count++, from, to, pair);
+}
+
+void links_finish(Links *links, const Graph *graph) {
+    for (int32_t f = 0; f < LENGTH(graph->fragments); f++)
+        links->first[f + 1] += links->first[f];
+    links->count = links->first[LENGTH(graph->fragments)];
+}
+
+void links_free(Links *links) {
+    free(links->first);
+    free(links->from);
+    free(links->to);
+    free(links->pair);
+}
+
+static GraphFragment describe(const Attack *attack, const Ends *ends, int32_t f) {
+    const Fragment *fragment = &attack->design.fragments[f];
+    GraphFragment described = {f, fragment->virtual_pins, .net = NONE, .source = NONE};
+    described.is_source = fragment->kind == FRAGMENT_SOURCE;
+    described.sink_pins = described.is_source ? 0 : fragment_sink_pins(&attack->design, f);
+    if (!attack->key.fragments || attack->key.fragments[f].source == NONE)
+        return described;
+    described.net = attack->key.fragments[f].net;
+    described.source = attack->key.fragments[f].source;
+    Span origin = attack->design.fragments[described.source].virtual_pins;
+    if (origin.count > 0)
+        described.remoteness = (float)manhattan(ends->ends[origin.first].centre,
+                                                ends->ends[described.nodes.first].centre);
+    return described;
+}
+
+// A source is known by its driver, and any other end by its nearest pin.
+static int32_t type_of(const Design *design, const End *end) {
+    int32_t pin = end->kind == FRAGMENT_SOURCE ? end->driver : end->pin;
+    bool has_terminal = pin != NONE && design->pins[pin].terminal != NONE;
+    return has_terminal ? FRAGMENT_KINDS + design->pins[pin].terminal : end->kind;
+}
+
+static void add_fragments(Graph *graph, const Attack *attack) {
+    const Design *design = &attack->design;
+    Ends ends = ends_new(design);
+    Numbering cells = numbering_new(LENGTH(design->cells));
+    Numbering types = numbering_new(LENGTH(design->terminals) + FRAGMENT_KINDS);
+    for (int32_t f = 0; f < LENGTH(design->fragments); f++) {
+        Span pins = design->fragments[f].virtual_pins;
+        for (int32_t v = pins.first; v < pins.first + pins.count; v++) {
+            const End *end = &ends.ends[v];
+            Node node = {v, end->at, LENGTH(graph->fragments), number_of(&cells, end->cell)};
+            int32_t type = number_of(&types, type_of(design, end));
+            node.type = (uint8_t)MIN(type, UINT8_MAX);
+            arrput(graph->nodes, node);
+        }
+        if (pins.count > 0)
+            arrput(graph->fragments, describe(attack, &ends, f));
+    }
+    graph->cell_count = LENGTH(cells.things);
+    numbering_free(&types);
+    numbering_free(&cells);
+    ends_free(&ends);
+}
+
+Graph graph_new(Attack *attack, bool sources_only) {
+    Graph graph = {.evidence = NEW(Evidence, 1)};
+    add_fragments(&graph, attack);
+    Features *features = &attack->features;
+    graph.links = links_new(&graph, LENGTH(features->pairs));
+    for (int32_t i = 0; i < LENGTH(features->pairs); i++) {
+        Pair pair = features->pairs[i];
+        if (!sources_only || (graph.fragments[graph.nodes[pair.from].fragment].sink_pins > 0 &&
+                              graph.fragments[graph.nodes[pair.to].fragment].is_source))
+            links_add(&graph.links, &graph, pair.from, pair.to, i);
+    }
+    links_finish(&graph.links, &graph);
+    arrfree(features->pairs);
+    *graph.evidence = (Evidence){*features, attack->images};
+    *features = (Features){0};
+    attack->images = NULL;
+    return graph;
+}
+
+void graph_free(Graph *graph) {
+    arrfree(graph->nodes);
+    arrfree(graph->fragments);
+    links_free(&graph->links);
+    if (graph->is_window)
+        return;
+    features_free(&graph->evidence->features);
+    arrfree(graph->evidence->images);
+    free(graph->evidence->pair_columns);
+    free(graph->evidence->pin_columns);
+    free(graph->evidence);
+}
+
+void evidence_narrow(Evidence *evidence, Links *kept) {
+    Features *features = &evidence->features;
+    size_t width = arrlenu(features->pair_names);
+    uint8_t *codes = NULL;
+    arrsetlen(codes, kept->count * width);
+#pragma omp parallel for if (kept->count > MANY_LINKS)
+    for (int32_t l = 0; l < kept->count; l++) {
+        memcpy(codes + l * width, features->pair_codes + kept->pair[l] * width, width);
+        kept->pair[l] = l;
+    }
+    arrfree(features->pair_codes);
+    features->pair_codes = codes;
+}
+
+static bool asks(const Graph *graph, int32_t fragment) {
+    return graph->links.first[fragment + 1] > graph->links.first[fragment];
+}
+
+int32_t graph_askers(const Graph *graph) {
+    int32_t count = 0;
+    for (int32_t f = 0; f < LENGTH(graph->fragments); f++)
+        count += asks(graph, f);
+    return count;
+}
+
+static int by_distance(const void *a, const void *b) {
+    return is_nearer(*(const Neighbour *)b, *(const Neighbour *)a) -
+           is_nearer(*(const Neighbour *)a, *(const Neighbour *)b);
+}
+
+typedef enum { LEFT_OUT, LINKED_TO, INSIDE } Role;
+
+static uint8_t *window_roles(const Graph *whole, int32_t size, Random *random) {
+    Neighbour *askers = NULL;
+    for (int32_t f = 0; f < LENGTH(whole->fragments); f++)
+        if (asks(whole, f))
+            arrput(askers, ((Neighbour){.id = f}));
+    int32_t middle = askers[random_below(random, (uint32_t)LENGTH(askers))].id;
+    Point centre = whole->nodes[whole->fragments[middle].nodes.first].at;
+    for (int32_t i = 0; i < LENGTH(askers); i++) {
+        Point at = whole->nodes[whole->fragments[askers[i].id].nodes.first].at;
+        askers[i].distance = MAX(llabs((int64_t)at.x - centre.x), llabs((int64_t)at.y - centre.y));
+    }
+    SORT(askers, by_distance);
+    uint8_t *roles = NEW(uint8_t, LENGTH(whole->fragments));
+    bool *is_target = NEW(bool, LENGTH(whole->nodes));
+    for (int32_t i = 0; i < MIN(size, LENGTH(askers)); i++) {
+        roles[askers[i].id] = INSIDE;
+        Span links = links_of(&whole->links, (Span){askers[i].id, 1});
+        for (int32_t l = links.first; l < links.first + links.count; l++)
+            is_target[whole->links.to[l]] = true;
+    }
+    for (int32_t n = 0; n < LENGTH(whole->nodes); n++)
+        if (is_target[n] && roles[whole->nodes[n].fragment] == LEFT_OUT)
+            roles[whole->nodes[n].fragment] = LINKED_TO;
+    free(is_target);
+    arrfree(askers);
+    return roles;
+}
+
+// Returns the new number of each node that is copied.
+static int32_t *copy_fragments(Graph *window, const Graph *whole, const uint8_t *roles) {
+    int32_t *renumbered = NEW(int32_t, LENGTH(whole->nodes));
+    Numbering cells = numbering_new(whole->cell_count);
+    for (int32_t f = 0; f < LENGTH(whole->fragments); f++) {
+        if (roles[f] == LEFT_OUT)
+            continue;
+        GraphFragment fragment = whole->fragments[f];
+        for (int32_t n = fragment.nodes.first; n < fragment.nodes.first + fragment.nodes.count;
+             n++) {
+            Node node = whole->nodes[n];
+            node.fragment = LENGTH(window->fragments);
+            node.cell = number_of(&cells, node.cell);
+            renumbered[n] = LENGTH(window->nodes);
+            arrput(window->nodes, node);
+        }
+        fragment.nodes.first = LENGTH(window->nodes) - fragment.nodes.count;
+        fragment.beyond = roles[f] == LINKED_TO && !fragment.is_source;
+        arrput(window->fragments, fragment);
+    }
+    window->cell_count = LENGTH(cells.things);
+    numbering_free(&cells);
+    return renumbered;
+}
+
+static Links copy_links(const Graph *window, const Graph *whole, const uint8_t *roles,
+                        const int32_t *renumbered) {
+    const Links *all = &whole->links;
+    Span *copied = NULL; // for each of the window's fragments
+    int32_t total = 0;
+    for (int32_t f = 0; f < LENGTH(whole->fragments); f++) {
+        if (roles[f] == LEFT_OUT)
+            continue;
+        arrput(copied, links_of(all, (Span){f, roles[f] == INSIDE}));
+        total += arrlast(copied).count;
+    }
+    Links links = links_new(window, total);
+    for (int32_t f = 0; f < LENGTH(copied); f++)
+        links.first[f + 1] = copied[f].count;
+    links_finish(&links, window);
+#pragma omp parallel for schedule(dynamic, 256) if (total > MANY_LINKS)
+    for (int32_t f = 0; f < LENGTH(copied); f++)
+        for (int32_t l = copied[f].first, place = links.first[f]; place < links.first[f + 1]; l++)
+            links_set(&links, place++, renumbered[all->from[l]], renumbered[all->to[l]],
+                      all->pair[l]);
+    arrfree(copied);
+    return links;
+}
+
+Graph graph_window(const Graph *whole, int32_t size, Random *random) {
+    Graph window = {.evidence = whole->evidence, .is_window = true};
+    uint8_t *roles = window_roles(whole, size, random);
+    int32_t *renumbered = copy_fragments(&window, whole, roles);
+    window.links = copy_links(&window, whole, roles, renumbered);
+    free(renumbered);
+    free(roles);
+    return window;
+}

@@ -1,0 +1,102 @@
+// A design, or a window of one, as a network sees it: fragments, their virtual pins as nodes, and
+// pairs as links. It does not refer to the design, which may be freed.
+#ifndef FABVEIL_SPLIT_MODEL_GRAPH_H
+#define FABVEIL_SPLIT_MODEL_GRAPH_H
+
+#include "base/random.h"
+#include "nn/loss.h"
+#include "split/design/attack.h"
+
+typedef struct {
+    int32_t original; // the virtual pin
+    Point at;         // turned
+    int32_t fragment;
+    int32_t cell; // a node that has none gets a number of its own
+    uint8_t type; // the same for the same pin of the same kind of cell; rare types share the last
+} Node;
+
+// Only fragments with virtual pins are in a graph.
+typedef struct {
+    int32_t original;
+    Span nodes;
+    int32_t sink_pins; // that wait for a source
+    bool is_source;
+    bool beyond; // lies outside the window, so its own links are left out
+
+    // From the answer key, for training.
+    int32_t net;      // NONE if unknown
+    int32_t source;   // the true one, as the design numbers it; NONE if unknown
+    float remoteness; // the distance to that source
+    bool held_out;
+} GraphFragment;
+
+enum { MANY_LINKS = 1 << 14 }; // worth waking a thread for
+
+// Sorted by fragment: those of fragment f are first[f] up to first[f + 1].
+typedef struct {
+    int32_t count;
+    int32_t *first;
+    int32_t *from, *to; // nodes
+    int32_t *pair;      // the row of features
+} Links;
+
+// Shared by a graph and its windows.
+typedef struct {
+    Features features;
+    uint8_t *images;
+    int32_t *pair_columns, *pin_columns; // where each of the model's features is found
+    bool is_for_one_pass;                // so a network may call evidence_narrow()
+} Evidence;
+
+typedef struct {
+    Node *nodes;              // an stb_ds array
+    GraphFragment *fragments; // likewise
+    int32_t cell_count;
+    Links links;
+    Evidence *evidence;
+    bool is_window;
+    bool hides_liberty; // its Liberty features count as missing
+} Graph;
+
+// Takes over the attack's features and images. With `sources_only` it keeps just the links from
+// sink fragments to source fragments.
+Graph graph_new(Attack *attack, bool sources_only);
+void graph_free(Graph *graph);
+
+// Frees the features of all pairs but those of `kept`, whose rows it renumbers.
+void evidence_narrow(Evidence *evidence, Links *kept);
+
+// Fragments that have links of their own.
+int32_t graph_askers(const Graph *graph);
+
+// The `size` askers round a random one, and all that they link to. `whole` must outlive it.
+Graph graph_window(const Graph *whole, int32_t size, Random *random);
+
+// Room for `capacity` links, which are then added in order, and closed by links_finish(). Threads
+// instead put each fragment's number of links in first[f + 1], finish, and call links_set().
+Links links_new(const Graph *graph, int32_t capacity);
+void links_add(Links *links, const Graph *graph, int32_t from, int32_t to, int32_t pair);
+void links_finish(Links *links, const Graph *graph);
+void links_free(Links *links);
+
+static inline void links_set(Links *links, int32_t link, int32_t from, int32_t to, int32_t pair) {
+    links->from[link] = from;
+    links->to[link] = to;
+    links->pair[link] = pair;
+}
+
+static inline int32_t link_target(const Graph *graph, const Links *links, int32_t link) {
+    return graph->nodes[links->to[link]].fragment;
+}
+
+static inline Span links_of(const Links *links, Span fragments) {
+    int32_t first = links->first[fragments.first];
+    return (Span){first, links->first[fragments.first + fragments.count] - first};
+}
+
+// Each fragment's links compete in one softmax.
+static inline Groups link_groups(const Graph *graph, const Links *links, bool open) {
+    return (Groups){LENGTH(graph->fragments), links->first, open};
+}
+
+#endif

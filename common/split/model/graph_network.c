@@ -1,0 +1,257 @@
+// split-context: a small network screens the many pairs, and the survivors then argue over several
+// rounds. Each round sees what all the others' beliefs imply, and updates links and nodes in turn.
+#include <math.h>
+#include <string.h>
+
+#include "nn/dense.h"
+#include "nn/dropout.h"
+#include "nn/rows.h"
+#include "split/features/pair_features.h"
+#include "split/features/pin_features.h"
+#include "split/model/architecture.h"
+#include "split/model/feedback_features.h"
+#include "split/model/inputs.h"
+#include "split/model/loss.h"
+#include "split/model/pruning.h"
+
+enum { WIDTH = 32, ROUNDS = 4, BLOCK_FRAGMENTS = 128 };
+
+// Of the losses, against that of the last round's belief.
+static const float EARLY_WEIGHT = 0.5F, SAME_NET_WEIGHT = 0.3F;
+// At the greatest scarcity of training data.
+static const float NODE_DROPOUT = 0.3F, LINK_DROPOUT = 0.1F;
+
+// Nodes that share a fragment or a cell, for taking their mean.
+typedef struct {
+    int32_t *index;
+    float *share;
+    int32_t count;
+} Grouping;
+
+typedef struct {
+    Tape tape;
+    const Graph *graph;
+    float loss_scale, scarcity; // when training
+    double loss;                // of the last round
+    Grouping by_fragment, by_cell;
+
+    int round;
+    Round last;                   // the one before
+    Tensor *nodes, *links;        // the states
+    Tensor *as_asker, *as_target; // what the nodes tell their links this round
+    Belief belief;
+    float *same_net;
+} Network;
+
+// What a round makes of some links.
+typedef struct {
+    Tensor *states;
+    Tensor *feeds, *same_net; // logits; the last round needs no `same_net`
+} Verdict;
+
+static Grouping grouping_of(Network *network, bool by_cell) {
+    const Graph *graph = network->graph;
+    int32_t nodes = LENGTH(graph->nodes);
+    Grouping grouping = {ARENA_NEW(&network->tape.arena, int32_t, nodes),
+                         ARENA_NEW(&network->tape.arena, float, nodes),
+                         by_cell ? graph->cell_count : LENGTH(graph->fragments)};
+    int32_t *size = NEW(int32_t, grouping.count);
+    for (int32_t n = 0; n < nodes; n++)
+        size[grouping.index[n] = by_cell ? graph->nodes[n].cell : graph->nodes[n].fragment]++;
+    for (int32_t n = 0; n < nodes; n++)
+        grouping.share[n] = 1 / (float)size[grouping.index[n]];
+    free(size);
+    return grouping;
+}
+
+static Tensor *layer(Tape *tape, const Network *network, const char *name, Dense dense) {
+    return nn_dense(tape, arena_format(&tape->arena, "%s%d", name, network->round), dense);
+}
+
+static Lookup mean_of(Network *network, const char *name, const Grouping *grouping) {
+    Tape *tape = &network->tape;
+    Tensor *means =
+        nn_pool(tape, network->nodes, grouping->index, grouping->share, grouping->count);
+    Lookup lookup = {layer(tape, network, name, (Dense){WIDTH, LINEAR, {means}}), grouping->index};
+    tape_release(tape, means);
+    return lookup;
+}
+
+// The first input of `evidence` is the nodes' state. All of its inputs are used up.
+static void update_nodes(Network *network, Dense evidence) {
+    Tape *tape = &network->tape;
+    evidence.lookups[0] = mean_of(network, "fragment", &network->by_fragment);
+    evidence.lookups[1] = mean_of(network, "cell", &network->by_cell);
+    Tensor *hidden = layer(tape, network, "node_hidden", evidence);
+    for (int i = 0; i < 2; i++)
+        tape_release(tape, evidence.lookups[i].table);
+    network->nodes =
+        layer(tape, network, "node", (Dense){WIDTH, LINEAR, {hidden}, .residual = network->nodes});
+    for (int i = 0; evidence.inputs[i]; i++)
+        tape_release(tape, evidence.inputs[i]);
+    tape_release(tape, hidden);
+}
+
+// `states` holds just these fragments' links, and is NULL in the first round.
+static Verdict judge_links(Tape *tape, const Network *network, Span fragments, Tensor *states) {
+    const Links *links = &network->belief.links;
+    Span span = links_of(links, fragments);
+    Tensor *evidence = states ? feedback_of_links(tape, &network->last, fragments)
+                              : nn_dropout(tape, inputs_of_links(tape, network->graph, links, span),
+                                           LINK_DROPOUT * network->scarcity);
+    Dense mixing = {WIDTH,
+                    RELU,
+                    {evidence, states},
+                    {{network->as_asker, links->from + span.first},
+                     {network->as_target, links->to + span.first}}};
+    Dense step = {WIDTH, LINEAR, {layer(tape, network, "link_hidden", mixing)}, .residual = states};
+    Verdict verdict = {layer(tape, network, "link", step)};
+    Dense head = {1, LINEAR, {verdict.states}};
+    verdict.feeds = layer(tape, network, "feeds", head);
+    if (network->round < ROUNDS - 1)
+        verdict.same_net = layer(tape, network, "same_net", head);
+    return verdict;
+}
+
+static void note_same_net(Network *network, Verdict verdict, int32_t first) {
+    for (int32_t i = 0; verdict.same_net && i < verdict.same_net->rows; i++)
+        network->same_net[first + i] = sigmoid(verdict.same_net->value[i]);
+}
+
+static void learn_links(Network *network) {
+    const Graph *graph = network->graph;
+    Belief *belief = &network->belief;
+    Verdict verdict =
+        judge_links(&network->tape, network, (Span){0, LENGTH(graph->fragments)}, network->links);
+    network->links = verdict.states;
+    note_same_net(network, verdict, 0);
+    softmax(verdict.feeds->value, link_groups(graph, &belief->links, true), belief->probability);
+    network->loss = chain_loss(graph, belief, verdict.feeds,
+                               network->loss_scale * (verdict.same_net ? EARLY_WEIGHT : 1));
+    if (verdict.same_net)
+        same_net_loss(graph, &belief->links, verdict.same_net,
+                      network->loss_scale * SAME_NET_WEIGHT);
+}
+
+static void score_block(Network *network, Span fragments, float *feeds) {
+    Span span = links_of(&network->belief.links, fragments);
+    Tape tape = tape_open(network->tape.model, TAPE_SCORING);
+    Tensor states = {span.count, WIDTH, tensor_row(network->links, span.first)};
+    Verdict verdict = judge_links(&tape, network, fragments, network->round > 0 ? &states : NULL);
+    memcpy(states.value, verdict.states->value, tensor_size(&states) * sizeof(float));
+    memcpy(feeds + span.first, verdict.feeds->value, span.count * sizeof(float));
+    note_same_net(network, verdict, span.first);
+    tape_close(&tape);
+}
+
+// With no gradients to keep, links are updated in place, in blocks that stay in the cache.
+static void score_links(Network *network) {
+    const Links *links = &network->belief.links;
+    int32_t fragments = LENGTH(network->graph->fragments);
+    if (!network->links)
+        network->links = tape_tensor(&network->tape, links->count, WIDTH);
+    float *feeds = NEW(float, links->count);
+#pragma omp parallel for
+    for (int32_t first = 0; first < fragments; first += BLOCK_FRAGMENTS)
+        score_block(network, (Span){first, MIN(BLOCK_FRAGMENTS, fragments - first)}, feeds);
+    softmax(feeds, link_groups(network->graph, links, true), network->belief.probability);
+    free(feeds);
+}
+
+static void update_links(Network *network) {
+    Tape *tape = &network->tape;
+    Dense project = {WIDTH, LINEAR, {network->nodes}};
+    network->as_asker = layer(tape, network, "asker", project);
+    network->as_target = layer(tape, network, "target", project);
+    (tape->mode == TAPE_TRAINING ? learn_links : score_links)(network);
+    tape_release(tape, network->as_asker);
+    tape_release(tape, network->as_target);
+}
+
+static void first_round(Network *network) {
+    const Graph *graph = network->graph;
+    Tape *tape = &network->tape;
+    Tensor *features =
+        nn_dropout(tape, inputs_of_nodes(tape, graph), NODE_DROPOUT * network->scarcity);
+    network->nodes = layer(tape, network, "embed", (Dense){WIDTH, RELU, {features}});
+    tape_release(tape, features);
+    update_nodes(network, (Dense){WIDTH, RELU, {network->nodes}});
+
+    Links links = screen_links(tape, graph, network->nodes, network->loss_scale * EARLY_WEIGHT);
+    network->belief = (Belief){links, NEW(float, links.count)};
+    network->same_net = ARENA_NEW(&tape->arena, float, links.count);
+    network->last = (Round){graph, &network->belief.links, network->belief.probability,
+                            network->same_net, reverse_links(graph, &links, &tape->arena)};
+    update_links(network);
+}
+
+// The states of each node's links at one of their ends, weighted by their probability.
+static Tensor *pool_links(Network *network, const int32_t *ends) {
+    Tape *tape = &network->tape;
+    size_t size = (size_t)network->belief.links.count * sizeof(float);
+    const float *share = network->belief.probability;
+    if (tape->mode == TAPE_TRAINING) // the backward pass comes after the belief has moved on
+        share = memcpy(arena_allocate(&tape->arena, 1, size), share, size);
+    return nn_pool(tape, network->links, ends, share, network->nodes->rows);
+}
+
+static void next_round(Network *network) {
+    Tape *tape = &network->tape;
+    network->last.consensus = consensus_new(network->graph, &network->belief,
+                                            random_from_seed(random_bits(&tape->random)));
+    Tensor *asks = pool_links(network, network->belief.links.from);
+    Tensor *asked = pool_links(network, network->belief.links.to);
+    update_nodes(network,
+                 (Dense){WIDTH,
+                         RELU,
+                         {network->nodes, asks, asked, feedback_of_nodes(tape, &network->last)}});
+    update_links(network);
+    consensus_free(&network->last.consensus);
+}
+
+static void run(Network *network) {
+    network->by_fragment = grouping_of(network, false);
+    network->by_cell = grouping_of(network, true);
+    first_round(network);
+    while (++network->round < ROUNDS)
+        next_round(network);
+}
+
+static double learn(Learner *learner, const Graph *graph) {
+    // A small design counts for less than a full window, but for more than its share.
+    float askers = (float)graph_askers(graph);
+    Network network = {tape_open(learner->model, TAPE_TRAINING), graph, 1 / sqrtf(askers * 1000),
+                       learner->scarcity};
+    network.tape.random = learner->random;
+    run(&network);
+    tape_backward(&network.tape);
+    adam_step(&learner->adam, learner->model, learner->rate);
+    belief_free(&network.belief);
+    tape_close(&network.tape);
+    return network.loss / network.loss_scale / askers;
+}
+
+static Belief believe(Model *model, const Graph *graph) {
+    Network network = {tape_open(model, TAPE_SCORING), graph};
+    run(&network);
+    tape_close(&network.tape);
+    return network.belief;
+}
+
+static double schedule(double rate, double epoch, int epochs) {
+    return one_cycle_rate(rate, epoch / epochs);
+}
+
+const Architecture SPLIT_CONTEXT = {
+    .name = "split-context",
+    .pair_features = (const char *const[]){CONTEXT_PAIR_FEATURES(AS_TEXT) NULL},
+    .pin_features = (const char *const[]){PIN_FEATURES(AS_TEXT) NULL},
+    .epochs = 60,
+    .rate = 7e-3,
+    .decay = 1,
+    .window = 2000,
+    .most_windows = 6,
+    .schedule = schedule,
+    .learn = learn,
+    .believe = believe,
+};

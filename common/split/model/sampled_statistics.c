@@ -1,0 +1,124 @@
+#include "split/model/sampled_statistics.h"
+
+#include <math.h>
+
+static const float ANCHORED_BEYOND = 0.8F; // a guess, for a tree that leaves the window
+
+static void count_types(TypeCounts *types, uint8_t asker, uint8_t target, float probability) {
+    types->joint[asker][target] += probability;
+    types->asking[asker] += probability;
+    types->asked[target] += probability;
+    types->total += probability;
+}
+
+// Leaves in `pull` what each node's own links do, for share_pulls().
+static void sum_links(Consensus *consensus, const Graph *graph, const Belief *belief) {
+    const Links *links = &belief->links;
+    for (int32_t l = 0; l < links->count; l++) {
+        NodeView *asker = &consensus->nodes[links->from[l]],
+                 *target = &consensus->nodes[links->to[l]];
+        float p = belief->probability[l];
+        Heading heading = link_heading(graph, links, l);
+        asker->asks += p;
+        asker->pull = heading_plus(asker->pull, p, heading);
+        target->asked += p;
+        target->runner_up = MAX(target->runner_up, MIN(p, target->strongest));
+        target->strongest = MAX(target->strongest, p);
+        target->arrivals = heading_plus(target->arrivals, p, heading);
+        count_types(consensus->types, graph->nodes[links->from[l]].type,
+                    graph->nodes[links->to[l]].type, p);
+    }
+}
+
+// A placer puts a cell where its nets' pulls cancel, so the others hint at where one net goes.
+static void share_pulls(Consensus *consensus, const Graph *graph) {
+    Heading *total = NEW(Heading, graph->cell_count);
+    for (int32_t n = 0; n < LENGTH(graph->nodes); n++) {
+        NodeView *node = &consensus->nodes[n];
+        Heading own = heading_plus(node->pull, -1, node->arrivals);
+        node->pull = (Heading){within(1, own.x), within(1, own.y)};
+        total[graph->nodes[n].cell] = heading_plus(total[graph->nodes[n].cell], 1, node->pull);
+    }
+    for (int32_t n = 0; n < LENGTH(graph->nodes); n++)
+        consensus->nodes[n].pull =
+            heading_plus(total[graph->nodes[n].cell], -1, consensus->nodes[n].pull);
+    free(total);
+}
+
+static void add_sibling(Siblings *siblings, const Graph *graph, int32_t fragment) {
+    bool is_output = graph->fragments[fragment].is_source;
+    int32_t *list = is_output ? siblings->outputs : siblings->inputs;
+    int32_t *count = is_output ? &siblings->output_count : &siblings->input_count;
+    if (*count < MOST_SIBLINGS && (*count == 0 || list[*count - 1] != fragment))
+        list[(*count)++] = fragment;
+}
+
+static void find_siblings(Consensus *consensus, const Graph *graph) {
+    // Each cell's nodes form a list. Numbers are stored plus 1, so that 0 ends it.
+    int32_t *latest = NEW(int32_t, graph->cell_count),
+            *earlier = NEW(int32_t, LENGTH(graph->nodes));
+    for (int32_t n = 0; n < LENGTH(graph->nodes); n++) {
+        const Node *node = &graph->nodes[n];
+        earlier[n] = latest[node->cell];
+        latest[node->cell] = n + 1;
+        for (int32_t other = earlier[n] - 1, seen = 0; other >= 0 && seen < MOST_SIBLINGS;
+             other = earlier[other] - 1, seen++) {
+            if (graph->nodes[other].fragment == node->fragment)
+                continue;
+            add_sibling(&consensus->nodes[n].siblings, graph, graph->nodes[other].fragment);
+            add_sibling(&consensus->nodes[other].siblings, graph, node->fragment);
+        }
+    }
+    free(earlier);
+    free(latest);
+}
+
+static void measure_trees(Consensus *consensus, const Graph *graph) {
+    struct Tree {
+        float size, anchored;
+    } *trees = NEW(struct Tree, LENGTH(graph->fragments));
+    for (int32_t f = 0; f < LENGTH(graph->fragments); f++) {
+        const GraphFragment *fragment = &graph->fragments[f];
+        trees[f].anchored = fragment->beyond ? ANCHORED_BEYOND : (float)fragment->is_source;
+        for (int s = 0; fragment->sink_pins > 0 && s < CONSENSUS_SAMPLES; s++)
+            trees[roots_of(consensus, f)[s]].size += (float)fragment->sink_pins / CONSENSUS_SAMPLES;
+    }
+    for (int32_t f = 0; f < LENGTH(graph->fragments); f++) {
+        struct Tree sum = {0};
+        for (int s = 0; s < CONSENSUS_SAMPLES; s++) {
+            sum.size += trees[roots_of(consensus, f)[s]].size;
+            sum.anchored += trees[roots_of(consensus, f)[s]].anchored;
+        }
+        foreach (node, consensus->nodes, graph->fragments[f].nodes) {
+            node->anchored = sum.anchored / CONSENSUS_SAMPLES;
+            node->net_size = logf(1 + sum.size / CONSENSUS_SAMPLES);
+        }
+    }
+    free(trees);
+}
+
+Consensus consensus_new(const Graph *graph, const Belief *belief, Random random) {
+    Consensus consensus = {NEW(NodeView, LENGTH(graph->nodes)),
+                           forest_roots(graph, belief, CONSENSUS_SAMPLES, random),
+                           NEW(TypeCounts, 1)};
+#pragma omp parallel sections if (belief->links.count > MANY_LINKS)
+    {
+#pragma omp section
+        {
+            sum_links(&consensus, graph, belief);
+            share_pulls(&consensus, graph);
+        }
+#pragma omp section
+        {
+            find_siblings(&consensus, graph);
+            measure_trees(&consensus, graph);
+        }
+    }
+    return consensus;
+}
+
+void consensus_free(Consensus *consensus) {
+    free(consensus->nodes);
+    free(consensus->roots);
+    free(consensus->types);
+}

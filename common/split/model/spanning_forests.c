@@ -1,0 +1,220 @@
+#include "split/model/spanning_forests.h"
+
+#include <math.h>
+
+#include "base/array.h"
+#include "base/threads.h"
+
+// Every step may give up, which bounds a walk between fragments that insist on each other.
+static const float PERSISTENCE = 0.998F;
+// A link this weak passes on too little to be worth following to its roots.
+static const float WEAKEST_RELAY = 0.002F;
+enum { CANDIDATE_SAMPLES = 128, FEWEST_RANKED = 32, SAMPLE_GROUP = 16, BLOCK_FRAGMENTS = 256 };
+
+void belief_free(Belief *belief) {
+    links_free(&belief->links);
+    free(belief->probability);
+}
+
+// The links, laid out for drawing.
+typedef struct {
+    int32_t fragment_count;
+    const int32_t *first;
+    float *threshold; // running sums of a fragment's probabilities
+    int32_t *target;
+} Dice;
+
+static Dice dice_new(const Graph *graph, const Belief *belief) {
+    const Links *links = &belief->links;
+    Dice dice = {LENGTH(graph->fragments), links->first, NEW(float, links->count),
+                 NEW(int32_t, links->count)};
+#pragma omp parallel for if (links->count > MANY_LINKS)
+    for (int32_t f = 0; f < dice.fragment_count; f++) {
+        float sum = 0;
+        for (int32_t l = links->first[f]; l < links->first[f + 1]; l++) {
+            dice.threshold[l] = sum += PERSISTENCE * belief->probability[l];
+            dice.target[l] = link_target(graph, links, l);
+        }
+    }
+    return dice;
+}
+
+// A fragment that draws "none" is its own parent.
+static inline int32_t draw_parent(const Dice *dice, int32_t fragment, Random *random) {
+    float roll = (float)(random_bits(random) >> 40) * 0x1p-24F;
+    int32_t first = dice->first[fragment], end = dice->first[fragment + 1], link = first;
+    for (int32_t l = first; l < end; l++)
+        link += dice->threshold[l] <= roll;
+    return link < end ? dice->target[link] : fragment;
+}
+
+VECTORISED static void draw_forest(const Dice *dice, Random random, int32_t *parent,
+                                   int32_t *root) {
+    for (int32_t f = 0; f < dice->fragment_count; f++)
+        root[f] = dice->first[f] == dice->first[f + 1] ? f : NONE;
+    for (int32_t start = 0; start < dice->fragment_count; start++) {
+        int32_t f = start;
+        for (; root[f] == NONE; f = parent[f]) // drawing a parent anew erases any loop
+            if ((parent[f] = draw_parent(dice, f, &random)) == f)
+                root[f] = f;
+        for (int32_t g = start; root[g] == NONE; g = parent[g])
+            root[g] = root[f];
+    }
+}
+
+int32_t *forest_roots(const Graph *graph, const Belief *belief, int32_t samples, Random random) {
+    Dice dice = dice_new(graph, belief);
+    size_t count = (size_t)dice.fragment_count;
+    int32_t *roots = NEW(int32_t, count * (size_t)samples);
+    // A thread takes enough samples to fill whole cache lines of the result.
+#pragma omp parallel for schedule(dynamic) if (count > 300)
+    for (int32_t first = 0; first < samples; first += SAMPLE_GROUP) {
+        int32_t group = MIN(SAMPLE_GROUP, samples - first);
+        int32_t *parent = NEW(int32_t, count), *root = NEW(int32_t, count * (size_t)group);
+        for (int32_t s = 0; s < group; s++)
+            draw_forest(&dice, random_fork(random, (uint64_t)first + s), parent, root + s * count);
+        for (size_t f = 0; f < count; f++)
+            for (int32_t s = 0; s < group; s++)
+                roots[f * samples + first + s] = root[s * count + f];
+        free(parent);
+        free(root);
+    }
+    free(dice.threshold);
+    free(dice.target);
+    return roots;
+}
+
+// Sums of probability by source, for one fragment at a time.
+typedef struct {
+    float *sum;       // for each fragment; zero between uses
+    int32_t *touched; // an stb_ds array
+} Tally;
+
+static void tally_add(Tally *tally, int32_t source, float probability) {
+    if (tally->sum[source] == 0)
+        arrput(tally->touched, source);
+    tally->sum[source] += MAX(probability, 1e-12F);
+}
+
+// Appends the tally as guesses in the graph's numbering, and empties it.
+static void tally_drain(Tally *tally, int32_t fragment, Guess **guesses) {
+    foreach (source, tally->touched) {
+        arrput(*guesses, ((Guess){fragment, *source, tally->sum[*source]}));
+        tally->sum[*source] = 0;
+    }
+    CLEAR(tally->touched);
+}
+
+// Adds one fragment's guesses to a list.
+typedef void Guesser(const void *context, int32_t fragment, Tally *tally, Guess **guesses);
+
+// The guesses of all fragments, in order.
+static Guess *guess_each(int32_t count, Guesser *guess, const void *context) {
+    int32_t blocks = howmany(count, BLOCK_FRAGMENTS);
+    Guess **lists = NEW(Guess *, blocks), *all = NULL;
+#pragma omp parallel if (blocks > 1)
+    {
+        Tally tally = {NEW(float, count)};
+#pragma omp for schedule(dynamic)
+        for (int32_t b = 0; b < blocks; b++) {
+            Guess *list = NULL;
+            for (int32_t f = b * BLOCK_FRAGMENTS; f < MIN(count, (b + 1) * BLOCK_FRAGMENTS); f++)
+                guess(context, f, &tally, &list);
+            lists[b] = list;
+        }
+        arrfree(tally.touched);
+        free(tally.sum);
+    }
+    JOIN_LISTS(all, lists, blocks);
+    return all;
+}
+
+typedef struct {
+    const Graph *graph;
+    const Belief *belief;
+    int32_t *roots;
+    Guess *sampled;
+    int32_t *first; // each fragment's in `sampled`
+} Sampling;
+
+static void sample_sources(const void *context, int32_t fragment, Tally *tally, Guess **sampled) {
+    const Sampling *sampling = context;
+    const int32_t *root = sampling->roots + (size_t)fragment * CANDIDATE_SAMPLES;
+    for (int s = 0; s < CANDIDATE_SAMPLES; s++)
+        if (sampling->graph->fragments[root[s]].is_source)
+            tally_add(tally, root[s], 1.0F / CANDIDATE_SAMPLES);
+    tally_drain(tally, fragment, sampled);
+}
+
+// Leaves the likeliest of the guesses from `first` on, in order.
+static void keep_likeliest(Guess **guesses, int32_t first, int32_t most) {
+    Guess *list = *guesses + first;
+    int32_t count = LENGTH(*guesses) - first, kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        Guess guess = list[i];
+        int32_t place = kept;
+        for (; place > 0 && list[place - 1].probability < guess.probability; place--)
+            list[place] = list[place - 1];
+        list[place] = (Guess){guess.sink, guess.source, MIN(guess.probability, 1)};
+        kept = MIN(kept + 1, most);
+    }
+    arrsetlen(*guesses, (size_t)(first + kept));
+}
+
+// Adds the sources that the fragment's pairs offer and its guesses from `first` on lack, so that
+// the list shows how far the search has reached.
+static void append_passed_over(const Graph *graph, int32_t fragment, Tally *tally, Guess **guesses,
+                               int32_t first) {
+    float *is_listed = tally->sum;
+    foreach (guess, *guesses, SPAN_SINCE(*guesses, first))
+        is_listed[guess->source] = 1;
+    for (int32_t l = graph->links.first[fragment]; l < graph->links.first[fragment + 1]; l++) {
+        int32_t target = link_target(graph, &graph->links, l);
+        if (graph->fragments[target].is_source && is_listed[target] == 0) {
+            is_listed[target] = 1;
+            arrput(*guesses, ((Guess){fragment, target, 0}));
+        }
+    }
+    foreach (guess, *guesses, SPAN_SINCE(*guesses, first))
+        is_listed[guess->source] = 0;
+}
+
+// The first step is summed exactly and only the rest is sampled, which removes most of the noise.
+static void rank_sources(const void *context, int32_t fragment, Tally *tally, Guess **candidates) {
+    const Sampling *sampling = context;
+    const Graph *graph = sampling->graph;
+    const Links *links = &sampling->belief->links;
+    if (graph->fragments[fragment].sink_pins == 0)
+        return;
+    for (int32_t l = links->first[fragment]; l < links->first[fragment + 1]; l++) {
+        int32_t target = link_target(graph, links, l);
+        float probability = sampling->belief->probability[l];
+        if (!graph->fragments[target].is_source && probability < WEAKEST_RELAY)
+            continue;
+        for (int32_t i = sampling->first[target]; i < sampling->first[target + 1]; i++)
+            tally_add(tally, sampling->sampled[i].source,
+                      probability * sampling->sampled[i].probability);
+    }
+    int32_t first = LENGTH(*candidates);
+    tally_drain(tally, fragment, candidates);
+    if (LENGTH(*candidates) > first)
+        keep_likeliest(candidates, first,
+                       MAX(FEWEST_RANKED, links->first[fragment + 1] - links->first[fragment]));
+    append_passed_over(graph, fragment, tally, candidates, first);
+    foreach (guess, *candidates, SPAN_SINCE(*candidates, first))
+        *guess = (Guess){graph->fragments[fragment].original,
+                         graph->fragments[guess->source].original, guess->probability};
+}
+
+Guess *forest_candidates(const Graph *graph, const Belief *belief) {
+    int32_t count = LENGTH(graph->fragments);
+    Sampling sampling = {graph, belief,
+                         forest_roots(graph, belief, CANDIDATE_SAMPLES, random_from_seed(0))};
+    sampling.sampled = guess_each(count, sample_sources, &sampling);
+    free(sampling.roots);
+    sampling.first = guesses_index(sampling.sampled, count);
+    Guess *candidates = guess_each(count, rank_sources, &sampling);
+    free(sampling.first);
+    arrfree(sampling.sampled);
+    return candidates;
+}

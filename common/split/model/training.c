@@ -1,0 +1,200 @@
+#include "split/model/training.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "base/progress.h"
+#include "record/report.h"
+#include "split/model/calibration.h"
+#include "split/model/inputs.h"
+#include "split/model/loss.h"
+#include "split/model/scoring.h"
+#include "split/model/training_record.h"
+
+static const double DEFAULT_VALIDATION = 0.03;
+static const double SHARE_WITHOUT_LIBERTY = 0.2; // of lessons, so that --lib stays optional
+static const double CONTINUING_RATE = 0.2;       // of the usual one, to keep what is known
+static const float LONGEST_GRADIENT = 2;
+enum { REPORTS = 5, FEW_ASKERS = 5000, MANY_ASKERS = 50000 };
+
+typedef struct {
+    const Architecture *architecture;
+    Training training;
+    Learner learner;
+    Graph *graphs;
+} Course;
+
+static Model *new_model(const Architecture *architecture, uint64_t seed) {
+    Model *model = model_new(architecture->name, seed);
+    for (const char *const *name = architecture->pair_features; *name; name++)
+        model_add_value(model, PAIR_FEATURES_PROPERTY, *name);
+    for (const char *const *name = architecture->pin_features; *name; name++)
+        model_add_value(model, PIN_FEATURES_PROPERTY, *name);
+    return model;
+}
+
+static const Architecture *choose_architecture(SplitTraining split) {
+    const Architecture *chosen = split.start ? architecture_of(split.start) : &SPLIT_CONTEXT;
+    if (split.architecture && !architecture_named(split.architecture))
+        fail("the stream holds split layouts, which '%s' cannot read; give --arch %s, %s or %s",
+             split.architecture, SPLIT_CONTEXT.name, SPLIT_VEC.name, SPLIT_VECIMG.name);
+    if (split.architecture && split.start && architecture_named(split.architecture) != chosen)
+        fail("%s: this is a %s model; leave out --arch to continue from it", split.start->source,
+             chosen->name);
+    chosen = split.architecture ? architecture_named(split.architecture) : chosen;
+    if (split.is_loss_given && !chosen->is_papers)
+        fail_usage("%s has a loss of its own; give --loss with --arch %s or %s", chosen->name,
+                   SPLIT_VEC.name, SPLIT_VECIMG.name);
+    return chosen;
+}
+
+// Whole nets are held out, since one sink's answer gives away its net-mates'. Returns whether
+// anything is left to learn from.
+static bool hold_out(Graph *graph, double share, Random random) {
+    bool has_lessons = false;
+    foreach (fragment, graph->fragments) {
+        Random draw = random_fork(random, (uint64_t)fragment->net);
+        fragment->held_out = fragment->net != NONE && random_uniform(&draw) < share;
+        has_lessons |= teaches(fragment);
+    }
+    return has_lessons && graph->links.count > 0;
+}
+
+static void read_graphs(Course *course, Reader *reader) {
+    const Architecture *architecture = course->architecture;
+    Model *model = course->learner.model;
+    AttackStream stream = {reader, .needs = PART_KEY | PART_FEATURES |
+                                            (architecture->reads_images ? PART_IMAGES : 0)};
+    Random random = random_fork_named(random_from_seed(course->training.seed), "validation");
+    Attack attack = {0};
+    while (attack_next(&stream, &attack)) {
+        Graph graph = graph_new(&attack, architecture->is_papers);
+        inputs_bind(model, &graph);
+        if (!hold_out(&graph, course->training.validate,
+                      random_fork(random, (uint64_t)stream.designs_read))) {
+            graph_free(&graph);
+            continue;
+        }
+        arrput(course->graphs, graph);
+        model_remember_design(model, &attack.design);
+    }
+    if (!course->graphs)
+        fail("no design has a cut net to learn from; split at a lower layer");
+}
+
+static void regularise(Course *course) {
+    double askers = 0;
+    foreach (graph, course->graphs)
+        askers += graph_askers(graph);
+    float scarcity = (float)sqrt(FEW_ASKERS / fmin(fmax(askers, FEW_ASKERS), MANY_ASKERS));
+    course->learner.scarcity = scarcity;
+    course->learner.adam.decay = course->architecture->decay * scarcity * scarcity;
+}
+
+// The graph that each lesson of an epoch draws its window from.
+static int32_t *plan_epoch(const Course *course) {
+    const Architecture *architecture = course->architecture;
+    int32_t *plan = NULL, window = architecture->window;
+    for (int32_t g = 0; g < LENGTH(course->graphs); g++) {
+        int32_t windows = (graph_askers(&course->graphs[g]) + window - 1) / window;
+        for (int32_t i = 0; i < MIN(windows, architecture->most_windows); i++)
+            arrput(plan, g);
+    }
+    return plan;
+}
+
+static double give_lesson(Course *course, const Graph *whole, Random random) {
+    Graph window = graph_window(whole, course->architecture->window, &random);
+    window.hides_liberty = random_uniform(&random) < SHARE_WITHOUT_LIBERTY;
+    course->learner.random = random_fork_named(random, "network");
+    double loss = course->architecture->learn(&course->learner, &window);
+    if (!isfinite(loss))
+        fail("training has diverged; give a lower --rate");
+    graph_free(&window);
+    return loss;
+}
+
+static void run_epochs(Course *course) {
+    int32_t *plan = plan_epoch(course), lessons = LENGTH(plan), *order = NEW(int32_t, lessons);
+    int epochs = course->training.epochs;
+    for (int epoch = 0; epoch < epochs; epoch++) {
+        Random random = random_fork(random_from_seed(course->training.seed), (uint64_t)epoch);
+        random_permutation(&random, order, lessons);
+        double loss = 0;
+        for (int32_t i = 0; i < lessons; i++) {
+            course->learner.rate = course->architecture->schedule(
+                course->training.rate, epoch + (double)i / lessons, epochs);
+            loss += give_lesson(course, &course->graphs[plan[order[i]]], random_fork(random, i));
+            progress("training", (int64_t)epoch * lessons + i + 1, (int64_t)epochs * lessons);
+        }
+        if ((epoch + 1) * REPORTS / epochs > epoch * REPORTS / epochs)
+            note("epoch %d of %d: loss %.3f", epoch + 1, epochs, loss / lessons);
+    }
+    free(order);
+    arrfree(plan);
+}
+
+typedef struct {
+    Outcome *outcomes;
+    int64_t pins, right_pins;
+    Arena arena;
+} Validation;
+
+static void validate_graph(Model *model, const Graph *graph, Validation *validation) {
+    Guess *candidates = graph_candidates(model, graph);
+    int32_t *first = guesses_index(candidates, arrlast(graph->fragments).original + 1);
+    foreach (fragment, graph->fragments) {
+        int32_t count = first[fragment->original + 1] - first[fragment->original];
+        validation->pins += fragment->held_out ? fragment->sink_pins : 0;
+        if (!fragment->held_out || count == 0)
+            continue;
+        Guess *own = memcpy(ARENA_NEW(&validation->arena, Guess, count),
+                            candidates + first[fragment->original], count * sizeof(Guess));
+        arrput(validation->outcomes, ((Outcome){own, count, fragment->source}));
+        validation->right_pins += own->source == fragment->source ? fragment->sink_pins : 0;
+    }
+    free(first);
+    arrfree(candidates);
+}
+
+static void validate(const Course *course) {
+    Model *model = course->learner.model;
+    Validation validation = {0};
+    for (int32_t g = 0; course->training.validate > 0 && g < LENGTH(course->graphs); g++) {
+        validate_graph(model, &course->graphs[g], &validation);
+        progress("validating", g + 1, LENGTH(course->graphs));
+    }
+    calibration_fit(model, validation.outcomes, LENGTH(validation.outcomes));
+    if (validation.pins > 0)
+        note("validation: CCR %.1f%% on the %lld sink pins of nets held out from the same layouts",
+             percent((double)validation.right_pins, (double)validation.pins),
+             (long long)validation.pins);
+    arrfree(validation.outcomes);
+    arena_free(&validation.arena);
+}
+
+Model *split_train(Reader *reader, Training training, SplitTraining split) {
+    const Architecture *architecture = choose_architecture(split);
+    if (training.epochs == 0)
+        training.epochs = architecture->epochs;
+    if (training.rate == 0)
+        training.rate = architecture->rate * (split.start ? CONTINUING_RATE : 1);
+    if (training.validate < 0)
+        training.validate = DEFAULT_VALIDATION;
+    Model *model = split.start ? split.start : new_model(architecture, training.seed);
+    Course course = {architecture,
+                     training,
+                     {model, {.longest_gradient = LONGEST_GRADIENT}, .loss = split.loss}};
+    read_graphs(&course, reader);
+    if (!split.start)
+        inputs_fit(model, course.graphs, LENGTH(course.graphs));
+    regularise(&course);
+    run_epochs(&course);
+    validate(&course);
+    foreach (graph, course.graphs)
+        graph_free(graph);
+    arrfree(course.graphs);
+    adam_free(&course.learner.adam);
+    return model;
+}
