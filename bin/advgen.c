@@ -1,6 +1,6 @@
 #include "base/array.h"
 #include "base/output.h"
-#include "captive/hardening.h"
+#include "captive/harden/hardening.h"
 #include "cli/options.h"
 
 enum { GROW_SAMPLES = 8, PAPER_SAMPLES = 3, GROW_QUERIES = 15000, PAPER_QUERIES = 4000 };

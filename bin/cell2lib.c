@@ -1,7 +1,7 @@
 #include "base/output.h"
-#include "captive/check.h"
-#include "captive/export.h"
-#include "captive/image_stream.h"
+#include "captive/drc/check.h"
+#include "captive/export/export.h"
+#include "captive/image/image_stream.h"
 #include "cli/options.h"
 
 static const char *gds_path, *lef_path, *liberty_path;

@@ -1,5 +1,5 @@
-#include "captive/image_stream.h"
-#include "captive/islands.h"
+#include "captive/image/image_stream.h"
+#include "captive/image/islands.h"
 #include "cli/options.h"
 
 int main(int argc, char **argv) {

@@ -1,5 +1,5 @@
-#include "captive/filter.h"
-#include "captive/image_stream.h"
+#include "captive/harden/filter.h"
+#include "captive/image/image_stream.h"
 #include "cli/options.h"
 
 enum { BATCH = 32 };

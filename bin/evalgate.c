@@ -1,6 +1,6 @@
 #include "base/array.h"
 #include "base/output.h"
-#include "captive/gate_tally.h"
+#include "captive/recognise/gate_tally.h"
 #include "cli/options.h"
 
 int main(int argc, char **argv) {

@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "captive/fabrication.h"
-#include "captive/image_stream.h"
+#include "captive/image/fabrication.h"
+#include "captive/image/image_stream.h"
 #include "cli/options.h"
 #include "geom/morphology.h"
 

@@ -1,4 +1,4 @@
-#include "captive/gate_training.h"
+#include "captive/recognise/gate_training.h"
 #include "cli/options.h"
 #include "data/models.h"
 #include "record/stream_kind.h"

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <strings.h>
 
-#include "captive/classes.h"
-#include "captive/image_stream.h"
+#include "captive/image/image_stream.h"
+#include "captive/library/classes.h"
 #include "cli/options.h"
 #include "geom/photograph.h"
 

@@ -1,4 +1,4 @@
-#include "captive/cell_images.h"
+#include "captive/image/cell_images.h"
 #include "cli/options.h"
 #include "geom/bitmap.h"
 #include "record/stream_kind.h"

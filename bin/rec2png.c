@@ -4,8 +4,8 @@
 
 #include "base/array.h"
 #include "base/output.h"
-#include "captive/image_stream.h"
-#include "captive/sheet.h"
+#include "captive/image/image_stream.h"
+#include "captive/image/montage.h"
 #include "cli/options.h"
 #include "eda/names.h"
 

@@ -1,5 +1,5 @@
 #include "base/output.h"
-#include "captive/swap.h"
+#include "captive/export/swap.h"
 #include "cli/options.h"
 #include "data/rule_presets.h"
 #include "eda/def/def_write.h"

@@ -1,6 +1,6 @@
-#include "captive/classes.h"
-#include "captive/hierarchy.h"
-#include "captive/import.h"
+#include "captive/library/classes.h"
+#include "captive/library/hierarchy.h"
+#include "captive/library/import.h"
 #include "harness.h"
 
 void fuzz_one(const Input *input) {

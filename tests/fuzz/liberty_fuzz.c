@@ -1,4 +1,4 @@
-#include "captive/classes.h"
+#include "captive/library/classes.h"
 #include "harness.h"
 
 void fuzz_one(const Input *input) {

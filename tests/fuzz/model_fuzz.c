@@ -1,4 +1,4 @@
-#include "captive/recogniser.h"
+#include "captive/recognise/recogniser.h"
 #include "harness.h"
 
 void fuzz_one(const Input *input) {

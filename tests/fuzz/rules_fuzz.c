@@ -1,8 +1,8 @@
 // Rule files, with a check of one edit under them, and class maps.
 #include "base/embed.h"
-#include "captive/check.h"
-#include "captive/classes.h"
-#include "captive/import.h"
+#include "captive/drc/check.h"
+#include "captive/library/classes.h"
+#include "captive/library/import.h"
 #include "harness.h"
 
 EMBED(lef_text, "tests/fixtures/cells/toy.lef");

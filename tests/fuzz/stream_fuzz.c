@@ -1,7 +1,7 @@
 // Streams of designs and of libraries, as far as the files that are written from them.
-#include "captive/check.h"
-#include "captive/image_stream.h"
-#include "captive/source.h"
+#include "captive/drc/check.h"
+#include "captive/image/image_stream.h"
+#include "captive/library/source.h"
 #include "designs.h"
 #include "harness.h"
 #include "record/json.h"

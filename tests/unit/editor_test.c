@@ -2,11 +2,11 @@
 #include "unit.h"
 
 #include "base/random.h"
-#include "captive/check.h"
-#include "captive/classes.h"
-#include "captive/filter.h"
-#include "captive/import.h"
-#include "captive/twin.h"
+#include "captive/drc/check.h"
+#include "captive/harden/filter.h"
+#include "captive/harden/twin.h"
+#include "captive/library/classes.h"
+#include "captive/library/import.h"
 #include "geom/cover.h"
 
 static Library library;

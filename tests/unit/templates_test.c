@@ -1,4 +1,4 @@
-#include "captive/recogniser.h"
+#include "captive/recognise/recogniser.h"
 #include "unit.h"
 
 enum { SIDE = 150 };

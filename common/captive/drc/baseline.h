@@ -1,0 +1,23 @@
+// The unedited cell, against which every edit is judged.
+#ifndef FABVEIL_CAPTIVE_DRC_BASELINE_H
+#define FABVEIL_CAPTIVE_DRC_BASELINE_H
+
+#include "captive/drc/connectivity.h"
+#include "captive/drc/metal_rules.h"
+
+// The lists are stb_ds arrays.
+typedef struct {
+    const Rules *rules;
+    const Cell *cell;
+    Verdict metal_ban, contact_ban; // why the layer cannot be edited, if it cannot
+    Rect *metal, *contacts, *active, *poly;
+    Marker *known;
+    Terminals terminals;
+    int32_t *nets; // as nets_find() gives them
+} Baseline;
+
+// The rules and the cell must outlive the result.
+Baseline baseline_of(const Rules *rules, const Cell *cell);
+void baseline_free(Baseline *baseline);
+
+#endif

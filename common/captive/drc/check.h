@@ -1,0 +1,20 @@
+// Whether edits are legal: the cell breaks no rule that it did not break before, its
+// connectivity is the same, and every pin can still take a via. The Editor applies these same
+// checks one edit at a time.
+#ifndef FABVEIL_CAPTIVE_DRC_CHECK_H
+#define FABVEIL_CAPTIVE_DRC_CHECK_H
+
+#include "captive/drc/baseline.h"
+#include "captive/library/edit.h"
+
+// What can be told from the edit alone: bans, grid, margins, and where its contact lands.
+Verdict check_placement(const Baseline *baseline, const Edit *edit);
+
+// The rules between a new contact and the cell's metal and other contacts, as edited.
+Verdict check_new_contact(const Rules *rules, Rect contact, const Rect *metal,
+                          const Rect *other_contacts);
+
+// The first fault of the cell with all of `edits` made; all 0 if it is legal.
+Marker check_edits(const Rules *rules, const Cell *cell, const Edit *edits);
+
+#endif

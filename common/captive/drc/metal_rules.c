@@ -1,0 +1,127 @@
+#include "captive/drc/metal_rules.h"
+
+#include "base/array.h"
+#include "captive/library/library.h"
+#include "geom/cover.h"
+
+static void look_at(MarkerSearch *search, const Rect *metal, Rect window) {
+    CLEAR(search->near);
+    foreach (rect, metal)
+        if (rects_touch(*rect, window))
+            arrput(search->near, *rect);
+    boundary_find(&search->boundary, search->near, window);
+}
+
+static void mark_gaps(MarkerSearch *search, Verdict rule, Rect within) {
+    foreach (gap, search->gaps)
+        if (rects_touch(*gap, within))
+            arrput(search->markers, ((Marker){rule, *gap}));
+    CLEAR(search->gaps);
+}
+
+static void mark_width_and_space(MarkerSearch *search, const Rules *rules) {
+    boundary_gaps(&search->boundary, rules->metal_space, &search->gaps);
+    mark_gaps(search, VERDICT_METAL_SPACE, EVERYWHERE);
+    boundary_necks(&search->boundary, rules->metal_width, &search->gaps);
+    mark_gaps(search, VERDICT_METAL_WIDTH, EVERYWHERE);
+}
+
+// Metal that reaches a side of the cell, as a rail does, goes on in the next cell.
+static Rect continued(Rect metal, Rect outline, int32_t length) {
+    if (rect_area(outline) == 0)
+        return metal;
+    return (Rect){metal.x0 - (metal.x0 <= outline.x0 ? length : 0), metal.y0,
+                  metal.x1 + (metal.x1 >= outline.x1 ? length : 0), metal.y1};
+}
+
+// A new array: the parts of the metal within the window that the rule calls wide.
+static Rect *wide_parts(MarkerSearch *search, WideRule rule, const Rect *metal, Rect window) {
+    CLEAR(search->near);
+    foreach (own, metal) {
+        Rect rect = continued(*own, search->outline, rule.length);
+        if (rects_overlap(rect, window))
+            arrput(search->near, rect);
+    }
+    return cover_opened(search->near, rule.width, window);
+}
+
+// The next cell may have a wide edge of its own as near to the outline as the margin lets it.
+static void find_edges_near_outline(MarkerSearch *search, const Rules *rules, WideRule rule) {
+    Rect *inner = NULL;
+    int32_t clearance = MAX(rule.space - rules->metal_margin, (rule.space + 1) / 2);
+    arrput(inner, rect_grown(search->outline, -clearance));
+    bool has_room = inner->x0 < inner->x1 && inner->y0 < inner->y1;
+    for (Side side = 0; side < SIDES; side++)
+        foreach (edge, search->boundary.facing[side])
+            cover_subtract(edge_band(*edge, side, 1, 0), has_room ? inner : NULL, &search->gaps);
+    arrfree(inner);
+}
+
+static void mark_wide_space(MarkerSearch *search, const Rules *rules, WideRule rule,
+                            const Rect *metal, Rect within) {
+    Rect window = rect_grown(within, rule.length + rule.space);
+    Rect *wide = wide_parts(search, rule, metal, rect_grown(window, rule.width));
+    boundary_find(&search->boundary, wide, window);
+    boundary_keep_long(&search->boundary, rule.length);
+    boundary_gaps(&search->boundary, rule.space, &search->gaps);
+    mark_gaps(search, VERDICT_WIDE_SPACE, within);
+    if (rect_area(search->outline) > 0)
+        find_edges_near_outline(search, rules, rule);
+    mark_gaps(search, VERDICT_WIDE_MARGIN, within);
+    arrfree(wide);
+}
+
+void metal_markers(MarkerSearch *search, const Rules *rules, const Rect *metal) {
+    look_at(search, metal, rect_grown(EVERYWHERE, 1));
+    mark_width_and_space(search, rules);
+    foreach (rule, rules->wide)
+        mark_wide_space(search, rules, *rule, metal, EVERYWHERE);
+}
+
+static bool widens(MarkerSearch *search, WideRule rule, const Rect *metal, Rect added) {
+    Rect *wide = wide_parts(search, rule, metal, rect_grown(added, rule.width - 1));
+    bool any = LENGTH(wide) > 0;
+    arrfree(wide);
+    return any;
+}
+
+// It stops at the first rule that has a new marker, as the later rules cost more.
+Marker new_marker_near(MarkerSearch *search, const Rules *rules, const Rect *metal, Rect added,
+                       const Marker *known) {
+    CLEAR(search->markers);
+    look_at(search, metal, rect_grown(added, MAX(rules->metal_space, rules->metal_width) + 2));
+    mark_width_and_space(search, rules);
+    Marker fault = first_new_marker(search->markers, known);
+    foreach (rule, rules->wide) {
+        if (fault.rule || !widens(search, *rule, metal, added))
+            break;
+        // An edge that has just become long enough may face another with its far end.
+        mark_wide_space(search, rules, *rule, metal, rect_grown(added, rule->width + rule->length));
+        fault = first_new_marker(search->markers, known);
+    }
+    return fault;
+}
+
+static bool is_part_of(Marker marker, Marker known) {
+    Rect a = marker.place, b = known.place;
+    return marker.rule == known.rule && rect_holds(b, a) &&
+           ((a.x0 == b.x0 && a.x1 == b.x1) || (a.y0 == b.y0 && a.y1 == b.y1));
+}
+
+Marker first_new_marker(const Marker *found, const Marker *known) {
+    foreach (marker, found) {
+        bool is_known = false;
+        foreach (old, known)
+            is_known |= is_part_of(*marker, *old);
+        if (!is_known)
+            return *marker;
+    }
+    return (Marker){0};
+}
+
+void marker_search_free(MarkerSearch *search) {
+    arrfree(search->markers);
+    arrfree(search->near);
+    arrfree(search->gaps);
+    boundary_free(&search->boundary);
+}

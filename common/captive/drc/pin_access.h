@@ -1,0 +1,26 @@
+// The places where a router could put a via on each pin of a cell.
+#ifndef FABVEIL_CAPTIVE_DRC_PIN_ACCESS_H
+#define FABVEIL_CAPTIVE_DRC_PIN_ACCESS_H
+
+#include "captive/drc/baseline.h"
+
+// A pin whose every via would stick out of its metal, so that new metal nearby could block it.
+typedef struct {
+    int32_t net;
+    Rect *landings; // stb_ds array: the metal that a via would add, for each place in the unedited
+                    // cell
+    Rect *free;     // stb_ds array: those that no new metal blocks
+} ExposedPin;
+
+// A new stb_ds array. It is empty if the rules give no landing size.
+ExposedPin *exposed_pins(const Baseline *baseline);
+void exposed_pins_free(ExposedPin *pins);
+
+// Whether new metal on this net leaves every pin a place.
+bool access_survives(const ExposedPin *pins, const Rules *rules, Rect metal, int32_t net);
+
+// Finds the free places. `metal` starts with the baseline's, and `nets` is from nets_find().
+void access_update(ExposedPin *pins, const Baseline *baseline, const Rect *metal,
+                   const int32_t *nets);
+
+#endif

@@ -1,0 +1,200 @@
+#include "captive/export/export.h"
+
+#include "captive/library/import.h"
+#include "eda/gds/gds_flatten.h"
+#include "eda/gds/gds_write.h"
+#include "geom/cover.h"
+
+typedef struct {
+    FILE *file;
+    const Library *library;
+    int32_t unit;  // pm
+    Rect *removed; // in database units: the contacts that the present cell loses
+    bool hit;
+} Pen;
+
+static Rect in_units(const Pen *pen, Rect rect) {
+    return (Rect){rect.x0 / pen->unit, rect.y0 / pen->unit, rect.x1 / pen->unit,
+                  rect.y1 / pen->unit};
+}
+
+static void put_rect(const Pen *pen, int32_t layer, Rect rect) {
+    if (layer == NO_LAYER || !edit_has(rect) || pen->library->layers[layer].number == NO_LAYER)
+        return;
+    gds_put_rect(pen->file, pen->library->layers[layer].number,
+                 pen->library->layers[layer].datatype, in_units(pen, rect));
+}
+
+static void put_additions(const Pen *pen, const Edit *edits) {
+    foreach (edit, edits) {
+        put_rect(pen, pen->library->rules.layer_of[ROLE_METAL], edit->metal);
+        put_rect(pen, pen->library->rules.layer_of[ROLE_CONTACT], edit->contact);
+    }
+}
+
+static bool is_removed(const Pen *pen, const GdsElement *leaf, const Point *points, int32_t count) {
+    const Layer *contact = &pen->library->layers[pen->library->rules.layer_of[ROLE_CONTACT]];
+    if (leaf->kind == GDS_TEXT || leaf->layer != contact->number ||
+        leaf->datatype != contact->datatype)
+        return false;
+    Rect extent = rect_between(points[0], points[0]);
+    for (int32_t i = 1; i < count; i++)
+        extent = rect_hull(extent, rect_between(points[i], points[i]));
+    return rect_area(extent) > 0 && cover_holds(pen->removed, extent);
+}
+
+static void notice_removed(const GdsElement *leaf, const Point *points, int32_t count, void *pen) {
+    ((Pen *)pen)->hit |= is_removed(pen, leaf, points, count);
+}
+
+static void put_unless_removed(const GdsElement *leaf, const Point *points, int32_t count,
+                               void *context) {
+    const Pen *pen = context;
+    if (leaf->kind == GDS_TEXT)
+        gds_put_text(pen->file, leaf->layer, leaf->datatype, *points, leaf->text);
+    else if (!is_removed(pen, leaf, points, count))
+        gds_put_polygon(pen->file, leaf->layer, leaf->datatype, points, count);
+}
+
+// A reference that holds a removed contact is written flat, without it.
+static void put_version(Pen *pen, const Gds *gds, const GdsStructure *structure,
+                        const Version *version) {
+    CLEAR(pen->removed);
+    foreach (edit, version->edits)
+        if (edit_has(edit->removed))
+            arrput(pen->removed, in_units(pen, edit->removed));
+    size_t done = version->variant ? structure->name_span.end : structure->span.start;
+    if (version->variant)
+        gds_begin_structure(pen->file, version->name);
+    foreach (element, structure->elements) {
+        pen->hit = false;
+        if (LENGTH(pen->removed) && is_flattened(structure))
+            gds_flatten(gds, element, notice_removed, pen);
+        if (!pen->hit)
+            continue;
+        gds_copy(pen->file, gds, (GdsSpan){done, element->span.start});
+        gds_flatten(gds, element, put_unless_removed, pen);
+        done = element->span.end;
+    }
+    gds_copy(pen->file, gds, (GdsSpan){done, structure->body_end});
+    put_additions(pen, version->edits);
+    gds_end_structure(pen->file);
+}
+
+static void put_edited_source(FILE *file, const Export *export, const char *bytes) {
+    Gds gds = gds_parse("the stream's GDSII", bytes, arrlenu(bytes));
+    Pen pen = {file, export->library, gds_unit_in_pm(&gds)};
+    gds_copy(file, &gds, gds.preamble);
+    foreach (structure, gds.structures) {
+        const Version *versions = export_versions(export, structure->name);
+        if (!versions)
+            gds_copy(file, &gds, structure->span);
+        foreach (version, versions)
+            put_version(&pen, &gds, structure, version);
+    }
+    gds_end_library(file);
+    arrfree(pen.removed);
+    gds_free(&gds);
+}
+
+static int32_t unit_holding(int32_t unit, Rect rect) {
+    return common_divisor(common_divisor(common_divisor(unit, rect.x0), rect.y0),
+                          common_divisor(rect.x1, rect.y1));
+}
+
+// A nanometre, or the largest part of one that holds every coordinate.
+static int32_t unit_for(const Library *library) {
+    int32_t unit = common_divisor(PM_PER_NM, MAX(0, library->rules.grid));
+    foreach (cell, library->cells) {
+        unit = unit_holding(unit, cell->outline);
+        foreach (shape, cell->shapes)
+            unit = unit_holding(unit, shape->rect);
+    }
+    return unit;
+}
+
+static void put_abstract(const Pen *pen, const Cell *cell, const Version *version) {
+    const Rules *rules = &pen->library->rules;
+    gds_begin_structure(pen->file, version->name);
+    put_rect(pen, rules->layer_of[ROLE_OUTLINE], cell->outline);
+    for (int32_t layer = 0; layer < LENGTH(rules->layers); layer++) {
+        Rect *rects = edited_rects(rules, cell, version->edits, layer);
+        foreach (rect, rects)
+            put_rect(pen, layer, *rect);
+        arrfree(rects);
+    }
+    int32_t text = rules->layer_of[ROLE_LABEL];
+    foreach (label, cell->labels)
+        if (text != NO_LAYER)
+            gds_put_text(pen->file, rules->layers[text].number, rules->layers[text].datatype,
+                         (Point){label->at.x / pen->unit, label->at.y / pen->unit}, label->name);
+    gds_end_structure(pen->file);
+}
+
+static void put_abstracts(FILE *file, const Export *export) {
+    Pen pen = {file, export->library, unit_for(export->library)};
+    gds_begin_library(file, export->library->rules.name, pen.unit * 1e-12);
+    foreach (cell, export->library->cells)
+        foreach (version, export_versions(export, cell->name))
+            put_abstract(&pen, cell, version);
+    gds_end_library(file);
+}
+
+// The edits were checked against the stream's cell, so the file must hold just that cell.
+static void verify_version(const Rules *rules, const Cell *cell, const Version *version,
+                           const Library *written) {
+    const Cell *found = library_find_cell(written, version->name);
+    if (!found)
+        fail("cell %s is not in the stream's GDSII; run lib2cell again", cell->name);
+    for (Role role = 0; role < ROLE_OUTLINE && version->edits; role++) {
+        Rect *meant = edited_rects(rules, cell, version->edits, rules->layer_of[role]);
+        Rect *actual = cell_rects(found, rules->layer_of[role]);
+        if (!covers_equal(meant, actual))
+            fail("cell %s would differ on layer %s from what was checked; run lib2cell again, and "
+                 "do not edit both a cell and a structure that it places",
+                 version->name, rules->layers[rules->layer_of[role]].name);
+        arrfree(meant);
+        arrfree(actual);
+    }
+}
+
+static Input draft_of(const Export *export) {
+    Input draft = {"the new GDSII"};
+    FILE *file = open_memstream(&draft.bytes, &draft.size);
+    if (export->sources->pieces[SOURCE_GDS])
+        put_edited_source(file, export, export->sources->pieces[SOURCE_GDS]->bytes);
+    else
+        put_abstracts(file, export);
+    fclose(file);
+    return draft;
+}
+
+static Library read_back(const Export *export, const Input *draft) {
+    Arena arena = {0};
+    Rules rules = rules_parse("the stream's rules", export->library->rules.text, &arena);
+    Library written = library_new(rules, arena);
+    Gds gds = gds_parse(draft->name, draft->bytes, draft->size);
+    import_gds(&written, &gds, &(Lef){0});
+    foreach (cell, export->library->cells)
+        foreach (version, export_versions(export, cell->name))
+            verify_version(&rules, cell, version, &written);
+    gds_free(&gds);
+    return written;
+}
+
+Library export_as_written(const Export *export) {
+    Input draft = draft_of(export);
+    Library written = read_back(export, &draft);
+    input_free(&draft);
+    return written;
+}
+
+void export_gds(FILE *file, const Export *export) {
+    if (!export->sources->pieces[SOURCE_GDS])
+        note("the library was read from LEF, so its GDSII holds only pins and obstructions");
+    Input draft = draft_of(export);
+    Library written = read_back(export, &draft);
+    fwrite(draft.bytes, 1, draft.size, file);
+    library_free(&written);
+    input_free(&draft);
+}

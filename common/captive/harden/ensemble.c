@@ -1,0 +1,133 @@
+#include "captive/harden/ensemble.h"
+
+#include <string.h>
+
+#include "base/array.h"
+#include "captive/image/fabrication.h"
+
+enum { FRINGE = 2 }; // pixels by which fabrication may have widened a shape that is removed
+
+static const int MIRRORING_OF[] = {0, 1, 0, 2, 0, 3, 0, 0};
+
+static Rect on_sample(const Sample *sample, Rect pixels) {
+    int32_t width = sample->image.planes->width, height = sample->image.planes->height;
+    Rect at = rect_moved(pixels, sample->offset);
+    if (sample->mirroring & 1)
+        at = (Rect){width - at.x1, at.y0, width - at.x0, at.y1};
+    if (sample->mirroring & 2)
+        at = (Rect){at.x0, height - at.y1, at.x1, height - at.y0};
+    return pixels_clipped(at, width, height);
+}
+
+static Sample sample_new(const Draft *draft, int mirroring, Random random) {
+    Sample sample = {image_copy(&draft->image), .mirroring = mirroring};
+    Fabrication fabrication = fabrication_default(&sample.image);
+    sample.offset = fabricate(&sample.image, &fabrication, random);
+    for (int32_t plane = 0; mirroring && plane < sample.image.plane_count; plane++)
+        bitmap_mirror(&sample.image.planes[plane], mirroring & 1, mirroring & 2);
+    sample.kept = image_copy(&sample.image);
+    return sample;
+}
+
+static const float *read_view(View *view, Rect changed, int32_t classes) {
+    const float *logits = reading_try(view->reading, changed);
+    for (int32_t k = 0; k < classes; k++)
+        view->tried[k] = logits[k] / view->unit;
+    return view->tried;
+}
+
+static void open_view(View *view, Sample *sample, const Recogniser *model, Rect region) {
+    int32_t planes[IMAGE_PLANE_LIMIT], classes = model->shape.classes;
+    recogniser_find_planes(model, &sample->image, planes);
+    *view = (View){sample, .unit = model->lead, NEW(float, classes), NEW(float, classes)};
+    for (int32_t i = 0; i < model->shape.planes; i++)
+        view->planes[i] = sample->image.planes[planes[i]];
+    Rect bounds = picture_bounds(view->planes, model->shape.planes);
+    region = on_sample(sample, rect_grown(region, FRINGE));
+    view->reading =
+        reading_new(model, view->planes, edit_has(bounds) ? rect_hull(region, bounds) : region);
+    memcpy(view->logits, read_view(view, (Rect){0}, classes), classes * sizeof(float));
+}
+
+Panel panel_new(const Draft *draft, Recogniser *const *models, int32_t samples, bool mirrored,
+                Random random) {
+    Panel panel = {.classes = models[0]->shape.classes, .queries = samples * LENGTH(models)};
+    for (int32_t i = 0; i < samples; i++) {
+        int mirroring = mirrored ? MIRRORING_OF[i % COUNT_OF(MIRRORING_OF)] : 0;
+        arrput(panel.samples, sample_new(draft, mirroring, random_fork(random, i)));
+    }
+    View *view = arraddnptr(panel.views, panel.queries);
+    foreach (sample, panel.samples)
+        foreach (model, models)
+            open_view(view++, sample, *model, draft->region);
+    return panel;
+}
+
+void panel_free(Panel *panel) {
+    foreach (view, panel->views) {
+        reading_free(view->reading);
+        free(view->logits);
+        free(view->tried);
+    }
+    foreach (sample, panel->samples) {
+        image_free(&sample->image);
+        image_free(&sample->kept);
+    }
+    arrfree(panel->views);
+    arrfree(panel->samples);
+}
+
+// Leaves out the corners that touch nothing, as fabrication would.
+static void fill_rounded(Bitmap *plane, Rect pixels) {
+    Rect bare[4];
+    int bare_count = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        int32_t x = corner & 1 ? pixels.x1 - 1 : pixels.x0,
+                y = corner & 2 ? pixels.y1 - 1 : pixels.y0;
+        Rect pixel = {x, y, x + 1, y + 1};
+        if (bitmap_count(plane, rect_grown(pixel, 1)) == 0)
+            bare[bare_count++] = pixel;
+    }
+    bitmap_fill(plane, pixels, true);
+    while (bare_count--)
+        bitmap_fill(plane, bare[bare_count], false);
+}
+
+// Returns the pixels that may have changed.
+static Rect draw(Sample *sample, const Move *move) {
+    Rect changed = {0};
+    foreach (stroke, move->strokes, ((Span){0, move->stroke_count})) {
+        bool removes = !stroke->value && edit_has(move->edit.removed);
+        Rect pixels = on_sample(sample, rect_grown(stroke->pixels, removes ? FRINGE : 0));
+        if (stroke->value)
+            fill_rounded(&sample->image.planes[stroke->plane], pixels);
+        else
+            bitmap_fill(&sample->image.planes[stroke->plane], pixels, false);
+        changed = stroke == move->strokes ? pixels : rect_hull(changed, pixels);
+    }
+    return changed;
+}
+
+static void copy_rows(Image *to, const Image *from, Rect pixels) {
+    for (int32_t plane = 0; plane < to->plane_count; plane++)
+        memcpy(bitmap_row(&to->planes[plane], pixels.y0),
+               bitmap_row(&from->planes[plane], pixels.y0),
+               (size_t)(pixels.y1 - pixels.y0) * to->planes->stride * sizeof(uint64_t));
+}
+
+const float *panel_try(Panel *panel, View *view, const Move *move) {
+    Rect changed = draw(view->sample, move);
+    read_view(view, changed, panel->classes);
+    copy_rows(&view->sample->image, &view->sample->kept, changed);
+    panel->queries++;
+    return view->tried;
+}
+
+void panel_keep(Panel *panel, const Move *move) {
+    foreach (sample, panel->samples)
+        copy_rows(&sample->kept, &sample->image, draw(sample, move));
+    foreach (view, panel->views) {
+        reading_keep(view->reading);
+        memcpy(view->logits, view->tried, panel->classes * sizeof(float));
+    }
+}

@@ -1,0 +1,269 @@
+#include "captive/harden/hardening.h"
+
+#include <string.h>
+
+#include "base/array.h"
+#include "base/progress.h"
+#include "captive/drc/check.h"
+#include "captive/harden/search_report.h"
+#include "captive/harden/twin.h"
+#include "captive/image/image_stream.h"
+
+enum { BATCH = 256 };
+
+typedef struct {
+    const Hardening *hardening;
+    const char *against;
+    const Library *twinned; // the library that `twins` are of
+    Twin *twins;
+    SearchReport report;
+    bool *cells_twinned; // stb_ds array: for each of `twins`, whether its image has come
+    int64_t replaced;    // images whose edits a control has replaced
+    ImageStream stream;
+    Arena arena;
+} Job;
+
+static const char *check_models(Recogniser *const *models, Arena *arena) {
+    const char *ids = "";
+    foreach (model, models) {
+        const Recogniser *one = *model;
+        bool same = one->shape.classes == models[0]->shape.classes;
+        for (int32_t k = 0; same && k < one->shape.classes; k++)
+            same = strcmp(one->classes[k], models[0]->classes[k]) == 0;
+        if (!same)
+            fail("%s: the model's classes are not those of %s; "
+                 "train all the models on one library",
+                 one->model->source, models[0]->model->source);
+        ids = arena_format(arena, "%s%s%s", ids, *ids ? "," : "", one->id);
+    }
+    return ids;
+}
+
+static bool is_control(const Hardening *hardening, const Image *image) {
+    return hardening->matches_search && image->searched;
+}
+
+// New edits are made on top of the earlier ones.
+static void check_earlier_edits(const Image *image) {
+    if (image_has_free_changes(image))
+        fail("the image of %s has changed pixels and no edits for them, which legal edits would "
+             "replace; put drcfilter, without --paper, before this advgen",
+             image->name);
+    Verdict fault = image->edits
+                        ? check_edits(&image->library->rules, image->cell, image->edits).rule
+                        : VERDICT_LEGAL;
+    if (fault)
+        fail("the edits that %s has are illegal: %s; put drcfilter before this advgen", image->name,
+             verdict_text(fault));
+}
+
+static void check_image(const Hardening *hardening, const Image *image) {
+    const SearchSettings *settings = &hardening->search;
+    int32_t planes[IMAGE_PLANE_LIMIT];
+    foreach (model, settings->models)
+        recogniser_find_planes(*model, image, planes);
+    if (settings->unconstrained)
+        return;
+    if (!image->cell)
+        fail("%s is a picture without a cell, so no edit can be checked; give --unconstrained",
+             image->name);
+    if (image->copy)
+        fail("the image of %s has been through morph, but fabrication comes after the edit; "
+             "put morph after drcfilter",
+             image->name);
+    if (settings->method != METHOD_TWIN)
+        draft_check_rules(image);
+    if (!is_control(hardening, image))
+        check_earlier_edits(image);
+}
+
+static const Twin *twin_of(const Job *job, const Image *image) {
+    foreach (twin, job->twins)
+        if (twin->cell == image->cell)
+            return twin;
+    return NULL;
+}
+
+static void find_twins(Job *job, const Library *library) {
+    twins_free(job->twins);
+    job->twins = twins_find(job->twinned = library);
+    CLEAR(job->cells_twinned);
+    for (int32_t i = 0; i < LENGTH(job->twins); i++)
+        arrput(job->cells_twinned, false);
+}
+
+// Another shard may hold the partner, so this is no error.
+static void tell_lone_twins(const Job *job) {
+    foreach (twin, job->twins)
+        foreach (partner, job->twins)
+            if (twin->group == partner->group && job->cells_twinned[twin - job->twins] &&
+                !job->cells_twinned[partner - job->twins])
+                note("%s hides nothing until its twin %s, which has no image here, is edited too",
+                     twin->cell->name, partner->cell->name);
+}
+
+static Finding untouched(const Image *image, Stop why) {
+    return (Finding){image_copy(image), .stop = why};
+}
+
+static Finding twinned(const Twin *twin, const Image *image) {
+    if (!twin)
+        return untouched(image, STOP_NO_TWIN);
+    Finding finding = {image_copy(image), LENGTH(twin->edits), .stop = STOP_TWINNED};
+    Image *edited = &finding.image;
+    bool contacts_edited = false;
+    foreach (edit, image->edits)
+        contacts_edited |= edit_has(edit->contact) || edit_has(edit->removed);
+    foreach (edit, twin->edits)
+        arrput(edited->edits, *edit);
+    if (contacts_edited ||
+        (image->edits && check_edits(&image->library->rules, image->cell, edited->edits).rule))
+        fail("the edits that %s has are in the way of its twin's contacts; put advgen --method "
+             "twin before any other advgen",
+             image->name);
+    edited->stage = IMAGE_PROPOSED;
+    edited->twinned = true;
+    image_draw(edited);
+    return finding;
+}
+
+// The image before its last search, if that can be known.
+static Image before_search(const Image *image) {
+    Image start = image_copy(image);
+    if (!image->cell)
+        return start;
+    while (LENGTH(start.edits) > image->earlier_edits)
+        (void)arrpop(start.edits);
+    if (LENGTH(start.edits) == 0) {
+        arrfree(start.edits);
+        start.against = NULL;
+    }
+    start.stage = start.edits ? IMAGE_PROPOSED : IMAGE_ORIGINAL;
+    image_draw(&start);
+    return start;
+}
+
+static int64_t pixels_to_change(const Hardening *hardening, const Image *image,
+                                const Image *start) {
+    if (is_control(hardening, image))
+        return pixels_changed(start, image);
+    Rect bounds = picture_bounds(image->planes, image->plane_count);
+    return (int64_t)(hardening->random_share * (bounds.x1 - bounds.x0) * (bounds.y1 - bounds.y0));
+}
+
+// `start` is the image less the edits that a control replaces.
+static Finding find(const Job *job, const Image *image, const Image *start) {
+    const SearchSettings *settings = &job->hardening->search;
+    Random random = random_fork_named(random_from_seed(job->hardening->seed), image->name);
+    random = random_fork(random_fork(random, image->variant), image->copy);
+    if (image->twinned && (settings->method == METHOD_TWIN || !draft_kinds(image)))
+        return untouched(image, STOP_EDITED_BEFORE);
+    if (settings->method == METHOD_TWIN)
+        return twinned(twin_of(job, image), image);
+    if (!*image->class_name || (method_asks_models(settings->method) &&
+                                recogniser_class(settings->models[0], image->class_name) < 0))
+        return untouched(image, STOP_NO_CLASS);
+    if (settings->method == METHOD_RANDOM)
+        return search_at_random(settings, start, pixels_to_change(job->hardening, image, start),
+                                random);
+    return search_image(settings, image, random);
+}
+
+// One search: of an image, or toward one of its variants.
+typedef struct {
+    const Image *image;
+    int32_t variant; // 0 for the image itself
+    Outcome outcome;
+} Task;
+
+static void run_task(const Job *job, Task *task) {
+    Image image = *task->image;
+    image.variant = task->variant ? task->variant : image.variant;
+    Image start = is_control(job->hardening, &image) ? before_search(&image) : image_copy(&image);
+    Outcome *outcome = &task->outcome;
+    *outcome = (Outcome){find(job, &image, &start), .twin = twin_of(job, &image)};
+    Image *result = &outcome->finding.image;
+    outcome->pixels = pixels_changed(&start, result);
+    result->searched =
+        method_asks_models(job->hardening->search.method) && outcome->finding.stop != STOP_NO_CLASS;
+    result->earlier_edits = LENGTH(start.edits);
+    if (outcome->finding.moves == 0)
+        result->variant = task->image->variant;
+    image_free(&start);
+}
+
+static const char *models_joined(const char *earlier, const char *now, Arena *arena) {
+    if (!earlier || !*earlier)
+        return now;
+    return strstr(earlier, now) ? earlier : arena_format(arena, "%s,%s", earlier, now);
+}
+
+// A cell that gets variants is written too if it has edits of its own, or if its first variant has
+// no new ones.
+static void write_task(Job *job, Task *task, int32_t place) {
+    Finding *finding = &task->outcome.finding;
+    Writer *writer = job->stream.writer;
+    if (task->outcome.twin)
+        job->cells_twinned[task->outcome.twin - job->twins] = true;
+    if (task->variant > 1 && !finding->moves)
+        return;
+    if (task->variant == 1 && finding->moves &&
+        (task->image->edits || image_has_free_changes(task->image)))
+        image_write(writer, task->image);
+    if (finding->moves)
+        finding->image.against = models_joined(finding->image.against, job->against, &job->arena);
+    image_write(writer, &finding->image);
+    search_report_add(&job->report, writer, &task->outcome);
+    image_stream_annotate(&job->stream, place, 0);
+}
+
+static void treat_batch(Job *job, const Image *images, int32_t count) {
+    Task *tasks = NULL;
+    int32_t variants = job->hardening->variants;
+    foreach (image, images, ((Span){0, count}))
+        for (int32_t variant = MIN(1, variants); variant <= variants; variant++)
+            arrput(tasks, ((Task){image, variant}));
+    int32_t done = 0;
+#pragma omp parallel for schedule(dynamic)
+    for (int32_t i = 0; i < LENGTH(tasks); i++) {
+        run_task(job, &tasks[i]);
+#pragma omp critical
+        progress("searching", ++done, LENGTH(tasks));
+    }
+    foreach (task, tasks) {
+        write_task(job, task, (int32_t)(task->image - images));
+        image_free(&task->outcome.finding.image);
+    }
+    arrfree(tasks);
+}
+
+void harden_stream(Reader *reader, Writer *writer, const Hardening *hardening) {
+    const SearchSettings *settings = &hardening->search;
+    Job job = {hardening, .report = search_report_new(settings->method, hardening->report)};
+    job.against = check_models(settings->models, &job.arena);
+    job.stream = (ImageStream){reader, writer, .outdates = ALL_ANNOTATIONS};
+    Image *images = NEW(Image, BATCH);
+    for (int32_t count = 0; (count = images_read(&job.stream, images, BATCH));) {
+        for (int32_t i = 0; i < count; i++) {
+            check_image(hardening, &images[i]);
+            hardening->check_options(&images[i]);
+            job.replaced += is_control(hardening, &images[i]);
+        }
+        if (settings->method == METHOD_TWIN && job.twinned != images->library)
+            find_twins(&job, images->library);
+        treat_batch(&job, images, count);
+        while (count--)
+            image_free(&images[count]);
+    }
+    search_report_finish(&job.report);
+    if (job.replaced)
+        note("as a control, these edits replace those of the last search in %ld images; --share "
+             "adds to them instead",
+             (long)job.replaced);
+    tell_lone_twins(&job);
+    twins_free(job.twins);
+    arrfree(job.cells_twinned);
+    free(images);
+    image_stream_free(&job.stream);
+    arena_free(&job.arena);
+}

@@ -1,0 +1,132 @@
+#include "captive/harden/search_report.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+SearchReport search_report_new(Method method, FILE *table) {
+    if (table)
+        fputs("# cell\tvariant\tclass\tstopped\tedits\tpixels\tqueries\tmetal_um2\tcapacitance_aF\t"
+              "contacts_added\tcontacts_removed\ttwin_group\tthin_connections\n",
+              table);
+    return (SearchReport){method, table};
+}
+
+// Keeps the list's closing NUL.
+static void list_add(char **list, const char *item) {
+    if (*list) {
+        arrlast(*list) = ',';
+        arrput(*list, ' ');
+    }
+    size_t size = strlen(item) + 1;
+    memcpy(arraddnptr(*list, size), item, size);
+}
+
+static void write_record(Writer *writer, Method method, const Outcome *outcome, EditCost cost) {
+    const Finding *finding = &outcome->finding;
+    record_begin(writer, "search");
+    put_text(writer, "name", finding->image.name);
+    put_integer(writer, "variant", finding->image.variant);
+    put_text(writer, "method", METHOD_NAMES[method]);
+    put_text(writer, "stopped", STOP_TEXTS[finding->stop]);
+    put_integer(writer, "edits", finding->moves);
+    put_integer(writer, "pixels", outcome->pixels);
+    put_integer(writer, "queries", finding->queries);
+    put_edit_cost(writer, cost);
+    if (finding->stop == STOP_TWINNED) {
+        put_integer(writer, "twin_group", outcome->twin->group);
+        put_integer(writer, "thin_connections", outcome->twin->thin_connections);
+    }
+    record_end(writer);
+}
+
+// A picture's name may hold anything.
+static void print_field(FILE *table, const char *text) {
+    for (; *text; text++)
+        if (strchr("\t\n\r\\", *text))
+            fprintf(table, "\\x%02x", *text);
+        else
+            fputc(*text, table);
+    fputc('\t', table);
+}
+
+static void print_line(FILE *table, const Outcome *outcome, EditCost cost) {
+    const Finding *finding = &outcome->finding;
+    print_field(table, finding->image.name);
+    fprintf(table, "%d\t", finding->image.variant);
+    print_field(table, finding->image.class_name);
+    fprintf(table, "%s\t%d\t%" PRId64 "\t%" PRId64 "\t%.4f\t", STOP_TEXTS[finding->stop],
+            finding->moves, outcome->pixels, finding->queries, cost.metal_area);
+    if (isnan(cost.capacitance))
+        fputc('-', table);
+    else
+        fprintf(table, "%.1f", cost.capacitance);
+    fprintf(table, "\t%d\t%d\t", cost.contacts_added, cost.contacts_removed);
+    if (finding->stop == STOP_TWINNED)
+        fprintf(table, "%d\t%d\n", outcome->twin->group, outcome->twin->thin_connections);
+    else
+        fputs("-\t-\n", table);
+}
+
+void search_report_add(SearchReport *report, Writer *writer, const Outcome *outcome) {
+    const Finding *finding = &outcome->finding;
+    const Image *image = &finding->image;
+    EditCost cost = {0};
+    if (image->edits)
+        cost = edits_cost(&image->library->rules, image->cell, image->edits);
+    write_record(writer, report->method, outcome, cost);
+    if (report->table)
+        print_line(report->table, outcome, cost);
+    report->images++;
+    report->stops[finding->stop]++;
+    report->queries += finding->queries;
+    if (finding->stop == STOP_NO_ROOM)
+        list_add(&report->without_room, image->name);
+    if (finding->stop == STOP_TWINNED && outcome->twin->thin_connections)
+        list_add(&report->thinned, image->name);
+    if (finding->moves == 0)
+        return;
+    report->changed++;
+    report->moves += finding->moves;
+    report->pixels += outcome->pixels;
+    report->cost.metal_area += cost.metal_area;
+    report->cost.capacitance += cost.capacitance;
+    report->cost.contacts_added += cost.contacts_added;
+    report->cost.contacts_removed += cost.contacts_removed;
+}
+
+static void tell_stops(const SearchReport *report) {
+    Arena arena = {0};
+    char *stops = NULL;
+    for (Stop stop = 0; stop < STOPS; stop++)
+        if (report->stops[stop])
+            list_add(&stops,
+                     arena_format(&arena, "%" PRId64 " %s", report->stops[stop], STOP_TEXTS[stop]));
+    note("%s changed %" PRId64 " of %" PRId64 " images with %" PRId64 " queries: %s",
+         METHOD_NAMES[report->method], report->changed, report->images, report->queries, stops);
+    arrfree(stops);
+    arena_free(&arena);
+}
+
+void search_report_finish(SearchReport *report) {
+    tell_stops(report);
+    double changed = (double)report->changed;
+    EditCost cost = report->cost;
+    if (report->changed)
+        note("a changed image has on average %.1f edits of %.0f pixels in all",
+             (double)report->moves / changed, (double)report->pixels / changed);
+    char capacitance[64] = "an unknown capacitance";
+    if (report->changed && !isnan(cost.capacitance))
+        snprintf(capacitance, sizeof capacitance, "%.0f aF", cost.capacitance / changed);
+    if (cost.metal_area > 0 || cost.contacts_added || cost.contacts_removed)
+        note("all its edits add %.3f µm² of metal and %s, and add %.1f and remove %.1f "
+             "contacts",
+             cost.metal_area / changed, capacitance, cost.contacts_added / changed,
+             cost.contacts_removed / changed);
+    if (report->without_room)
+        note("passed on unchanged for lack of room: %s", report->without_room);
+    if (report->thinned)
+        note("a connection keeps under half of its contacts in: %s", report->thinned);
+    arrfree(report->without_room);
+    arrfree(report->thinned);
+}

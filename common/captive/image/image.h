@@ -1,0 +1,81 @@
+// A picture of a cell, with the edits that it shows. It is also how edits travel down a pipe:
+//
+//   rasterize  writes IMAGE_ORIGINAL, or draws an image anew with the stage and edits that it has.
+//   advgen     either changes pixels freely and sets IMAGE_PERTURBED, or adds to `edits`, calls
+//              image_draw() and sets IMAGE_PROPOSED. For variants it writes several images a cell.
+//   drcfilter  turns both into IMAGE_LEGAL: `edits` obey every rule, and the pixels show them.
+//   morph      writes copies with other pixels; the stage and the edits stay.
+//   cell2lib   applies the edits of the IMAGE_LEGAL images.
+#ifndef FABVEIL_CAPTIVE_IMAGE_IMAGE_H
+#define FABVEIL_CAPTIVE_IMAGE_IMAGE_H
+
+#include "captive/image/cell_images.h"
+#include "captive/library/edit.h"
+#include "geom/bitmap.h"
+#include "geom/raster.h"
+
+enum { IMAGE_PLANE_LIMIT = 16 };
+
+typedef enum {
+    IMAGE_ORIGINAL,
+    IMAGE_PERTURBED,
+    IMAGE_PROPOSED,
+    IMAGE_LEGAL,
+    IMAGE_PAPER_RULE, // from `drcfilter --paper`: may be illegal, so cell2lib refuses it
+    IMAGE_STAGES
+} ImageStage;
+
+// Owns its planes and edits. The texts belong to the stream that it came from, or to the caller.
+typedef struct {
+    const Library *library;
+    const Cell *cell;       // NULL for a user's own picture
+    const char *name;       // the cell's or the picture's
+    const char *class_name; // "" if it has none
+    const char *layers;     // the planes' layers, joined by commas: "metal1", "metal1,contact"
+    const char *against;    // for advgen: names the models that it attacked; "" or NULL if none
+    int32_t pixel;          // pm
+    int32_t copy;           // 0 as designed; morph numbers its copies from 1
+    int32_t variant;        // 0 for the cell itself, N for the one written as NAME__vN
+    ImageStage stage;
+    Edit *edits;           // stb_ds array
+    bool twinned;          // its contacts are those of a cell of another class, and must stay so
+    bool searched;         // its last stage of editing was a search against models, on these layers
+    int32_t earlier_edits; // if so, how many of its edits it had before that search
+    const char *origin;    // for a user's picture: a checksum of it as read, which its copies keep
+    int32_t plane_count;
+    Bitmap planes[IMAGE_PLANE_LIMIT]; // all of one size
+} Image;
+
+// The unedited cell. Fails if a layer is unknown or the cell does not fit.
+Image image_of_cell(const Library *library, const Cell *cell, const char *layers, int32_t width,
+                    int32_t height, int32_t pixel);
+
+// Fails unless the library has shapes on each of the layers. Those joined by + share a plane.
+void image_check_layers(const Library *library, const char *layers);
+int32_t planes_named(const char *layers);
+
+// Draws the planes anew from the cell and image->edits.
+void image_draw(Image *image);
+
+// Draws one more edit onto the planes. It does not add it to image->edits.
+void image_draw_edit(Image *image, const Edit *edit);
+
+// Where the pixels lie on the cell. The cell's centre is at the image's, so bitmap_mirror() gives
+// the other orientations in which cells are placed, to within a pixel.
+PixelGrid image_grid(const Image *image);
+
+// The first plane that shows the layer in this role, or -1.
+int32_t image_plane_of(const Image *image, Role role);
+
+// Whether it shows changes that its edits do not describe.
+static inline bool image_has_free_changes(const Image *image) {
+    return image->stage == IMAGE_PERTURBED || image->stage == IMAGE_PAPER_RULE;
+}
+
+// A checksum of the pixels, as text.
+const char *image_checksum(const Image *image, Arena *arena);
+
+Image image_copy(const Image *image);
+void image_free(Image *image);
+
+#endif

@@ -1,0 +1,269 @@
+#include "captive/image/library_records.h"
+
+#include <string.h>
+
+#include "captive/image/image_stream.h"
+#include "geom/cover.h"
+
+enum { RECT_ITEMS = sizeof(Rect) / sizeof(int32_t) };
+
+static const char *const STAGE_NAMES[IMAGE_STAGES + 1] = {"original", "perturbed",  "proposed",
+                                                          "legal",    "paper-rule", NULL};
+
+// A member of each item of an stb_ds array, as one field of a record.
+#define PUT_MEMBERS(writer, key, array, member) \
+    put_members(writer, key, array, arrlenu(array), sizeof *(array), \
+                offsetof(typeof(*(array)), member), sizeof(array)->member, \
+                _Generic((array)->member, const char *: true, default: false))
+
+static void put_members(Writer *writer, const char *key, const void *items, size_t count,
+                        size_t stride, size_t offset, size_t size, bool texts) {
+    char *members = allocate(count, size);
+    for (size_t i = 0; i < count; i++)
+        memcpy(members + i * size, (const char *)items + i * stride + offset, size);
+    if (texts)
+        put_texts(writer, key, (const char **)members, count);
+    else
+        put_items(writer, key, COLUMN_I32, members, count * size / sizeof(int32_t));
+    free(members);
+}
+
+static void *get_integers(const Record *record, const char *key, size_t count, Arena *arena) {
+    int32_t *items = ARENA_NEW(arena, int32_t, count);
+    get_items(record, key, COLUMN_I32, items, count);
+    return items;
+}
+
+static const Rect *get_rects(const Record *record, const char *key, size_t count, Arena *arena) {
+    const Rect *rects = get_integers(record, key, count * RECT_ITEMS, arena);
+    for (const Rect *rect = rects; rect < rects + count; rect++)
+        if (rect->x0 > rect->x1 || rect->y0 > rect->y1 || !rect_holds(EVERYWHERE, *rect) ||
+            (rect->x0 == rect->x1) != (rect->y0 == rect->y1))
+            record_fail(record,
+                        "this record's '%s' holds a rectangle that is inverted, flat or "
+                        "too far out; see fabveil-library(5)",
+                        key);
+    return rects;
+}
+
+static int index_of_name(const Record *record, const char *const *names, const char *name) {
+    for (int i = 0; names[i]; i++)
+        if (strcmp(names[i], name) == 0)
+            return i;
+    record_fail(record, "'%s' is no stage or kind of edit; see fabveil-library(5)", name);
+}
+
+static void cell_write(Writer *writer, const Cell *cell) {
+    record_begin(writer, "cell");
+    put_text(writer, "name", cell->name);
+    put_text(writer, "class", cell->class_name);
+    put_text(writer, "frozen", cell->frozen);
+    put_flag(writer, "block", cell->block);
+    put_items(writer, "outline", COLUMN_I32, &cell->outline, RECT_ITEMS);
+    PUT_MEMBERS(writer, "shape_layers", cell->shapes, layer);
+    PUT_MEMBERS(writer, "shape_rects", cell->shapes, rect);
+    PUT_MEMBERS(writer, "label_names", cell->labels, name);
+    PUT_MEMBERS(writer, "label_points", cell->labels, at);
+    record_end(writer);
+}
+
+static Shape *get_shapes(const Record *record, const Library *library, Arena *scratch) {
+    size_t count = get_column(record, "shape_layers", COLUMN_I32).count;
+    const int32_t *layers = get_integers(record, "shape_layers", count, scratch);
+    const Rect *rects = get_rects(record, "shape_rects", count, scratch);
+    Shape *shapes = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (layers[i] < 0 || layers[i] >= LENGTH(library->layers))
+            record_fail(record, "this cell uses layer %d, which its library lacks", layers[i]);
+        arrput(shapes, ((Shape){layers[i], rects[i]}));
+    }
+    return shapes;
+}
+
+Cell cell_from_record(const Record *record, Library *library) {
+    Arena scratch = {0}, *arena = &library->arena;
+    Cell cell = {.name = get_text(record, "name", arena),
+                 .class_name = get_text(record, "class", arena),
+                 .frozen = get_text(record, "frozen", arena),
+                 .block = get_flag(record, "block"),
+                 .outline = *get_rects(record, "outline", 1, &scratch),
+                 .shapes = get_shapes(record, library, &scratch)};
+    size_t count = 0;
+    const char **names = get_texts(record, "label_names", arena, &count);
+    const Point *points = get_integers(record, "label_points", 2 * count, &scratch);
+    for (size_t i = 0; i < count; i++) {
+        if (!rect_holds(EVERYWHERE, rect_between(points[i], points[i])))
+            record_fail(record, "this cell's label %s lies too far out", names[i]);
+        arrput(cell.labels, ((PinLabel){names[i], points[i]}));
+    }
+    arena_free(&scratch);
+    return cell;
+}
+
+void library_write(Writer *writer, const Library *library) {
+    record_begin(writer, "library");
+    put_text(writer, "rules", library->rules.text ? library->rules.text : "");
+    put_integer(writer, "unit", library->unit);
+    put_texts(writer, "classes", library->classes, arrlenu(library->classes));
+    PUT_MEMBERS(writer, "layer_names", library->layers, name);
+    PUT_MEMBERS(writer, "layer_numbers", library->layers, number);
+    PUT_MEMBERS(writer, "layer_datatypes", library->layers, datatype);
+    record_end(writer);
+    for (int32_t i = 0; i < LENGTH(library->cells); i++)
+        cell_write(writer, &library->cells[i]);
+}
+
+Library library_from_record(const Record *record) {
+    Arena start = {0};
+    Rules rules = rules_parse("the stream's rules", get_text(record, "rules", &start), &start);
+    Library library = library_new(rules, start);
+    if (record_has(record, "unit"))
+        library_set_unit(&library, (int32_t)get_integer(record, "unit", 0, 2 * PM_PER_UM));
+    Arena *arena = &library.arena;
+    size_t count = 0;
+    const char **classes = get_texts(record, "classes", arena, &count);
+    for (size_t i = 0; i < count; i++)
+        arrput(library.classes, classes[i]);
+    const char **names = get_texts(record, "layer_names", arena, &count);
+    const int32_t *numbers = get_integers(record, "layer_numbers", count, arena);
+    const int32_t *datatypes = get_integers(record, "layer_datatypes", count, arena);
+    for (size_t i = 0; i < arrlenu(rules.layers); i++)
+        if (i >= count || strcmp(names[i], rules.layers[i].name) != 0)
+            record_fail(record, "this library's layers do not start with those of its rules");
+    for (size_t i = arrlenu(rules.layers); i < count; i++)
+        arrput(library.layers, ((Layer){names[i], numbers[i], datatypes[i]}));
+    return library;
+}
+
+static void put_edits(Writer *writer, const Edit *edits) {
+    const char **kinds = NULL;
+    for (int32_t i = 0; i < LENGTH(edits); i++)
+        arrput(kinds, EDIT_KIND_NAMES[edits[i].kind]);
+    put_texts(writer, "edit_kinds", kinds, arrlenu(kinds));
+    PUT_MEMBERS(writer, "edit_metal", edits, metal);
+    PUT_MEMBERS(writer, "edit_contact", edits, contact);
+    PUT_MEMBERS(writer, "edit_removed", edits, removed);
+    arrfree(kinds);
+}
+
+static Edit *get_edits(const Record *record) {
+    Arena scratch = {0};
+    size_t count = 0;
+    const char **kinds = get_texts(record, "edit_kinds", &scratch, &count);
+    if (count > EDIT_LIMIT)
+        record_fail(record, "this image has %zu edits; the limit is %d", count, EDIT_LIMIT);
+    const Rect *metal = get_rects(record, "edit_metal", count, &scratch);
+    const Rect *contact = get_rects(record, "edit_contact", count, &scratch);
+    const Rect *removed = get_rects(record, "edit_removed", count, &scratch);
+    Edit *edits = NULL;
+    for (size_t i = 0; i < count; i++) {
+        EditKind kind = index_of_name(record, EDIT_KIND_NAMES, kinds[i]);
+        arrput(edits, ((Edit){kind, metal[i], contact[i], removed[i]}));
+    }
+    arena_free(&scratch);
+    return edits;
+}
+
+static size_t row_size(int32_t width) {
+    return (size_t)(width + 7) / 8;
+}
+
+static void put_planes(Writer *writer, const Image *image) {
+    int32_t width = image->planes[0].width, height = image->planes[0].height;
+    uint8_t *bytes = NULL;
+    for (int32_t plane = 0; plane < image->plane_count; plane++)
+        for (int32_t y = 0; y < height; y++)
+            memcpy(arraddnptr(bytes, row_size(width)), bitmap_row(&image->planes[plane], y),
+                   row_size(width));
+    put_integer(writer, "width", width);
+    put_integer(writer, "height", height);
+    put_items(writer, "bits", COLUMN_U8, bytes, arrlenu(bytes));
+    arrfree(bytes);
+}
+
+static void get_planes(const Record *record, Image *image) {
+    int32_t width = (int32_t)get_integer(record, "width", 1, BITMAP_SIDE_LIMIT);
+    int32_t height = (int32_t)get_integer(record, "height", 1, BITMAP_SIDE_LIMIT);
+    Column bits = get_column(record, "bits", COLUMN_U8);
+    image->plane_count = planes_named(image->layers);
+    if (image->plane_count > IMAGE_PLANE_LIMIT ||
+        bits.count != row_size(width) * (size_t)height * (size_t)image->plane_count)
+        record_fail(record, "this image's 'bits' do not match its size and layers");
+    if (image->cell && (int64_t)MAX(width, height) * image->pixel > 2 * CELL_REACH)
+        record_fail(record, "this image's 'pixel' is too large for a cell");
+    const uint8_t *row = bits.bytes;
+    for (Bitmap *plane = image->planes; plane < image->planes + image->plane_count; plane++) {
+        *plane = bitmap_new(width, height);
+        for (int32_t y = 0; y < height; y++, row += row_size(width))
+            memcpy(bitmap_row(plane, y), row, row_size(width));
+        bitmap_trim(plane);
+    }
+}
+
+// Each of these fields is left out where it does not apply.
+static void put_past(Writer *writer, const Image *image) {
+    if (image->twinned || image->edits)
+        put_flag(writer, "twinned", image->twinned);
+    if (image->searched || image->edits)
+        put_flag(writer, "searched", image->searched);
+    if (image->searched)
+        put_integer(writer, "earlier_edits", image->earlier_edits);
+    if (image->origin)
+        put_text(writer, "origin", image->origin);
+}
+
+// Where the record does not say, contacts that were edited against no model may be a twin's.
+static bool may_be_twin(const Image *image) {
+    bool contacts_edited = false;
+    for (int32_t i = 0; i < LENGTH(image->edits); i++)
+        contacts_edited |= edit_has(image->edits[i].contact) || edit_has(image->edits[i].removed);
+    return contacts_edited && !*image->against;
+}
+
+static void get_past(const Record *record, Image *image, Arena *arena) {
+    image->twinned =
+        record_has(record, "twinned") ? get_flag(record, "twinned") : may_be_twin(image);
+    image->searched =
+        record_has(record, "searched") ? get_flag(record, "searched") : *image->against != '\0';
+    if (record_has(record, "earlier_edits"))
+        image->earlier_edits = (int32_t)get_integer(record, "earlier_edits", 0, EDIT_LIMIT);
+    if (record_has(record, "origin"))
+        image->origin = get_text(record, "origin", arena);
+    else if (!image->cell)
+        image->origin = arena_format(arena, "%s/%s", image->class_name, image->name);
+}
+
+void image_write(Writer *writer, const Image *image) {
+    record_begin(writer, "image");
+    put_text(writer, "name", image->name);
+    put_text(writer, "class", image->class_name);
+    put_text(writer, "layers", image->layers);
+    put_integer(writer, "pixel", image->pixel);
+    put_integer(writer, "copy", image->copy);
+    put_integer(writer, "variant", image->variant);
+    put_text(writer, "stage", STAGE_NAMES[image->stage]);
+    put_text(writer, "against", image->against ? image->against : "");
+    put_past(writer, image);
+    put_edits(writer, image->edits);
+    put_planes(writer, image);
+    record_end(writer);
+}
+
+Image image_from_record(const Record *record, const Library *library, Arena *arena) {
+    Image image = {.library = library,
+                   .name = get_text(record, "name", arena),
+                   .class_name = get_text(record, "class", arena),
+                   .layers = get_text(record, "layers", arena),
+                   .against = get_text(record, "against", arena),
+                   .pixel = (int32_t)get_integer(record, "pixel", PM_PER_NM / 10, CELL_REACH),
+                   .copy = (int32_t)get_integer(record, "copy", 0, INT32_MAX),
+                   .variant = (int32_t)get_integer(record, "variant", 0, INT32_MAX),
+                   .stage = index_of_name(record, STAGE_NAMES, get_text(record, "stage", arena)),
+                   .edits = get_edits(record)};
+    image.cell = library_find_cell(library, image.name);
+    if (!image.cell && (library->cells || image.edits))
+        record_fail(record, "this is an image of %s, which its library lacks", image.name);
+    get_past(record, &image, arena);
+    get_planes(record, &image);
+    return image;
+}

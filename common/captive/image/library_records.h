@@ -1,0 +1,14 @@
+// Single `library`, `cell` and `image` records, read with every value checked.
+#ifndef FABVEIL_CAPTIVE_IMAGE_LIBRARY_RECORDS_H
+#define FABVEIL_CAPTIVE_IMAGE_LIBRARY_RECORDS_H
+
+#include "captive/image/image.h"
+#include "record/record.h"
+
+Library library_from_record(const Record *record);
+Cell cell_from_record(const Record *record, Library *library);
+
+// Texts go into `arena`.
+Image image_from_record(const Record *record, const Library *library, Arena *arena);
+
+#endif

@@ -1,0 +1,78 @@
+// A process's layers, gate classes and design rules, as fabveil-rules(5) describes them.
+#ifndef FABVEIL_CAPTIVE_LIBRARY_RULES_H
+#define FABVEIL_CAPTIVE_LIBRARY_RULES_H
+
+#include "base/memory.h"
+
+// Every length and coordinate in captive/ is in picometres, which hold any database unit in use.
+enum { PM_PER_NM = 1000, PM_PER_UM = 1000 * PM_PER_NM };
+
+enum { NO_LAYER = -1, NO_RULE = -1 };
+
+typedef struct {
+    const char *name;
+    int32_t number, datatype; // in GDSII; NO_LAYER for a layer that only LEF has
+} Layer;
+
+typedef struct {
+    const char *name;
+    const char *pattern; // a shell pattern for cell names
+} ClassPattern;
+
+// The layers that have a part in the rules. Only the metal and the contacts are ever edited.
+typedef enum {
+    ROLE_METAL,
+    ROLE_CONTACT,
+    ROLE_ACTIVE,
+    ROLE_POLY,
+    ROLE_VIA, // from the metal up
+    ROLE_OUTLINE,
+    ROLE_LABEL, // where the names of the metal's pins are
+    ROLES
+} Role;
+
+// Of the metal that holds a square of `width`, edges of at least `length` keep `space` apart.
+typedef struct {
+    int32_t width, length, space;
+} WideRule;
+
+// A length that the file does not give is NO_RULE.
+typedef struct {
+    const char *name;
+    const char *text;        // the file itself, which is what travels in a stream
+    bool is_closed;          // by an `end` line, which a stream's copy does not need
+    Layer *layers;           // stb_ds array
+    ClassPattern *patterns;  // stb_ds array; the first match decides
+    int32_t layer_of[ROLES]; // an index into `layers`, or NO_LAYER
+    int32_t pixel, grid;
+    int32_t
+        edit_grid; // on which new metal is proposed; the grid unless the file gives a coarser one
+
+    int32_t metal_width, metal_space, metal_margin;
+    int32_t wide_width, wide_length, wide_space; // the first of `wide`
+    WideRule *wide;                              // stb_ds array, by rising width
+    int32_t landing_length, landing_width;       // the metal under a router's via
+    double metal_area;                           // pm²; 0 for no rule
+    double area_capacitance;                     // aF/µm²
+    double edge_capacitance;                     // aF/µm
+
+    int32_t contact_size, contact_space, contact_margin;
+    int32_t contact_to_poly;  // from a contact on active
+    int32_t contact_inside;   // active or poly all round a contact
+    int32_t contact_overhang; // metal on two opposite sides of a contact
+} Rules;
+
+// Reads the built-in rule set of this name, or else a file. Texts go into `arena`.
+Rules rules_load(const char *name_or_path, Arena *arena);
+
+// `source` names the text in messages.
+Rules rules_parse(const char *source, const char *text, Arena *arena);
+void rules_free(Rules *rules);
+
+// The index of a layer in an stb_ds array, or NO_LAYER.
+int32_t layers_find(const Layer *layers, const char *name);
+
+// NULL if the rules suffice to edit ROLE_METAL or ROLE_CONTACT, else a keyword that they lack.
+const char *rules_lack(const Rules *rules, Role role);
+
+#endif

@@ -1,0 +1,110 @@
+#include "captive/library/source.h"
+
+#include "eda/lef/lef_parser.h"
+
+enum { CHUNK = 8 << 20 };
+
+static const char *const FORMAT_NAMES[SOURCE_FORMATS] = {"gds", "lef", "liberty", "included"};
+
+void source_write(Writer *writer, SourceFormat format, const char *cell, const char *bytes,
+                  size_t size) {
+    for (size_t done = 0; done < size; done += CHUNK) {
+        record_begin(writer, "source");
+        put_text(writer, "format", FORMAT_NAMES[format]);
+        put_text(writer, "cell", cell);
+        put_items(writer, "bytes", COLUMN_U8, bytes + done, MIN(size - done, CHUNK));
+        record_end(writer);
+    }
+}
+
+// Follows the entries of one file, and writes what lies between them.
+typedef struct {
+    Writer *writer;
+    SourceFormat format;
+    const Input *files;
+    int file;
+    size_t done;
+} Cutter;
+
+static void cut_to(Cutter *cutter, size_t end) {
+    source_write(cutter->writer, cutter->format, "",
+                 cutter->files[cutter->file].bytes + cutter->done, end - cutter->done);
+}
+
+static void cut_entry(Cutter *cutter, SourceFormat format, const char *name, TextRange range) {
+    if (range.file == cutter->file) {
+        cut_to(cutter, range.begin);
+        cutter->done = range.end;
+    } else {
+        source_write(cutter->writer, format, "", "\n\n", 2);
+    }
+    source_write(cutter->writer, format, name, cutter->files[range.file].bytes + range.begin,
+                 range.end - range.begin);
+}
+
+void source_write_lef(Writer *writer, const Lef *lef) {
+    if (!lef->macros)
+        return;
+    Cutter cutter = {writer, SOURCE_LEF, lef->files, lef->macros[0].range.file};
+    foreach (macro, lef->macros)
+        cut_entry(&cutter, SOURCE_LEF, macro->name, macro->range);
+    cut_to(&cutter, lef->files[cutter.file].size);
+}
+
+void source_write_liberty(Writer *writer, const Liberty *liberty) {
+    Cutter cutter = {writer, SOURCE_LIBERTY, liberty->files, 0};
+    foreach (cell, liberty->cells)
+        cut_entry(&cutter, cell->range.file ? SOURCE_INCLUDED : SOURCE_LIBERTY, cell->name,
+                  cell->range);
+    cut_to(&cutter, liberty->files[0].size);
+}
+
+bool sources_read(const Record *record, void *sources) {
+    if (!record_is(record, "source"))
+        return false;
+    Arena *arena = &((Sources *)sources)->arena;
+    SourceFormat format = get_choice(record, "format", FORMAT_NAMES, SOURCE_FORMATS, arena);
+    SourcePiece **pieces = &((Sources *)sources)->pieces[format];
+    const char *cell = get_text(record, "cell", arena);
+    if (!*pieces || strcmp(arrlast(*pieces).cell, cell) != 0)
+        arrput(*pieces, (SourcePiece){cell});
+    Column chunk = get_column(record, "bytes", COLUMN_U8);
+    char **bytes = &arrlast(*pieces).bytes;
+    char *room = arraddnptr(*bytes, chunk.count + 1);
+    if (chunk.count)
+        memcpy(room, chunk.bytes, chunk.count);
+    room[chunk.count] = '\0';
+    (void)arrpop(*bytes);
+    return true;
+}
+
+void sources_parse_lef(const Sources *sources, Lef *lef) {
+    Input joined = {"the stream's LEF"};
+    FILE *text = open_memstream(&joined.bytes, &joined.size);
+    foreach (piece, sources->pieces[SOURCE_LEF])
+        fwrite(piece->bytes, 1, arrlenu(piece->bytes), text);
+    fclose(text);
+    *lef = (Lef){0};
+    arrput(lef->files, joined);
+    Lexer lexer = {lef->files, .scale = LEF_UNITS};
+    LefParser parser = {lef, &lexer};
+    const char *start = joined.bytes;
+    foreach (piece, sources->pieces[SOURCE_LEF]) {
+        if (*piece->cell) {
+            lexer_seek(&lexer, start);
+            lexer_expect(&lexer, "MACRO");
+            lef_read_macro(&parser);
+        }
+        start += arrlen(piece->bytes);
+    }
+    arrfree(parser.drafts);
+}
+
+void sources_free(Sources *sources) {
+    for (SourceFormat format = 0; format < SOURCE_FORMATS; format++) {
+        foreach (piece, sources->pieces[format])
+            arrfree(piece->bytes);
+        arrfree(sources->pieces[format]);
+    }
+    arena_free(&sources->arena);
+}

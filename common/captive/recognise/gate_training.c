@@ -1,0 +1,221 @@
+#include "captive/recognise/gate_training.h"
+
+#include <string.h>
+
+#include "base/array.h"
+#include "base/progress.h"
+#include "captive/recognise/dataset.h"
+#include "captive/recognise/recogniser.h"
+#include "nn/adam.h"
+#include "nn/loss.h"
+
+enum { BATCH = 12, LEAST_EPOCHS = 6, LEAST_STEPS = 288, LEAD_SAMPLES = 31 };
+static const double DEFAULT_RATE = 5e-4, DEFAULT_HELD_OUT = 0.2;
+
+typedef struct {
+    Recogniser *recogniser;
+    const Example **examples; // stb_ds array of those not held out
+    float smoothing;
+    Adam adam;
+    Random random;
+} Trainer;
+
+static void take_step(Trainer *trainer, const int32_t *chosen, int32_t count, double rate) {
+    const Recogniser *recogniser = trainer->recogniser;
+    int32_t classes = recogniser->shape.classes, first[BATCH + 1] = {0};
+    const Bitmap *pictures[BATCH];
+    float *target = NEW(float, count *classes);
+    for (int32_t i = 0; i < count; i++) {
+        const Image *image = &trainer->examples[chosen[i]]->image;
+        pictures[i] = image->planes;
+        for (int32_t k = 0; k < classes; k++)
+            target[first[i] + k] = trainer->smoothing / (float)classes;
+        target[first[i] + recogniser_class(recogniser, image->class_name)] +=
+            1 - trainer->smoothing;
+        first[i + 1] = first[i] + classes;
+    }
+    Tape tape = tape_open(recogniser->model, TAPE_TRAINING);
+    tape.random = random_fork(trainer->random, trainer->adam.steps);
+    Tensor *logits = convnet_forward(&tape, &recogniser->net, pictures, count);
+    double loss = softmax_loss(logits, (Groups){count, first}, target, NULL, 1.0F / BATCH);
+    if (!__builtin_isfinite(loss))
+        fail("training diverged at step %d; give a lower --rate", trainer->adam.steps);
+    tape_backward(&tape);
+    tape_close(&tape);
+    adam_step(&trainer->adam, recogniser->model, rate);
+    convnet_cap_biases(&recogniser->net);
+    free(target);
+}
+
+static void train_network(Trainer *trainer, Training training) {
+    int32_t count = LENGTH(trainer->examples), batches = MAX(1, (count + BATCH - 1) / BATCH);
+    int64_t epochs = training.epochs ? training.epochs : MAX(LEAST_EPOCHS, LEAST_STEPS / batches);
+    int64_t steps = epochs * batches;
+    int32_t *order = NEW(int32_t, count);
+    for (int64_t step = 0; step < steps; step++) {
+        int32_t first = (int32_t)(step % batches) * BATCH;
+        if (first == 0)
+            random_permutation(&trainer->random, order, count);
+        take_step(trainer, order + first, MIN(BATCH, count - first),
+                  one_cycle_rate(training.rate > 0 ? training.rate : DEFAULT_RATE,
+                                 (double)step / (double)steps));
+        progress("training", step + 1, steps);
+    }
+    free(order);
+    adam_free(&trainer->adam);
+}
+
+static bool same_design(const Example *a, const Example *b) {
+    return a->cell == b->cell && a->image.library == b->image.library &&
+           a->image.variant == b->image.variant && a->image.stage == b->image.stage &&
+           strcmp(a->image.class_name, b->image.class_name) == 0;
+}
+
+// The copies of a design follow one another, as morph writes them.
+static void learn_templates(const Trainer *trainer) {
+    Recogniser *recogniser = trainer->recogniser;
+    const Bitmap **copies = NULL;
+    for (int32_t i = 0; i < LENGTH(trainer->examples); i++) {
+        const Example *example = trainer->examples[i];
+        arrput(copies, example->image.planes);
+        if (i + 1 < LENGTH(trainer->examples) && same_design(example, trainer->examples[i + 1]))
+            continue;
+        templates_learn(&recogniser->templates,
+                        recogniser_class(recogniser, example->image.class_name), copies,
+                        LENGTH(copies));
+        CLEAR(copies);
+    }
+    arrfree(copies);
+    templates_store(&recogniser->templates, recogniser->model);
+}
+
+// An image may equal one that was trained on, and a model that is trained further has seen others.
+// A photograph's name says nothing of its cell.
+static bool is_unseen(const Exposure *exposure, const Image *image, Split split) {
+    Split seen = exposure_split(exposure, image);
+    return image->cell ? seen == split : seen != SPLIT_TRAINING;
+}
+
+// Tells it for the images of cells, or for the photographs. Returns how many were held out.
+static int32_t tell_accuracy(const Recogniser *recogniser, const Examples *examples, Split split,
+                             bool photographs) {
+    int32_t tested = 0, right = 0, classes = recogniser->shape.classes;
+    Exposure exposure = exposure_of(recogniser->model);
+#pragma omp parallel for schedule(dynamic) reduction(+ : tested, right)
+    for (int32_t i = 0; i < LENGTH(examples->all); i++) {
+        const Image *image = &examples->all[i].image;
+        if (!examples->all[i].held_out || !image->cell != photographs ||
+            !is_unseen(&exposure, image, split))
+            continue;
+        float *logits = NEW(float, classes);
+        recognise(recogniser, image->planes, logits);
+        tested++;
+        right += highest_logit(logits, classes) == recogniser_class(recogniser, image->class_name);
+        free(logits);
+    }
+    exposure_free(&exposure);
+    if (!tested)
+        return 0;
+    Model *model = recogniser->model;
+    const char *unit = photographs ? "photograph" : SPLIT_NAMES[split];
+    const char *accuracy = arena_format(&model->arena, "%.1f", 100.0 * right / tested);
+    model_add_value(model, "held_out_split", unit);
+    model_add_value(model, "held_out_accuracy", accuracy);
+    note("%s%% right on %d held-out images, split by %s", accuracy, tested, unit);
+    return tested;
+}
+
+static void validate(const Recogniser *recogniser, const Examples *examples, Split split,
+                     double share) {
+    model_forget(recogniser->model, "held_out_split");
+    model_forget(recogniser->model, "held_out_accuracy");
+    int32_t tested = tell_accuracy(recogniser, examples, split, false);
+    tested += tell_accuracy(recogniser, examples, split, true);
+    if (!tested && share > 0)
+        note("no unseen image was held out, so there is no accuracy; that takes more copies of "
+             "each cell, or more cells or photographs of each class");
+}
+
+static int compare_floats(const void *a, const void *b) {
+    return COMPARE(*(const float *)a, *(const float *)b);
+}
+
+// Notes the median gap between the two highest logits, which gives the searches their scale.
+static void measure_lead(const Trainer *trainer) {
+    const Recogniser *recogniser = trainer->recogniser;
+    int32_t classes = recogniser->shape.classes;
+    float leads[LEAD_SAMPLES];
+#pragma omp parallel for schedule(dynamic)
+    for (int64_t i = 0; i < LEAD_SAMPLES; i++) {
+        float *logits = NEW(float, classes);
+        recognise(recogniser,
+                  trainer->examples[i * LENGTH(trainer->examples) / LEAD_SAMPLES]->image.planes,
+                  logits);
+        sort_items(logits, classes, sizeof *logits, compare_floats);
+        leads[i] = logits[classes - 1] - logits[classes - 2];
+        free(logits);
+    }
+    sort_items(leads, LEAD_SAMPLES, sizeof *leads, compare_floats);
+    Model *model = recogniser->model;
+    model_add_value(model, "lead",
+                    arena_format(&model->arena, "%.3g", MAX(leads[LEAD_SAMPLES / 2], 0.01)));
+}
+
+static void check_examples(const Recogniser *recogniser, const Examples *examples, bool by_copy) {
+    const char *source = recogniser->model->source;
+    if (source && recogniser->matches_templates)
+        fail("%s: templates cannot be trained further; train new ones on all the images", source);
+    foreach (example, examples->all) {
+        recogniser_check(recogniser, &example->image);
+        if (by_copy && !example->image.cell)
+            fail_usage("--by copy does not apply to photographs, whose copies tell nothing of a "
+                       "new one; leave it out");
+        if (recogniser_class(recogniser, example->image.class_name) < 0)
+            fail("%s: the model has no class %s, which %s has; train a new model", source,
+                 example->image.class_name, example->image.name);
+    }
+}
+
+bool is_template_matching(const char *architecture) {
+    return architecture && strcmp(architecture, TEMPLATE_RECOGNISER) == 0;
+}
+
+Model *gate_train(Reader *reader, Training training, GateTraining gates) {
+    const char *architecture = gates.architecture;
+    Model *start = gates.start;
+    Split split = gates.by_cell ? SPLIT_CELL : SPLIT_COPY;
+    if (start && architecture && strcmp(architecture, start->architecture) != 0)
+        fail("%s: this is a %s model, not %s; leave out --arch", start->source, start->architecture,
+             architecture);
+    Examples examples = examples_read(reader);
+    if (!start && LENGTH(examples.classes) < 2)
+        fail("every image is of class %s; give images of two classes or more", examples.classes[0]);
+    Model *model = start ? start
+                         : recogniser_model_new(architecture ? architecture : DEFAULT_RECOGNISER,
+                                                &examples.all->image, examples.classes,
+                                                LENGTH(examples.classes), training.seed);
+    Trainer trainer = {recogniser_new(model), .smoothing = (float)gates.smoothing,
+                       .random = random_from_seed(training.seed)};
+    check_examples(trainer.recogniser, &examples, gates.by_copy);
+    double share = training.validate < 0 ? DEFAULT_HELD_OUT : training.validate;
+    examples_hold_out(&examples, split, share, random_fork_named(trainer.random, "hold out"));
+    foreach (example, examples.all)
+        if (!example->held_out) {
+            arrput(trainer.examples, example);
+            exposure_add(model, &example->image);
+        }
+    note("%s: %zu weights, %d classes, %d images of %s", model->architecture,
+         model_weight_count(model), trainer.recogniser->shape.classes, LENGTH(trainer.examples),
+         trainer.recogniser->layers);
+    if (trainer.recogniser->matches_templates)
+        learn_templates(&trainer);
+    else
+        train_network(&trainer, training);
+    validate(trainer.recogniser, &examples, split, share);
+    measure_lead(&trainer);
+    exposure_seal(model);
+    arrfree(trainer.examples);
+    recogniser_free(trainer.recogniser);
+    examples_free(&examples);
+    return model;
+}

@@ -1,0 +1,45 @@
+// Template matching: a picture takes the class of the known cell that it overlaps best, over
+// shifts and mirror images.
+#ifndef FABVEIL_CAPTIVE_RECOGNISE_TEMPLATES_H
+#define FABVEIL_CAPTIVE_RECOGNISE_TEMPLATES_H
+
+#include "captive/image/image.h"
+#include "nn/sparse/convnet.h"
+
+// Bit 0 mirrors left and right, bit 1 up and down.
+enum { MIRRORINGS = 4 };
+
+typedef struct {
+    Bitmap *planes;
+    Rect bounds;
+} Stencil;
+
+typedef struct {
+    int32_t class_index;
+    int64_t area;
+    Stencil stencils[MIRRORINGS];
+} Template;
+
+typedef struct {
+    ConvnetShape shape;
+    Template *all; // stb_ds array
+} Templates;
+
+// Adds the template that holds the pixels set in at least half of these pictures of one cell.
+void templates_learn(Templates *templates, int32_t class_index, const Bitmap *const *pictures,
+                     int32_t count);
+
+void templates_store(const Templates *templates, Model *model);
+void templates_load(Templates *templates, Model *model); // `shape` is set
+void templates_free(Templates *templates);
+
+// As a Probe is for a network. A class's logit is its best Dice coefficient, in percent. Tries keep
+// each template where it fitted the first picture.
+typedef struct Matching Matching;
+
+Matching *matching_new(const Templates *templates, const Bitmap *planes);
+const float *matching_try(Matching *matching, Rect changed);
+void matching_keep(Matching *matching);
+void matching_free(Matching *matching);
+
+#endif
