@@ -1,7 +1,7 @@
 // The LEF's design rules, applied to a layout: to one new shape, to a window, or to all of it.
 //
 // Antenna ratios are read but not checked, nor is anything in a layer's `rules.unknown`. To add a
-// rule, read it in eda/lef_rules.c, name it here, and check it in drc_window.c.
+// rule, read it in eda/lef/lef_rules.c, name it here, and check it in drc_window.c.
 #ifndef FABVEIL_LAYOUT_DRC_H
 #define FABVEIL_LAYOUT_DRC_H
 

@@ -21,11 +21,8 @@ fuzzers:
 		CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link -fno-openmp -Dexit=fuzz_exit'
 
 # No target reaches the attack, the searches or the training.
-NOT_FUZZED := $(addprefix common/split/,acyclic% assignment% calibration% consensus% \
-		consistent% context% crowding% feedback% forest% graph% inputs% kinship% matching% pair_% \
-		pairing% paper% pin_features% scoring% survey% teaching%) \
-	$(addprefix common/captive/,editor% export% filter% gate_% hardening% \
-		search% sheet% swap% twin%) \
+NOT_FUZZED := $(addprefix common/split/,features/% model/% match/%) \
+	$(addprefix common/captive/,edit/% harden/% export/% recognise/gate_% image/montage%) \
 	common/cli/% common/data/models.c
 FUZZED := $(filter-out $(NOT_FUZZED),$(LIBRARY_SOURCES)) tests/fuzz/designs.c
 

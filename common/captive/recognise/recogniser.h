@@ -43,7 +43,7 @@ void recognise(const Recogniser *recogniser, const Bitmap *planes, float *logits
 // The first of the highest.
 int32_t highest_logit(const float *logits, int32_t count);
 
-// A recogniser's answer for a picture that changes; see nn/probe.h.
+// A recogniser's answer for a picture that changes; see nn/sparse/incremental.h.
 typedef struct {
     struct Probe *probe;
     Matching *matching;
