@@ -29,14 +29,14 @@ static void require_edits(const Image *image) {
 }
 
 static void add_version(Export *export, const Image *image, Arena *arena) {
-    Version **versions = &export->versions[image->cell - export->library->cells];
+    CellVersion **versions = &export->versions[image->cell - export->library->cells];
     int32_t place = 0;
     while (place < LENGTH(*versions) && (*versions)[place].variant < image->variant)
         place++;
     if (place == LENGTH(*versions) || (*versions)[place].variant != image->variant)
         arrins(*versions, place,
-               ((Version){image->variant, variant_name(image->name, image->variant, arena)}));
-    Version *version = &(*versions)[place];
+               ((CellVersion){image->variant, variant_name(image->name, image->variant, arena)}));
+    CellVersion *version = &(*versions)[place];
     if (version->variant && library_find_cell(export->library, version->name))
         fail("the library has a cell %s already; start from the library without variants",
              version->name);
@@ -57,9 +57,9 @@ static void start_export(Export *export, const ImageStream *stream) {
     const Library *library = export->library = stream->libraries[0];
     if (!library->cells)
         fail("this library holds pictures and no cells to write; start the pipe with lib2cell");
-    export->versions = NEW(Version *, arrlenu(library->cells));
+    export->versions = NEW(CellVersion *, arrlenu(library->cells));
     for (int32_t i = 0; i < LENGTH(library->cells); i++)
-        arrput(export->versions[i], ((Version){0, library->cells[i].name}));
+        arrput(export->versions[i], ((CellVersion){0, library->cells[i].name}));
 }
 
 static void gather(Export *export, ImageStream *stream) {
@@ -71,14 +71,14 @@ static void gather(Export *export, ImageStream *stream) {
     start_export(export, stream);
 }
 
-static void check_version(const Rules *rules, const Cell *cell, const Version *version) {
+static void check_version(const Rules *rules, const Cell *cell, const CellVersion *version) {
     Marker fault = check_edits(rules, cell, version->edits);
-    if (fault.rule == VERDICT_FROZEN)
+    if (fault.rule == VIOLATION_FROZEN)
         fail("cell %s cannot be edited, as %s", cell->name, cell->frozen);
     if (fault.rule)
         fail("cell %s is illegal near (%g, %g) nm: %s; pass the edits through drcfilter",
              version->name, (double)fault.place.x0 / PM_PER_NM, (double)fault.place.y0 / PM_PER_NM,
-             verdict_text(fault.rule));
+             violation_text(fault.rule));
 }
 
 // Returns what to tell the user once the files are in place.
@@ -133,9 +133,11 @@ int main(int argc, char **argv) {
     if (gds_path && strcmp(gds_path, "-") == 0)
         output_refuse_terminal();
     Sources sources = {0};
-    ImageStream stream = {
-        reader_open("-"),       NULL, sources_read, &sources, .images_optional = true,
-        .needs_all_parts = true};
+    ImageStream stream = {.reader = reader_open("-"),
+                          .visit = sources_read,
+                          .context = &sources,
+                          .images_optional = true,
+                          .needs_all_parts = true};
     Export export = {.sources = &sources};
     gather(&export, &stream);
     const char *summary = check_all(&export, &stream.arena);

@@ -22,13 +22,13 @@ static const Tool TOOL = {
     .reads = "images from advgen", .writes = "images with legal edits", OPTIONS};
 
 static void tally_write(Writer *writer, const Image *image, const FilterTally *tally) {
-    const char *reasons[VERDICTS];
-    int32_t counts[VERDICTS];
+    const char *reasons[VIOLATION_KINDS];
+    int32_t counts[VIOLATION_KINDS];
     size_t count = 0;
-    for (Verdict verdict = 0; verdict < VERDICTS; verdict++)
-        if (tally->dropped[verdict]) {
-            reasons[count] = verdict_text(verdict);
-            counts[count++] = tally->dropped[verdict];
+    for (ViolationKind violation = 0; violation < VIOLATION_KINDS; violation++)
+        if (tally->dropped[violation]) {
+            reasons[count] = violation_text(violation);
+            counts[count++] = tally->dropped[violation];
         }
     EditCost cost = edits_cost(&image->library->rules, image->cell, image->edits);
     record_begin(writer, "filtered");
@@ -47,15 +47,15 @@ static void tally_add(FilterTally *total, const FilterTally *tally) {
     total->kept += tally->kept;
     total->pixels_changed += tally->pixels_changed;
     total->pixels_outvoted += tally->pixels_outvoted;
-    for (Verdict verdict = 0; verdict < VERDICTS; verdict++)
-        total->dropped[verdict] += tally->dropped[verdict];
+    for (ViolationKind violation = 0; violation < VIOLATION_KINDS; violation++)
+        total->dropped[violation] += tally->dropped[violation];
 }
 
-// Whether the image is another than the search left, so that its verdict no longer holds.
+// Whether the image is another than the search left, so that its record no longer holds.
 static bool has_changed(const FilterTally *tally) {
     bool changed = tally->pixels_changed > 0;
-    for (Verdict verdict = 0; verdict < VERDICTS; verdict++)
-        changed |= tally->dropped[verdict] > 0;
+    for (ViolationKind violation = 0; violation < VIOLATION_KINDS; violation++)
+        changed |= tally->dropped[violation] > 0;
     return changed;
 }
 
@@ -65,9 +65,9 @@ static void report(const FilterTally *total, int64_t changed, int64_t images) {
     if (total->pixels_outvoted)
         note("dropped %ld of %ld changed pixels: no majority in any window",
              (long)total->pixels_outvoted, (long)total->pixels_changed);
-    for (Verdict verdict = 0; verdict < VERDICTS; verdict++)
-        if (total->dropped[verdict])
-            note("dropped %d: %s", total->dropped[verdict], verdict_text(verdict));
+    for (ViolationKind violation = 0; violation < VIOLATION_KINDS; violation++)
+        if (total->dropped[violation])
+            note("dropped %d: %s", total->dropped[violation], violation_text(violation));
 }
 
 int main(int argc, char **argv) {

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <strings.h>
 
+#include "captive/image/cell_images.h"
 #include "captive/image/image_stream.h"
 #include "captive/library/classes.h"
 #include "cli/options.h"

@@ -12,14 +12,14 @@
 static const char *output, *folder;
 static const char **patterns;
 static bool edited_only;
-static Sheet sheet = {.scale = 1};
+static Montage montage = {.scale = 1};
 
 static const Option OPTIONS[] = {
     {"output", "FILE", "write the sheet here instead of stdout", .path = &output, .letter = 'o'},
     {"cell", "PATTERN", "only cells whose names match, as in 'NAND*'", .texts = &patterns},
     {"edited", .help = "only images that advgen has changed", .flag = &edited_only},
-    {"before", .help = "show the unedited cell beside each image", .flag = &sheet.before},
-    {"scale", "N", "magnify the sheet's images", .integer = &sheet.scale, .least = 1, .most = 16},
+    {"before", .help = "show the unedited cell beside each image", .flag = &montage.before},
+    {"scale", "N", "magnify the sheet's images", .integer = &montage.scale, .least = 1, .most = 16},
     {"dir", "FOLDER", "no sheet: write each image as it is, to FOLDER/CLASS/NAME.png",
      .path = &folder},
     {0},
@@ -89,7 +89,7 @@ static void write_folder(Image *images, Arena *arena) {
 }
 
 static void write_sheet(void) {
-    Picture picture = sheet_draw(&sheet);
+    Picture picture = montage_draw(&montage);
     picture_write_png(output_open(output ? output : "-"), &picture);
     output_commit();
     picture_free(&picture);
@@ -113,7 +113,7 @@ int main(int argc, char **argv) {
         if (folder)
             arrput(held, image_copy(&image));
         else
-            sheet_add(&sheet, &image);
+            montage_add(&montage, &image);
     }
     if (!drawn)
         fail("none of the %ld images is chosen; check --cell and --edited",
@@ -122,7 +122,7 @@ int main(int argc, char **argv) {
         write_folder(held, &stream.arena);
     else
         write_sheet();
-    sheet_free(&sheet);
+    montage_free(&montage);
     arrfree(held);
     reader_close(stream.reader);
     image_stream_free(&stream);

@@ -106,5 +106,5 @@ quick() {
     fails_with 1 "put morph after drcfilter" quick --report report <"$COPIES"
     [[ ! -e report ]]
     toy_images poly >gates
-    fails_with 1 "only the metal and the contacts" advgen --method random <gates
+    fails_with 1 "layer poly cannot be edited" advgen --method random <gates
 }

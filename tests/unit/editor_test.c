@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "captive/drc/check.h"
+#include "captive/edit/candidates.h"
 #include "captive/harden/filter.h"
 #include "captive/harden/twin.h"
 #include "captive/library/classes.h"
@@ -31,12 +32,12 @@ static const Cell *nor(void) {
     return library_find_cell(&library, "NOR2_X1");
 }
 
-static Verdict check_with(const Editor *editor, const Cell *cell, Edit edit) {
-    Edit *edits = editor_edits(editor);
+static ViolationKind check_with(const Editor *editor, const Cell *cell, Edit edit) {
+    Edit *edits = edits_copy(editor->edits);
     arrput(edits, edit);
-    Verdict verdict = check_edits(&library.rules, cell, edits).rule;
+    ViolationKind violation = check_edits(&library.rules, cell, edits).rule;
     arrfree(edits);
-    return verdict;
+    return violation;
 }
 
 TEST(candidates_of_every_kind_stay_legal_as_a_whole) {
@@ -50,8 +51,8 @@ TEST(candidates_of_every_kind_stay_legal_as_a_whole) {
             if (!edits)
                 continue;
             Edit edit = edits[random_below(&random, (uint32_t)LENGTH(edits))];
-            assert_int_equal(check_with(editor, cell, edit), VERDICT_LEGAL);
-            assert_int_equal(editor_apply(editor, &edit), VERDICT_LEGAL);
+            assert_int_equal(check_with(editor, cell, edit), NO_VIOLATION);
+            assert_int_equal(editor_apply(editor, &edit), NO_VIOLATION);
             made[edit.kind]++;
             arrfree(edits);
         }
@@ -62,7 +63,7 @@ TEST(candidates_of_every_kind_stay_legal_as_a_whole) {
 }
 
 TEST(the_local_check_agrees_with_the_whole_one) {
-    int32_t verdicts[VERDICTS] = {0};
+    int32_t verdicts[VIOLATION_KINDS] = {0};
     Random random = random_from_seed(1);
     for (int round = 0; round < 20; round++) {
         const Cell *cell = &library.cells[round % 2 ? 0 : 3];
@@ -72,14 +73,15 @@ TEST(the_local_check_agrees_with_the_whole_one) {
             int32_t y = 5 * (int32_t)random_below(&random, 260);
             Edit edit = {EDIT_TAB, nm(x, y, x + 50 + 5 * (int32_t)random_below(&random, 24),
                                       y + 50 + 5 * (int32_t)random_below(&random, 80))};
-            Verdict whole = check_with(editor, cell, edit), local = editor_apply(editor, &edit);
-            assert_int_equal(whole == VERDICT_LEGAL, local == VERDICT_LEGAL);
+            ViolationKind whole = check_with(editor, cell, edit),
+                          local = editor_apply(editor, &edit);
+            assert_int_equal(whole == NO_VIOLATION, local == NO_VIOLATION);
             verdicts[local]++;
         }
         editor_free(editor);
     }
-    assert_true(verdicts[VERDICT_LEGAL] && verdicts[VERDICT_METAL_SPACE] &&
-                verdicts[VERDICT_METAL_WIDTH] && verdicts[VERDICT_CONNECTIVITY]);
+    assert_true(verdicts[NO_VIOLATION] && verdicts[VIOLATION_METAL_SPACE] &&
+                verdicts[VIOLATION_METAL_WIDTH] && verdicts[VIOLATION_CONNECTIVITY]);
 }
 
 static Cell cell_of(Rect outline, const Rect *metal, size_t count) {
@@ -89,71 +91,76 @@ static Cell cell_of(Rect outline, const Rect *metal, size_t count) {
     return cell;
 }
 
-static Verdict verdict_on(const Rules *rules, const Cell *cell, Rect metal) {
+static ViolationKind verdict_on(const Rules *rules, const Cell *cell, Rect metal) {
     Editor *editor = editor_new(rules, cell, NULL, edit_budget_default());
-    Verdict verdict = editor_test(editor, &(Edit){EDIT_TAB, metal});
+    ViolationKind violation = editor_test(editor, &(Edit){EDIT_TAB, metal});
     Edit *edits = NULL;
     arrput(edits, ((Edit){EDIT_TAB, metal}));
-    assert_int_equal(check_edits(rules, cell, edits).rule == VERDICT_LEGAL,
-                     verdict == VERDICT_LEGAL);
+    assert_int_equal(check_edits(rules, cell, edits).rule == NO_VIOLATION,
+                     violation == NO_VIOLATION);
     arrfree(edits);
     editor_free(editor);
-    return verdict;
+    return violation;
 }
 
 TEST(an_edge_that_grows_long_needs_the_wide_space_at_its_far_end) {
     const Rect metal[] = {nm(100, 100, 500, 200), nm(480, 270, 770, 370)};
     Cell cell = cell_of(nm(0, 0, 2000, 1400), metal, 2);
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 775, 370)), VERDICT_LEGAL);
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 780, 360)), VERDICT_WIDE_SPACE);
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 785, 355)), VERDICT_LEGAL);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 775, 370)), NO_VIOLATION);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 780, 360)),
+                     VIOLATION_WIDE_SPACE);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(770, 270, 785, 355)), NO_VIOLATION);
     arrfree(cell.shapes);
 }
 
 TEST(a_narrow_stub_does_not_shorten_a_wide_edge) {
     const Rect metal[] = {nm(100, 100, 500, 200), nm(265, 200, 330, 600)};
     Cell cell = cell_of(nm(0, 0, 2000, 1400), metal, 2);
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(400, 270, 800, 370)), VERDICT_WIDE_SPACE);
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(400, 290, 800, 390)), VERDICT_LEGAL);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(400, 270, 800, 370)),
+                     VIOLATION_WIDE_SPACE);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(400, 290, 800, 390)), NO_VIOLATION);
     arrfree(cell.shapes);
 }
 
 TEST(wide_metal_leaves_room_for_the_next_cell) {
     const Rect metal[] = {nm(0, -85, 500, 85), nm(200, 85, 300, 95)};
     Cell cell = cell_of(nm(0, 0, 500, 1400), metal, 2);
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(50, 500, 150, 800)), VERDICT_WIDE_MARGIN);
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(55, 500, 155, 800)), VERDICT_LEGAL);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(50, 500, 150, 800)),
+                     VIOLATION_WIDE_MARGIN);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(55, 500, 155, 800)), NO_VIOLATION);
     // The rail's edges beside the bump are 200 long in this cell, and go on in the next.
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(100, 160, 400, 260)), VERDICT_WIDE_SPACE);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(100, 160, 400, 260)),
+                     VIOLATION_WIDE_SPACE);
     arrfree(cell.shapes);
 }
 
 TEST(wider_metal_needs_more_space) {
     Cell cell = cell_of(nm(0, 0, 2000, 2000), (Rect[]){nm(300, 300, 1200, 570)}, 1);
     assert_int_equal(verdict_on(&library.rules, &cell, nm(300, 835, 1200, 1105)),
-                     VERDICT_WIDE_SPACE);
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(300, 840, 1200, 1110)), VERDICT_LEGAL);
+                     VIOLATION_WIDE_SPACE);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(300, 840, 1200, 1110)), NO_VIOLATION);
     arrfree(cell.shapes);
 }
 
 TEST(corners_are_measured_in_a_straight_line_and_islands_by_area) {
     Cell cell = cell_of(nm(0, 0, 2000, 1400), (Rect[]){nm(100, 100, 200, 200)}, 1);
     Rules rules = library.rules;
-    assert_int_equal(verdict_on(&rules, &cell, nm(250, 245, 350, 345)), VERDICT_LEGAL);
-    assert_int_equal(verdict_on(&rules, &cell, nm(245, 245, 345, 345)), VERDICT_METAL_SPACE);
-    assert_int_not_equal(verdict_on(&rules, &cell, nm(200, 200, 300, 300)), VERDICT_LEGAL);
+    assert_int_equal(verdict_on(&rules, &cell, nm(250, 245, 350, 345)), NO_VIOLATION);
+    assert_int_equal(verdict_on(&rules, &cell, nm(245, 245, 345, 345)), VIOLATION_METAL_SPACE);
+    assert_int_not_equal(verdict_on(&rules, &cell, nm(200, 200, 300, 300)), NO_VIOLATION);
     rules.metal_area = rect_area(nm(0, 0, 100, 105));
-    assert_int_equal(verdict_on(&rules, &cell, nm(500, 500, 600, 600)), VERDICT_METAL_AREA);
+    assert_int_equal(verdict_on(&rules, &cell, nm(500, 500, 600, 600)), VIOLATION_METAL_AREA);
     arrfree(cell.shapes);
 }
 
 TEST(a_pin_keeps_its_last_place_for_a_via) {
     const Rect metal[] = {nm(500, 500, 570, 570), nm(400, 635, 700, 700)};
     Cell cell = cell_of(nm(0, 0, 2000, 1400), metal, 2);
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(635, 500, 700, 570)), VERDICT_LEGAL);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(635, 500, 700, 570)), NO_VIOLATION);
     arrput(cell.labels, ((PinLabel){"A", rect_centre(metal[0])}));
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(635, 500, 700, 570)), VERDICT_PIN_ACCESS);
-    assert_int_equal(verdict_on(&library.rules, &cell, nm(670, 500, 735, 570)), VERDICT_LEGAL);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(635, 500, 700, 570)),
+                     VIOLATION_PIN_ACCESS);
+    assert_int_equal(verdict_on(&library.rules, &cell, nm(670, 500, 735, 570)), NO_VIOLATION);
     arrfree(cell.shapes);
     arrfree(cell.labels);
 }
@@ -168,8 +175,8 @@ TEST(budgets_bound_the_edits) {
                           {EDIT_ISLAND, nm(270, 900, 335, 965)},
                           {EDIT_ISLAND, nm(270, 1100, 335, 1165)},
                           {EDIT_DROP, .removed = nm(70, 200, 135, 265)}};
-    const Verdict expected[] = {VERDICT_BUDGET, VERDICT_LEGAL, VERDICT_BUDGET,
-                                VERDICT_CONTACTS_KEPT};
+    const ViolationKind expected[] = {VIOLATION_BUDGET, NO_VIOLATION, VIOLATION_BUDGET,
+                                      VIOLATION_CONTACTS_KEPT};
     for (size_t i = 0; i < COUNT_OF(edits); i++)
         assert_int_equal(editor_apply(editor, &edits[i]), expected[i]);
     editor_free(editor);
@@ -210,7 +217,7 @@ TEST(a_voted_contact_gets_its_pad_and_only_the_paper_lets_a_short_through) {
     Image paper = image_copy(&image);
     assert_int_equal(filter_image_as_paper(&paper).kept, 2);
     FilterTally tally = filter_image(&image, edit_budget_default());
-    assert_int_equal(tally.dropped[VERDICT_CONNECTIVITY], 1);
+    assert_int_equal(tally.dropped[VIOLATION_CONNECTIVITY], 1);
     assert_int_equal(LENGTH(image.edits), 2);
     assert_int_equal(image.edits[0].kind, EDIT_DROP);
     assert_true(edit_has(image.edits[1].contact) && edit_has(image.edits[1].metal));

@@ -37,11 +37,11 @@ TEST(a_stored_template_matches_wholly_under_any_shift_and_mirror) {
         Bitmap picture = letter(0);
         bitmap_mirror(&picture, mirroring & 1, mirroring & 2);
         bitmap_shift(&picture, (Point){2 - 13 * mirroring, 7 * mirroring});
-        Matching *matching = matching_new(&loaded, &picture);
-        const float *logits = matching_try(matching, (Rect){0});
+        TemplateMatch *matching = template_match_new(&loaded, &picture);
+        const float *logits = template_match_try(matching, (Rect){0});
         assert_float_equal(logits[0], 100, 1e-4);
         assert_true(logits[1] < 90);
-        matching_free(matching);
+        template_match_free(matching);
         bitmap_free(&picture);
     }
     templates_free(&original);
@@ -52,15 +52,15 @@ TEST(a_stored_template_matches_wholly_under_any_shift_and_mirror) {
 TEST(kept_changes_turn_one_letter_into_the_other) {
     Templates templates = learnt();
     Bitmap picture = letter(0);
-    Matching *matching = matching_new(&templates, &picture);
+    TemplateMatch *matching = template_match_new(&templates, &picture);
     for (int32_t y = 50; y < 92; y += 21) {
         Rect part = {82, y, 90, y + 21};
         bitmap_fill(&picture, part, true);
-        matching_try(matching, part);
-        matching_keep(matching);
+        template_match_try(matching, part);
+        template_match_keep(matching);
     }
-    assert_float_equal(matching_try(matching, (Rect){0})[1], 100, 1e-4);
-    matching_free(matching);
+    assert_float_equal(template_match_try(matching, (Rect){0})[1], 100, 1e-4);
+    template_match_free(matching);
     bitmap_free(&picture);
     templates_free(&templates);
 }

@@ -3,15 +3,17 @@
 #include "base/array.h"
 #include "geom/cover.h"
 
-static Verdict ban_on(const Rules *rules, const Cell *cell, Role role) {
+static ViolationKind ban_on(const Rules *rules, const Cell *cell, Role role) {
     if (rules_lack(rules, role))
-        return VERDICT_NO_RULES;
-    return *cell->frozen ? VERDICT_FROZEN : VERDICT_LEGAL;
+        return VIOLATION_NO_RULES;
+    return *cell->frozen ? VIOLATION_FROZEN : NO_VIOLATION;
 }
 
 Baseline baseline_of(const Rules *rules, const Cell *cell) {
-    Baseline baseline = {rules, cell, ban_on(rules, cell, ROLE_METAL),
-                         ban_on(rules, cell, ROLE_CONTACT)};
+    Baseline baseline = {.rules = rules,
+                         .cell = cell,
+                         .metal_ban = ban_on(rules, cell, ROLE_METAL),
+                         .contact_ban = ban_on(rules, cell, ROLE_CONTACT)};
     if (baseline.metal_ban)
         return baseline;
     baseline.metal = cell_rects(cell, rules->layer_of[ROLE_METAL]);
@@ -23,12 +25,12 @@ Baseline baseline_of(const Rules *rules, const Cell *cell) {
         if (rects_find(baseline.contacts, baseline.contacts[i]) < i)
             arrdel(baseline.contacts, i);
     baseline.terminals = terminals_of(rules, cell);
-    baseline.nets = nets_find(&baseline.terminals, baseline.metal, baseline.contacts);
-    MarkerSearch search = {cell->outline};
-    metal_markers(&search, rules, baseline.metal);
-    baseline.known = search.markers;
-    search.markers = NULL;
-    marker_search_free(&search);
+    baseline.nets = connectivity_find(&baseline.terminals, baseline.metal, baseline.contacts);
+    MetalChecker checker = {cell->outline};
+    metal_rules_check(&checker, rules, baseline.metal);
+    baseline.known = checker.markers;
+    checker.markers = NULL;
+    metal_checker_free(&checker);
     return baseline;
 }
 

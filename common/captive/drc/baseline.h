@@ -9,11 +9,11 @@
 typedef struct {
     const Rules *rules;
     const Cell *cell;
-    Verdict metal_ban, contact_ban; // why the layer cannot be edited, if it cannot
+    ViolationKind metal_ban, contact_ban; // why the layer cannot be edited, if it cannot
     Rect *metal, *contacts, *active, *poly;
     Marker *known;
     Terminals terminals;
-    int32_t *nets; // as nets_find() gives them
+    int32_t *nets; // as connectivity_find() gives them
 } Baseline;
 
 // The rules and the cell must outlive the result.

@@ -22,47 +22,47 @@ static bool keeps_margin(const Baseline *baseline, Rect metal) {
     return keeps;
 }
 
-static Verdict check_landing(const Baseline *baseline, Rect contact) {
+static ViolationKind check_landing(const Baseline *baseline, Rect contact) {
     const Rules *rules = baseline->rules;
     if (contact.x1 - contact.x0 != rules->contact_size ||
         contact.y1 - contact.y0 != rules->contact_size)
-        return VERDICT_CONTACT_SIZE;
+        return VIOLATION_CONTACT_SIZE;
     if (!rect_holds(rect_grown(baseline->cell->outline, -rules->contact_margin), contact))
-        return VERDICT_MARGIN;
+        return VIOLATION_MARGIN;
     Rect surround = rect_grown(contact, rules->contact_inside);
     if (cover_holds(baseline->poly, surround))
-        return cover_overlaps(baseline->active, contact) ? VERDICT_CONTACT_ON_GATE : VERDICT_LEGAL;
+        return cover_overlaps(baseline->active, contact) ? VIOLATION_CONTACT_ON_GATE : NO_VIOLATION;
     if (!cover_holds(baseline->active, surround))
-        return VERDICT_CONTACT_INSIDE;
+        return VIOLATION_CONTACT_INSIDE;
     if (cover_overlaps(baseline->poly, contact))
-        return VERDICT_CONTACT_ON_GATE;
+        return VIOLATION_CONTACT_ON_GATE;
     return cover_closer(baseline->poly, contact, MAX(1, rules->contact_to_poly))
-               ? VERDICT_CONTACT_TO_POLY
-               : VERDICT_LEGAL;
+               ? VIOLATION_CONTACT_TO_POLY
+               : NO_VIOLATION;
 }
 
-Verdict check_placement(const Baseline *baseline, const Edit *edit) {
+ViolationKind check_placement(const Baseline *baseline, const Edit *edit) {
     if (baseline->metal_ban)
         return baseline->metal_ban;
     if (baseline->contact_ban && (edit_has(edit->contact) || edit_has(edit->removed)))
         return baseline->contact_ban;
     int32_t grid = baseline->rules->grid;
     if (!is_on_grid(edit->metal, grid) || !is_on_grid(edit->contact, grid))
-        return VERDICT_OFF_GRID;
+        return VIOLATION_OFF_GRID;
     if (edit_has(edit->metal) && !keeps_margin(baseline, edit->metal))
-        return VERDICT_MARGIN;
+        return VIOLATION_MARGIN;
     if (edit_has(edit->removed) && rects_find(baseline->contacts, edit->removed) < 0)
-        return VERDICT_NO_SUCH_CONTACT;
-    return edit_has(edit->contact) ? check_landing(baseline, edit->contact) : VERDICT_LEGAL;
+        return VIOLATION_NO_SUCH_CONTACT;
+    return edit_has(edit->contact) ? check_landing(baseline, edit->contact) : NO_VIOLATION;
 }
 
-Verdict check_new_contact(const Rules *rules, Rect contact, const Rect *metal,
-                          const Rect *other_contacts) {
+ViolationKind check_new_contact(const Rules *rules, Rect contact, const Rect *metal,
+                                const Rect *other_contacts) {
     if (cover_closer(other_contacts, contact, rules->contact_space))
-        return VERDICT_CONTACT_SPACE;
+        return VIOLATION_CONTACT_SPACE;
     bool padded = cover_holds(metal, rect_stretched(contact, rules->contact_overhang, 0)) ||
                   cover_holds(metal, rect_stretched(contact, 0, rules->contact_overhang));
-    return padded ? VERDICT_LEGAL : VERDICT_CONTACT_OVERHANG;
+    return padded ? NO_VIOLATION : VIOLATION_CONTACT_OVERHANG;
 }
 
 static Rect place_of(const Edit *edit) {
@@ -85,11 +85,11 @@ static Marker check_contacts(const Edited *edited, const Edit *edits) {
         Rect *others = rects_copy(edited->contacts);
         int32_t own = rects_find(others, edit->contact);
         arrdelswap(others, own);
-        Verdict verdict =
+        ViolationKind violation =
             check_new_contact(edited->baseline->rules, edit->contact, edited->metal, others);
         arrfree(others);
-        if (verdict)
-            return (Marker){verdict, edit->contact};
+        if (violation)
+            return (Marker){violation, edit->contact};
     }
     return (Marker){0};
 }
@@ -104,7 +104,7 @@ static Marker check_areas(const Edited *edited) {
             if (pieces[i] == first)
                 arrput(piece, edited->metal[i]);
         if (piece && cover_area(piece) < edited->baseline->rules->metal_area)
-            fault = (Marker){VERDICT_METAL_AREA, *piece};
+            fault = (Marker){VIOLATION_METAL_AREA, *piece};
         arrfree(piece);
     }
     arrfree(pieces);
@@ -112,10 +112,10 @@ static Marker check_areas(const Edited *edited) {
 }
 
 static Marker check_metal(const Edited *edited) {
-    MarkerSearch search = {edited->baseline->cell->outline};
-    metal_markers(&search, edited->baseline->rules, edited->metal);
-    Marker fault = first_new_marker(search.markers, edited->baseline->known);
-    marker_search_free(&search);
+    MetalChecker checker = {edited->baseline->cell->outline};
+    metal_rules_check(&checker, edited->baseline->rules, edited->metal);
+    Marker fault = first_new_marker(checker.markers, edited->baseline->known);
+    metal_checker_free(&checker);
     return fault.rule ? fault : check_areas(edited);
 }
 
@@ -126,20 +126,20 @@ static Marker check_connectivity(const Edited *edited) {
     Marker fault = {0};
     for (int32_t node = 0; node < terminals + LENGTH(baseline->metal) && !fault.rule; node++)
         if (edited->nets[node] != baseline->nets[node])
-            fault = (Marker){VERDICT_CONNECTIVITY, node < terminals
-                                                       ? baseline->terminals.rects[node]
-                                                       : baseline->metal[node - terminals]};
+            fault = (Marker){VIOLATION_CONNECTIVITY, node < terminals
+                                                         ? baseline->terminals.rects[node]
+                                                         : baseline->metal[node - terminals]};
     return fault;
 }
 
-static Marker check_access(const Edited *edited) {
-    ExposedPin *pins = exposed_pins(edited->baseline);
-    access_update(pins, edited->baseline, edited->metal, edited->nets);
+static Marker check_pin_access(const Edited *edited) {
+    PinAccess *pins = pin_access_new(edited->baseline);
+    pin_access_update(pins, edited->baseline, edited->metal, edited->nets);
     Marker fault = {0};
     foreach (pin, pins)
         if (LENGTH(pin->free) == 0)
-            fault = (Marker){VERDICT_PIN_ACCESS, *pin->landings};
-    exposed_pins_free(pins);
+            fault = (Marker){VIOLATION_PIN_ACCESS, *pin->landings};
+    pin_access_free(pins);
     return fault;
 }
 
@@ -151,14 +151,14 @@ static Marker check_whole(const Baseline *baseline, const Edit *edits) {
     Edited edited = {baseline,
                      edited_rects(rules, baseline->cell, edits, rules->layer_of[ROLE_METAL]),
                      edited_rects(rules, baseline->cell, edits, rules->layer_of[ROLE_CONTACT])};
-    edited.nets = nets_find(&baseline->terminals, edited.metal, edited.contacts);
+    edited.nets = connectivity_find(&baseline->terminals, edited.metal, edited.contacts);
     Marker fault = check_connectivity(&edited);
     if (!fault.rule)
         fault = check_contacts(&edited, edits);
     if (!fault.rule)
         fault = check_metal(&edited);
     if (!fault.rule)
-        fault = check_access(&edited);
+        fault = check_pin_access(&edited);
     arrfree(edited.nets);
     arrfree(edited.metal);
     arrfree(edited.contacts);

@@ -8,11 +8,11 @@
 #include "captive/library/edit.h"
 
 // What can be told from the edit alone: bans, grid, margins, and where its contact lands.
-Verdict check_placement(const Baseline *baseline, const Edit *edit);
+ViolationKind check_placement(const Baseline *baseline, const Edit *edit);
 
 // The rules between a new contact and the cell's metal and other contacts, as edited.
-Verdict check_new_contact(const Rules *rules, Rect contact, const Rect *metal,
-                          const Rect *other_contacts);
+ViolationKind check_new_contact(const Rules *rules, Rect contact, const Rect *metal,
+                                const Rect *other_contacts);
 
 // The first fault of the cell with all of `edits` made; all 0 if it is legal.
 Marker check_edits(const Rules *rules, const Cell *cell, const Edit *edits);

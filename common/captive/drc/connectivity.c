@@ -71,7 +71,7 @@ static void join_with(int32_t *parents, int32_t node, Rect rect, const Rect *rec
             sets_join(parents, node, base + i);
 }
 
-int32_t *nets_find(const Terminals *terminals, const Rect *metal, const Rect *contacts) {
+int32_t *connectivity_find(const Terminals *terminals, const Rect *metal, const Rect *contacts) {
     int32_t first_metal = LENGTH(terminals->rects), first_contact = first_metal + LENGTH(metal);
     int32_t *nets = NULL;
     for (int32_t node = 0; node < first_contact + LENGTH(contacts); node++)

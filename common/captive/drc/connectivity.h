@@ -21,6 +21,6 @@ int32_t terminal_under(const Terminals *terminals, Rect contact);
 
 // A new stb_ds array with a net for each terminal, then each metal rect, then each contact. A net
 // is the lowest of these indices that belongs to it.
-int32_t *nets_find(const Terminals *terminals, const Rect *metal, const Rect *contacts);
+int32_t *connectivity_find(const Terminals *terminals, const Rect *metal, const Rect *contacts);
 
 #endif

@@ -4,26 +4,26 @@
 #include "captive/library/library.h"
 #include "geom/cover.h"
 
-static void look_at(MarkerSearch *search, const Rect *metal, Rect window) {
-    CLEAR(search->near);
+static void look_at(MetalChecker *checker, const Rect *metal, Rect window) {
+    CLEAR(checker->near);
     foreach (rect, metal)
         if (rects_touch(*rect, window))
-            arrput(search->near, *rect);
-    boundary_find(&search->boundary, search->near, window);
+            arrput(checker->near, *rect);
+    boundary_find(&checker->boundary, checker->near, window);
 }
 
-static void mark_gaps(MarkerSearch *search, Verdict rule, Rect within) {
-    foreach (gap, search->gaps)
+static void mark_gaps(MetalChecker *checker, ViolationKind rule, Rect within) {
+    foreach (gap, checker->gaps)
         if (rects_touch(*gap, within))
-            arrput(search->markers, ((Marker){rule, *gap}));
-    CLEAR(search->gaps);
+            arrput(checker->markers, ((Marker){rule, *gap}));
+    CLEAR(checker->gaps);
 }
 
-static void mark_width_and_space(MarkerSearch *search, const Rules *rules) {
-    boundary_gaps(&search->boundary, rules->metal_space, &search->gaps);
-    mark_gaps(search, VERDICT_METAL_SPACE, EVERYWHERE);
-    boundary_necks(&search->boundary, rules->metal_width, &search->gaps);
-    mark_gaps(search, VERDICT_METAL_WIDTH, EVERYWHERE);
+static void mark_width_and_space(MetalChecker *checker, const Rules *rules) {
+    boundary_gaps(&checker->boundary, rules->metal_space, &checker->gaps);
+    mark_gaps(checker, VIOLATION_METAL_SPACE, EVERYWHERE);
+    boundary_necks(&checker->boundary, rules->metal_width, &checker->gaps);
+    mark_gaps(checker, VIOLATION_METAL_WIDTH, EVERYWHERE);
 }
 
 // Metal that reaches a side of the cell, as a rail does, goes on in the next cell.
@@ -35,69 +35,70 @@ static Rect continued(Rect metal, Rect outline, int32_t length) {
 }
 
 // A new array: the parts of the metal within the window that the rule calls wide.
-static Rect *wide_parts(MarkerSearch *search, WideRule rule, const Rect *metal, Rect window) {
-    CLEAR(search->near);
+static Rect *wide_parts(MetalChecker *checker, WideRule rule, const Rect *metal, Rect window) {
+    CLEAR(checker->near);
     foreach (own, metal) {
-        Rect rect = continued(*own, search->outline, rule.length);
+        Rect rect = continued(*own, checker->outline, rule.length);
         if (rects_overlap(rect, window))
-            arrput(search->near, rect);
+            arrput(checker->near, rect);
     }
-    return cover_opened(search->near, rule.width, window);
+    return cover_opened(checker->near, rule.width, window);
 }
 
 // The next cell may have a wide edge of its own as near to the outline as the margin lets it.
-static void find_edges_near_outline(MarkerSearch *search, const Rules *rules, WideRule rule) {
+static void find_edges_near_outline(MetalChecker *checker, const Rules *rules, WideRule rule) {
     Rect *inner = NULL;
     int32_t clearance = MAX(rule.space - rules->metal_margin, (rule.space + 1) / 2);
-    arrput(inner, rect_grown(search->outline, -clearance));
+    arrput(inner, rect_grown(checker->outline, -clearance));
     bool has_room = inner->x0 < inner->x1 && inner->y0 < inner->y1;
     for (Side side = 0; side < SIDES; side++)
-        foreach (edge, search->boundary.facing[side])
-            cover_subtract(edge_band(*edge, side, 1, 0), has_room ? inner : NULL, &search->gaps);
+        foreach (edge, checker->boundary.facing[side])
+            cover_subtract(edge_band(*edge, side, 1, 0), has_room ? inner : NULL, &checker->gaps);
     arrfree(inner);
 }
 
-static void mark_wide_space(MarkerSearch *search, const Rules *rules, WideRule rule,
+static void mark_wide_space(MetalChecker *checker, const Rules *rules, WideRule rule,
                             const Rect *metal, Rect within) {
     Rect window = rect_grown(within, rule.length + rule.space);
-    Rect *wide = wide_parts(search, rule, metal, rect_grown(window, rule.width));
-    boundary_find(&search->boundary, wide, window);
-    boundary_keep_long(&search->boundary, rule.length);
-    boundary_gaps(&search->boundary, rule.space, &search->gaps);
-    mark_gaps(search, VERDICT_WIDE_SPACE, within);
-    if (rect_area(search->outline) > 0)
-        find_edges_near_outline(search, rules, rule);
-    mark_gaps(search, VERDICT_WIDE_MARGIN, within);
+    Rect *wide = wide_parts(checker, rule, metal, rect_grown(window, rule.width));
+    boundary_find(&checker->boundary, wide, window);
+    boundary_keep_long(&checker->boundary, rule.length);
+    boundary_gaps(&checker->boundary, rule.space, &checker->gaps);
+    mark_gaps(checker, VIOLATION_WIDE_SPACE, within);
+    if (rect_area(checker->outline) > 0)
+        find_edges_near_outline(checker, rules, rule);
+    mark_gaps(checker, VIOLATION_WIDE_MARGIN, within);
     arrfree(wide);
 }
 
-void metal_markers(MarkerSearch *search, const Rules *rules, const Rect *metal) {
-    look_at(search, metal, rect_grown(EVERYWHERE, 1));
-    mark_width_and_space(search, rules);
+void metal_rules_check(MetalChecker *checker, const Rules *rules, const Rect *metal) {
+    look_at(checker, metal, rect_grown(EVERYWHERE, 1));
+    mark_width_and_space(checker, rules);
     foreach (rule, rules->wide)
-        mark_wide_space(search, rules, *rule, metal, EVERYWHERE);
+        mark_wide_space(checker, rules, *rule, metal, EVERYWHERE);
 }
 
-static bool widens(MarkerSearch *search, WideRule rule, const Rect *metal, Rect added) {
-    Rect *wide = wide_parts(search, rule, metal, rect_grown(added, rule.width - 1));
+static bool widens(MetalChecker *checker, WideRule rule, const Rect *metal, Rect added) {
+    Rect *wide = wide_parts(checker, rule, metal, rect_grown(added, rule.width - 1));
     bool any = LENGTH(wide) > 0;
     arrfree(wide);
     return any;
 }
 
 // It stops at the first rule that has a new marker, as the later rules cost more.
-Marker new_marker_near(MarkerSearch *search, const Rules *rules, const Rect *metal, Rect added,
-                       const Marker *known) {
-    CLEAR(search->markers);
-    look_at(search, metal, rect_grown(added, MAX(rules->metal_space, rules->metal_width) + 2));
-    mark_width_and_space(search, rules);
-    Marker fault = first_new_marker(search->markers, known);
+Marker metal_rules_check_near(MetalChecker *checker, const Rules *rules, const Rect *metal,
+                              Rect added, const Marker *known) {
+    CLEAR(checker->markers);
+    look_at(checker, metal, rect_grown(added, MAX(rules->metal_space, rules->metal_width) + 2));
+    mark_width_and_space(checker, rules);
+    Marker fault = first_new_marker(checker->markers, known);
     foreach (rule, rules->wide) {
-        if (fault.rule || !widens(search, *rule, metal, added))
+        if (fault.rule || !widens(checker, *rule, metal, added))
             break;
         // An edge that has just become long enough may face another with its far end.
-        mark_wide_space(search, rules, *rule, metal, rect_grown(added, rule->width + rule->length));
-        fault = first_new_marker(search->markers, known);
+        mark_wide_space(checker, rules, *rule, metal,
+                        rect_grown(added, rule->width + rule->length));
+        fault = first_new_marker(checker->markers, known);
     }
     return fault;
 }
@@ -119,9 +120,9 @@ Marker first_new_marker(const Marker *found, const Marker *known) {
     return (Marker){0};
 }
 
-void marker_search_free(MarkerSearch *search) {
-    arrfree(search->markers);
-    arrfree(search->near);
-    arrfree(search->gaps);
-    boundary_free(&search->boundary);
+void metal_checker_free(MetalChecker *checker) {
+    arrfree(checker->markers);
+    arrfree(checker->near);
+    arrfree(checker->gaps);
+    boundary_free(&checker->boundary);
 }

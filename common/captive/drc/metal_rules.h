@@ -8,7 +8,7 @@
 
 // A place where a rule is broken. All 0 for none.
 typedef struct {
-    Verdict rule;
+    ViolationKind rule;
     Rect place;
 } Marker;
 
@@ -18,18 +18,18 @@ typedef struct {
     Marker *markers; // what has been found; the caller empties it
     Rect *near, *gaps;
     Boundary boundary;
-} MarkerSearch;
+} MetalChecker;
 
 // Adds the width and space markers of all of `metal`, an stb_ds array.
-void metal_markers(MarkerSearch *search, const Rules *rules, const Rect *metal);
+void metal_rules_check(MetalChecker *checker, const Rules *rules, const Rect *metal);
 
 // A marker that is new beside `known`, if `added`, which is one of `metal`, has a part in any.
-Marker new_marker_near(MarkerSearch *search, const Rules *rules, const Rect *metal, Rect added,
-                       const Marker *known);
+Marker metal_rules_check_near(MetalChecker *checker, const Rules *rules, const Rect *metal,
+                              Rect added, const Marker *known);
 
 // The first of `found` that is not part of one of `known`, or is worse.
 Marker first_new_marker(const Marker *found, const Marker *known);
 
-void marker_search_free(MarkerSearch *search);
+void metal_checker_free(MetalChecker *checker);
 
 #endif

@@ -14,64 +14,64 @@ typedef struct {
     Rect *own, *foreign; // metal
     Rect *landings;
     bool is_safe; // a via fits wholly on the pin
-} Survey;
+} LandingSearch;
 
-static void try_place(Survey *survey, Point centre) {
-    const Rules *rules = survey->rules;
+static void try_place(LandingSearch *search, Point centre) {
+    const Rules *rules = search->rules;
     int32_t cut = MIN(rules->metal_width, rules->landing_width);
-    if (!cover_holds(survey->own, rect_around(centre, cut, cut)))
+    if (!cover_holds(search->own, rect_around(centre, cut, cut)))
         return;
     const Rect landings[] = {rect_around(centre, rules->landing_length, rules->landing_width),
                              rect_around(centre, rules->landing_width, rules->landing_length)};
     for (size_t i = 0; i < COUNT_OF(landings); i++) {
-        survey->is_safe |= cover_holds(survey->own, landings[i]);
-        if (!cover_closer(survey->foreign, landings[i], rules->metal_space))
-            arrput(survey->landings, landings[i]);
+        search->is_safe |= cover_holds(search->own, landings[i]);
+        if (!cover_closer(search->foreign, landings[i], rules->metal_space))
+            arrput(search->landings, landings[i]);
     }
 }
 
 // Tries the rectangle's centre, and places either side of it.
-static void try_rect(Survey *survey, Rect rect) {
+static void try_rect(LandingSearch *search, Rect rect) {
     Point centre = rect_centre(rect), half = {centre.x - rect.x0, centre.y - rect.y0};
-    Point step = {MAX(survey->rules->metal_width / 2, half.x / PLACES_PER_SIDE),
-                  MAX(survey->rules->metal_width / 2, half.y / PLACES_PER_SIDE)};
+    Point step = {MAX(search->rules->metal_width / 2, half.x / PLACES_PER_SIDE),
+                  MAX(search->rules->metal_width / 2, half.y / PLACES_PER_SIDE)};
     for (int32_t row = -half.y / step.y; row <= half.y / step.y; row++)
         for (int32_t column = -half.x / step.x; column <= half.x / step.x; column++)
-            if (!survey->is_safe)
-                try_place(survey, (Point){centre.x + column * step.x, centre.y + row * step.y});
+            if (!search->is_safe)
+                try_place(search, (Point){centre.x + column * step.x, centre.y + row * step.y});
 }
 
 // NULL if the pin is safe, or has no place to lose.
 static Rect *landings_on(const Baseline *baseline, int32_t net) {
-    Survey survey = {baseline->rules};
+    LandingSearch search = {baseline->rules};
     const int32_t *nets = baseline->nets + LENGTH(baseline->terminals.rects);
     for (int32_t i = 0; i < LENGTH(baseline->metal); i++) {
-        Rect **list = nets[i] == net ? &survey.own : &survey.foreign;
+        Rect **list = nets[i] == net ? &search.own : &search.foreign;
         arrput(*list, baseline->metal[i]);
     }
-    foreach (rect, survey.own)
-        try_rect(&survey, *rect);
-    if (survey.is_safe)
-        arrfree(survey.landings);
-    arrfree(survey.own);
-    arrfree(survey.foreign);
-    return survey.landings;
+    foreach (rect, search.own)
+        try_rect(&search, *rect);
+    if (search.is_safe)
+        arrfree(search.landings);
+    arrfree(search.own);
+    arrfree(search.foreign);
+    return search.landings;
 }
 
-ExposedPin *exposed_pins(const Baseline *baseline) {
+PinAccess *pin_access_new(const Baseline *baseline) {
     const Terminals *terminals = &baseline->terminals;
-    ExposedPin *pins = NULL;
+    PinAccess *pins = NULL;
     for (int32_t label = terminals->first_label; label < LENGTH(terminals->rects); label++) {
         if (baseline->rules->landing_length == NO_RULE || terminals->pieces[label] != label)
             continue;
-        ExposedPin pin = {baseline->nets[label], landings_on(baseline, baseline->nets[label])};
+        PinAccess pin = {baseline->nets[label], landings_on(baseline, baseline->nets[label])};
         if (pin.landings)
             arrput(pins, pin);
     }
     return pins;
 }
 
-void exposed_pins_free(ExposedPin *pins) {
+void pin_access_free(PinAccess *pins) {
     foreach (pin, pins) {
         arrfree(pin->landings);
         arrfree(pin->free);
@@ -79,7 +79,7 @@ void exposed_pins_free(ExposedPin *pins) {
     arrfree(pins);
 }
 
-bool access_survives(const ExposedPin *pins, const Rules *rules, Rect metal, int32_t net) {
+bool pin_access_survives(const PinAccess *pins, const Rules *rules, Rect metal, int32_t net) {
     foreach (pin, pins) {
         int32_t blocked = 0;
         while (blocked < LENGTH(pin->free) &&
@@ -91,8 +91,8 @@ bool access_survives(const ExposedPin *pins, const Rules *rules, Rect metal, int
     return true;
 }
 
-void access_update(ExposedPin *pins, const Baseline *baseline, const Rect *metal,
-                   const int32_t *nets) {
+void pin_access_update(PinAccess *pins, const Baseline *baseline, const Rect *metal,
+                       const int32_t *nets) {
     int32_t first_metal = LENGTH(baseline->terminals.rects);
     Rect *foreign = NULL;
     foreach (pin, pins) {

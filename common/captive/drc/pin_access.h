@@ -10,17 +10,18 @@ typedef struct {
     Rect *landings; // stb_ds array: the metal that a via would add, for each place in the unedited
                     // cell
     Rect *free;     // stb_ds array: those that no new metal blocks
-} ExposedPin;
+} PinAccess;
 
 // A new stb_ds array. It is empty if the rules give no landing size.
-ExposedPin *exposed_pins(const Baseline *baseline);
-void exposed_pins_free(ExposedPin *pins);
+PinAccess *pin_access_new(const Baseline *baseline);
+void pin_access_free(PinAccess *pins);
 
 // Whether new metal on this net leaves every pin a place.
-bool access_survives(const ExposedPin *pins, const Rules *rules, Rect metal, int32_t net);
+bool pin_access_survives(const PinAccess *pins, const Rules *rules, Rect metal, int32_t net);
 
-// Finds the free places. `metal` starts with the baseline's, and `nets` is from nets_find().
-void access_update(ExposedPin *pins, const Baseline *baseline, const Rect *metal,
-                   const int32_t *nets);
+// Finds the free places. `metal` starts with the baseline's, and `nets` is from
+// connectivity_find().
+void pin_access_update(PinAccess *pins, const Baseline *baseline, const Rect *metal,
+                       const int32_t *nets);
 
 #endif

@@ -1,4 +1,5 @@
-// editor_candidates(): proposes edits at places about half a wire apart, and keeps the legal ones.
+#include "captive/edit/candidates.h"
+
 #include <math.h>
 
 #include "base/array.h"
@@ -129,8 +130,11 @@ Edit *editor_candidates(Editor *editor, unsigned kinds) {
         return NULL;
     const Rules *rules = editor->baseline.rules;
     int32_t width = snapped_up(rules->metal_width, rules->edit_grid);
-    Proposer proposer = {editor, rules, editor->baseline.contact_ban ? kinds & METAL_EDITS : kinds,
-                         width, snapped_up((width + 1) / 2, rules->edit_grid)};
+    Proposer proposer = {.editor = editor,
+                         .rules = rules,
+                         .kinds = editor->baseline.contact_ban ? kinds & METAL_EDITS : kinds,
+                         .width = width,
+                         .step = snapped_up((width + 1) / 2, rules->edit_grid)};
     if (wants(&proposer, EDIT_ISLAND))
         propose_islands(&proposer);
     if (wants(&proposer, EDIT_TAB) || wants(&proposer, EDIT_GROW))

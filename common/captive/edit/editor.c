@@ -1,9 +1,10 @@
-#include "captive/edit/editor_state.h"
+#include "captive/edit/editor.h"
 
 #include "base/array.h"
 #include "geom/cover.h"
 
-enum { SHORTED = -2 };
+// In place of a net: new shapes touch nothing of the cell's own, or two of its nets.
+enum { FLOATING = -1, SHORTED = -2 };
 
 EditBudget edit_budget_default(void) {
     EditBudget budget = {.metal_share = 0.2, .contacts_kept = 0.5};
@@ -37,8 +38,8 @@ static void refresh(Editor *editor) {
     arrfree(editor->pieces);
     arrfree(editor->nets);
     editor->pieces = cover_pieces(editor->metal);
-    editor->nets = nets_find(&editor->baseline.terminals, editor->metal, editor->contacts);
-    access_update(editor->pins, &editor->baseline, editor->metal, editor->nets);
+    editor->nets = connectivity_find(&editor->baseline.terminals, editor->metal, editor->contacts);
+    pin_access_update(editor->pins, &editor->baseline, editor->metal, editor->nets);
     find_connections(editor, editor->contacts, &editor->connections);
     find_connections(editor, editor->baseline.contacts, &editor->stock_connections);
 }
@@ -102,16 +103,12 @@ Editor *editor_new(const Rules *rules, const Cell *cell, const Edit *edits, Edit
     editor->budget = budget;
     editor->metal = rects_copy(editor->baseline.metal);
     editor->contacts = rects_copy(editor->baseline.contacts);
-    editor->search.outline = cell->outline;
-    editor->pins = exposed_pins(&editor->baseline);
+    editor->checker.outline = cell->outline;
+    editor->pins = pin_access_new(&editor->baseline);
     foreach (edit, edits)
         add_shapes(editor, edit);
     refresh(editor);
     return editor;
-}
-
-Editor *editor_copy(const Editor *editor) {
-    return editor_new(editor->baseline.rules, editor->baseline.cell, editor->edits, editor->budget);
 }
 
 void editor_free(Editor *editor) {
@@ -123,14 +120,10 @@ void editor_free(Editor *editor) {
     arrfree(editor->nets);
     arrfree(editor->connections);
     arrfree(editor->stock_connections);
-    exposed_pins_free(editor->pins);
-    marker_search_free(&editor->search);
+    pin_access_free(editor->pins);
+    metal_checker_free(&editor->checker);
     arrfree(editor->scratch);
     free(editor);
-}
-
-Edit *editor_edits(const Editor *editor) {
-    return edits_copy(editor->edits);
 }
 
 int32_t connections_count(const Connection *connections, Connection connection) {
@@ -154,35 +147,35 @@ bool edit_serves(const Editor *editor, const Edit *edit, Connection connection) 
 }
 
 // While every connection keeps a contact, no net can fall apart.
-static Verdict test_removal(const Editor *editor, const Edit *edit) {
+static ViolationKind test_removal(const Editor *editor, const Edit *edit) {
     int32_t index = rects_find(editor->contacts, edit->removed);
     foreach (made, editor->edits)
         if (rects_equal(made->removed, edit->removed))
-            return VERDICT_NO_SUCH_CONTACT;
+            return VIOLATION_NO_SUCH_CONTACT;
     Connection connection = editor->connections[index];
     bool replaced = edit_serves(editor, edit, connection);
     int32_t left = connections_count(editor->connections, connection) - 1 + replaced;
     if (left == 0 || (edit_has(edit->contact) && !replaced))
-        return VERDICT_CONNECTIVITY;
+        return VIOLATION_CONNECTIVITY;
     int32_t stock = connections_count(editor->stock_connections, connection);
-    return left < stock * editor->budget.contacts_kept - 1e-9 ? VERDICT_CONTACTS_KEPT
-                                                              : VERDICT_LEGAL;
+    return left < stock * editor->budget.contacts_kept - 1e-9 ? VIOLATION_CONTACTS_KEPT
+                                                              : NO_VIOLATION;
 }
 
-static Verdict test_budget(Editor *editor, const Edit *edit) {
+static ViolationKind test_budget(Editor *editor, const Edit *edit) {
     if (editor->made[edit->kind] >= editor->budget.most[edit->kind] ||
         LENGTH(editor->edits) >= EDIT_LIMIT)
-        return VERDICT_BUDGET;
+        return VIOLATION_BUDGET;
     double room = editor->budget.metal_share * rect_area(editor->baseline.cell->outline) -
                   editor->metal_added;
     return edit_has(edit->metal) && rect_area(edit->metal) > room &&
                    new_area(editor, edit->metal) > MAX(room, 0)
-               ? VERDICT_BUDGET
-               : VERDICT_LEGAL;
+               ? VIOLATION_BUDGET
+               : NO_VIOLATION;
 }
 
 // The edit's metal is at the end of editor->metal meanwhile.
-static Verdict test_shapes(Editor *editor, const Edit *edit) {
+static ViolationKind test_shapes(Editor *editor, const Edit *edit) {
     const Rules *rules = editor->baseline.rules;
     if (edit_has(edit->contact)) {
         CLEAR(editor->scratch);
@@ -190,44 +183,45 @@ static Verdict test_shapes(Editor *editor, const Edit *edit) {
             if (!rects_equal(*contact, edit->removed) &&
                 rects_closer(*contact, edit->contact, rules->contact_space))
                 arrput(editor->scratch, *contact);
-        Verdict verdict = check_new_contact(rules, edit->contact, editor->metal, editor->scratch);
-        if (verdict)
-            return verdict;
+        ViolationKind violation =
+            check_new_contact(rules, edit->contact, editor->metal, editor->scratch);
+        if (violation)
+            return violation;
     }
     if (!edit_has(edit->metal))
-        return VERDICT_LEGAL;
-    return new_marker_near(&editor->search, rules, editor->metal, edit->metal,
-                           editor->baseline.known)
+        return NO_VIOLATION;
+    return metal_rules_check_near(&editor->checker, rules, editor->metal, edit->metal,
+                                  editor->baseline.known)
         .rule;
 }
 
-Verdict editor_test(Editor *editor, const Edit *edit) {
+ViolationKind editor_test(Editor *editor, const Edit *edit) {
     const Rules *rules = editor->baseline.rules;
-    Verdict verdict = check_placement(&editor->baseline, edit);
-    if (verdict)
-        return verdict;
+    ViolationKind violation = check_placement(&editor->baseline, edit);
+    if (violation)
+        return violation;
     int32_t net = net_touched(editor, edit);
     if (net == SHORTED)
-        return VERDICT_CONNECTIVITY;
-    verdict = edit_has(edit->removed) ? test_removal(editor, edit) : VERDICT_LEGAL;
-    verdict = verdict ? verdict : test_budget(editor, edit);
-    if (verdict || !edit_has(edit->metal))
-        return verdict ? verdict : test_shapes(editor, edit);
+        return VIOLATION_CONNECTIVITY;
+    violation = edit_has(edit->removed) ? test_removal(editor, edit) : NO_VIOLATION;
+    violation = violation ? violation : test_budget(editor, edit);
+    if (violation || !edit_has(edit->metal))
+        return violation ? violation : test_shapes(editor, edit);
     if (rect_area(edit->metal) < rules->metal_area && !cover_touches(editor->metal, edit->metal))
-        return VERDICT_METAL_AREA;
+        return VIOLATION_METAL_AREA;
     arrput(editor->metal, edit->metal);
-    verdict = test_shapes(editor, edit);
+    violation = test_shapes(editor, edit);
     (void)arrpop(editor->metal);
-    if (!verdict && !access_survives(editor->pins, rules, edit->metal, net))
-        return VERDICT_PIN_ACCESS;
-    return verdict;
+    if (!violation && !pin_access_survives(editor->pins, rules, edit->metal, net))
+        return VIOLATION_PIN_ACCESS;
+    return violation;
 }
 
-Verdict editor_apply(Editor *editor, const Edit *edit) {
-    Verdict verdict = editor_test(editor, edit);
-    if (verdict)
-        return verdict;
+ViolationKind editor_apply(Editor *editor, const Edit *edit) {
+    ViolationKind violation = editor_test(editor, edit);
+    if (violation)
+        return violation;
     add_shapes(editor, edit);
     refresh(editor);
-    return VERDICT_LEGAL;
+    return NO_VIOLATION;
 }

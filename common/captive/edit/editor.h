@@ -4,8 +4,8 @@
 #ifndef FABVEIL_CAPTIVE_EDIT_EDITOR_H
 #define FABVEIL_CAPTIVE_EDIT_EDITOR_H
 
-#include "captive/drc/violation.h"
-#include "captive/library/edit.h"
+#include "captive/drc/check.h"
+#include "captive/drc/pin_access.h"
 
 typedef struct {
     int32_t most[EDIT_KINDS]; // edits of each kind in one cell
@@ -17,33 +17,50 @@ typedef struct {
 EditBudget edit_budget_default(void);
 EditBudget edit_budget_unlimited(void);
 
-typedef struct Editor Editor;
+// The two conductors that one or more contacts join.
+typedef struct {
+    int32_t terminal; // a piece of Terminals
+    int32_t metal;    // a piece of Editor.pieces
+} Connection;
+
+// Read-only outside edit/, but for the budget. The lists are stb_ds arrays.
+typedef struct {
+    Baseline baseline;
+    EditBudget budget;
+    Edit *edits;
+    int32_t made[EDIT_KINDS];
+    double metal_added; // pm²
+
+    Rect *metal, *contacts;        // as edited; the cell's own metal comes first
+    int32_t *pieces;               // of `metal`
+    int32_t *nets;                 // as connectivity_find() gives them
+    Connection *connections;       // of `contacts`
+    Connection *stock_connections; // of the baseline's contacts
+    PinAccess *pins;
+
+    MetalChecker checker;
+    Rect *scratch;
+} Editor;
 
 // Starts from the cell with `edits` made: an stb_ds array, often NULL, that is legal as a whole.
 // A frozen cell, or a layer whose rules are incomplete, has no legal edit.
 Editor *editor_new(const Rules *rules, const Cell *cell, const Edit *edits, EditBudget budget);
-Editor *editor_copy(const Editor *editor);
 void editor_free(Editor *editor);
 
 // Whether the edit could be made now, and if not, why. Takes a few microseconds.
-Verdict editor_test(Editor *editor, const Edit *edit);
+ViolationKind editor_test(Editor *editor, const Edit *edit);
 
 // Makes the edit if editor_test() allows it.
-Verdict editor_apply(Editor *editor, const Edit *edit);
+ViolationKind editor_apply(Editor *editor, const Edit *edit);
 
-// A new stb_ds array of all the edits made, as Image.edits wants it.
-Edit *editor_edits(const Editor *editor);
+static inline bool connections_equal(Connection a, Connection b) {
+    return a.terminal == b.terminal && a.metal == b.metal;
+}
 
-// Sets of kinds: bit k stands for EditKind k.
-enum {
-    METAL_EDITS = 1 << EDIT_ISLAND | 1 << EDIT_TAB | 1 << EDIT_GROW,
-    CONTACT_EDITS = 1 << EDIT_CONTACT | 1 << EDIT_MOVE | 1 << EDIT_DROP,
-};
+// How many of an stb_ds array are this one.
+int32_t connections_count(const Connection *connections, Connection connection);
 
-// A new stb_ds array of edits of these kinds, in a fixed order: hundreds to thousands, found in
-// milliseconds. Each is legal now, alone. Many overlap, so rank them, offer the best to
-// editor_apply(), skip those that it refuses, and ask again. An edit's metal may overlap metal that
-// is there already: only pixels that are still 0 change.
-Edit *editor_candidates(Editor *editor, unsigned kinds);
+// Whether the edit's contact would be one of the connection's.
+bool edit_serves(const Editor *editor, const Edit *edit, Connection connection);
 
 #endif

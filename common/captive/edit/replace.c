@@ -1,7 +1,6 @@
 #include "captive/edit/replace.h"
 
 #include "base/array.h"
-#include "captive/edit/editor_state.h"
 #include "geom/cover.h"
 
 Edit *contacts_replaced(const Editor *editor) {

@@ -96,17 +96,17 @@ void add_pads(const Editor *editor, Rect contact, int32_t reach, Rect **pads) {
     sort_items(*pads + first, arrlenu(*pads) - (size_t)first, sizeof(Rect), compare_areas);
 }
 
-Verdict fit_pad(Editor *editor, Edit *edit) {
-    Verdict verdict = check_placement(&editor->baseline, edit), gravest = verdict;
-    if (verdict)
-        return verdict;
+ViolationKind fit_pad(Editor *editor, Edit *edit) {
+    ViolationKind violation = check_placement(&editor->baseline, edit), gravest = violation;
+    if (violation)
+        return violation;
     Rect *pads = NULL;
     add_pads(editor, edit->contact, editor->baseline.rules->metal_space, &pads);
-    for (int32_t i = 0; i < LENGTH(pads) && (i == 0 || verdict); i++) {
+    for (int32_t i = 0; i < LENGTH(pads) && (i == 0 || violation); i++) {
         edit->metal = pads[i];
-        verdict = editor_test(editor, edit);
-        gravest = MAX(gravest, verdict);
+        violation = editor_test(editor, edit);
+        gravest = MAX(gravest, violation);
     }
     arrfree(pads);
-    return verdict ? gravest : VERDICT_LEGAL;
+    return violation ? gravest : NO_VIOLATION;
 }

@@ -2,7 +2,7 @@
 #ifndef FABVEIL_CAPTIVE_EDIT_SITES_H
 #define FABVEIL_CAPTIVE_EDIT_SITES_H
 
-#include "captive/edit/editor_state.h"
+#include "captive/edit/editor.h"
 
 int32_t snapped_down(int32_t length, int32_t grid);
 int32_t snapped_up(int32_t length, int32_t grid);
@@ -27,7 +27,7 @@ Rect *contact_sites(const Rules *rules, const Cell *cell, const Rect *obstacles,
 void add_pads(const Editor *editor, Rect contact, int32_t reach, Rect **pads);
 
 // Gives the edit's contact the first pad that makes the edit legal. If there is none, returns why
-// they failed: of several reasons, the last in Verdict's order.
-Verdict fit_pad(Editor *editor, Edit *edit);
+// they failed: of several reasons, the last in ViolationKind's order.
+ViolationKind fit_pad(Editor *editor, Edit *edit);
 
 #endif

@@ -11,13 +11,13 @@ static bool piece_touches(const Rect *metal, const int32_t *pieces, int32_t piec
     return false;
 }
 
-bool growth_reaches(const Growth *growth, int32_t piece, const Rect *rects) {
+bool growth_reaches(const AbstractGrowth *growth, int32_t piece, const Rect *rects) {
     return piece_touches(growth->metal, growth->pieces, piece, rects);
 }
 
 // `group` is a piece of the new metal alone, and `piece` the one of all the metal that holds it.
-static const LefPin *owner_of(const Growth *growth, const Rect *added, const int32_t *groups,
-                              int32_t group, int32_t piece) {
+static const LefPin *owner_of(const AbstractGrowth *growth, const Rect *added,
+                              const int32_t *groups, int32_t group, int32_t piece) {
     const LefMacro *macro = growth->abstract->macro;
     const LefPin *touched = NULL, *wired = NULL;
     foreach (pin, macro->pins) {
@@ -32,8 +32,8 @@ static const LefPin *owner_of(const Growth *growth, const Rect *added, const int
     return touched || is_obstruction ? touched : wired;
 }
 
-Growth growth_between(const Abstract *abstract, const Rect *before, const Rect *after) {
-    Growth growth = {abstract, rects_copy(before)};
+AbstractGrowth growth_between(const Abstract *abstract, const Rect *before, const Rect *after) {
+    AbstractGrowth growth = {abstract, rects_copy(before)};
     Rect *added = NULL;
     foreach (rect, after)
         if (!cover_holds(before, *rect)) {
@@ -56,13 +56,13 @@ Growth growth_between(const Abstract *abstract, const Rect *before, const Rect *
     return growth;
 }
 
-void growth_free(Growth *growth) {
+void growth_free(AbstractGrowth *growth) {
     arrfree(growth->metal);
     arrfree(growth->pieces);
     arrfree(growth->additions);
 }
 
-PinGain growth_of_pin(const Growth *growth, const LefPin *pin) {
+PinGain growth_of_pin(const AbstractGrowth *growth, const LefPin *pin) {
     Rect *rects = abstract_metal(growth->abstract, pin->shapes);
     double area = cover_area(rects), perimeter = cover_perimeter(rects);
     foreach (addition, growth->additions)

@@ -7,7 +7,7 @@
 // The lists are stb_ds arrays, in the cell's coordinates.
 typedef struct {
     Rect rect;
-    int32_t piece;     // of Growth.metal
+    int32_t piece;     // of AbstractGrowth.metal
     const LefPin *pin; // NULL for an obstruction
     bool is_written;   // for the writer's use
 } Addition;
@@ -17,21 +17,21 @@ typedef struct {
     Rect *metal;     // the unedited cell's, then the new
     int32_t *pieces; // of `metal`
     Addition *additions;
-} Growth;
+} AbstractGrowth;
 
 // What `after` has beyond `before`. It joins the pin whose shapes it touches; else the
 // obstructions, if it touches one; else the pin that it is wired to, if there is one.
-Growth growth_between(const Abstract *abstract, const Rect *before, const Rect *after);
-void growth_free(Growth *growth);
+AbstractGrowth growth_between(const Abstract *abstract, const Rect *before, const Rect *after);
+void growth_free(AbstractGrowth *growth);
 
 // Whether any of `rects` touches this piece of the metal.
-bool growth_reaches(const Growth *growth, int32_t piece, const Rect *rects);
+bool growth_reaches(const AbstractGrowth *growth, int32_t piece, const Rect *rects);
 
 // By how many µm² a pin's metal grows, and by what factor its perimeter.
 typedef struct {
     double area, perimeter_factor;
 } PinGain;
 
-PinGain growth_of_pin(const Growth *growth, const LefPin *pin);
+PinGain growth_of_pin(const AbstractGrowth *growth, const LefPin *pin);
 
 #endif

@@ -13,16 +13,16 @@ typedef struct {
     int32_t variant;
     const char *name;
     Edit *edits; // stb_ds array
-} Version;
+} CellVersion;
 
 typedef struct {
     const Library *library;
     const Sources *sources;
-    Version **versions; // for each of the library's cells an stb_ds array, sorted by variant
+    CellVersion **versions; // for each of the library's cells an stb_ds array, sorted by variant
 } Export;
 
 // Those of the cell with this name, from variant 0 on; NULL if the library has no such cell.
-static inline const Version *export_versions(const Export *export, const char *name) {
+static inline const CellVersion *export_versions(const Export *export, const char *name) {
     const Cell *cell = library_find_cell(export->library, name);
     return cell ? export->versions[cell - export->library->cells] : NULL;
 }

@@ -33,7 +33,7 @@ static void put_additions(const Pen *pen, const Edit *edits) {
 }
 
 static bool is_removed(const Pen *pen, const GdsElement *leaf, const Point *points, int32_t count) {
-    const Layer *contact = &pen->library->layers[pen->library->rules.layer_of[ROLE_CONTACT]];
+    const MaskLayer *contact = &pen->library->layers[pen->library->rules.layer_of[ROLE_CONTACT]];
     if (leaf->kind == GDS_TEXT || leaf->layer != contact->number ||
         leaf->datatype != contact->datatype)
         return false;
@@ -58,7 +58,7 @@ static void put_unless_removed(const GdsElement *leaf, const Point *points, int3
 
 // A reference that holds a removed contact is written flat, without it.
 static void put_version(Pen *pen, const Gds *gds, const GdsStructure *structure,
-                        const Version *version) {
+                        const CellVersion *version) {
     CLEAR(pen->removed);
     foreach (edit, version->edits)
         if (edit_has(edit->removed))
@@ -86,7 +86,7 @@ static void put_edited_source(FILE *file, const Export *export, const char *byte
     Pen pen = {file, export->library, gds_unit_in_pm(&gds)};
     gds_copy(file, &gds, gds.preamble);
     foreach (structure, gds.structures) {
-        const Version *versions = export_versions(export, structure->name);
+        const CellVersion *versions = export_versions(export, structure->name);
         if (!versions)
             gds_copy(file, &gds, structure->span);
         foreach (version, versions)
@@ -113,7 +113,7 @@ static int32_t unit_for(const Library *library) {
     return unit;
 }
 
-static void put_abstract(const Pen *pen, const Cell *cell, const Version *version) {
+static void put_abstract(const Pen *pen, const Cell *cell, const CellVersion *version) {
     const Rules *rules = &pen->library->rules;
     gds_begin_structure(pen->file, version->name);
     put_rect(pen, rules->layer_of[ROLE_OUTLINE], cell->outline);
@@ -141,7 +141,7 @@ static void put_abstracts(FILE *file, const Export *export) {
 }
 
 // The edits were checked against the stream's cell, so the file must hold just that cell.
-static void verify_version(const Rules *rules, const Cell *cell, const Version *version,
+static void verify_version(const Rules *rules, const Cell *cell, const CellVersion *version,
                            const Library *written) {
     const Cell *found = library_find_cell(written, version->name);
     if (!found)
@@ -158,22 +158,22 @@ static void verify_version(const Rules *rules, const Cell *cell, const Version *
     }
 }
 
-static Input draft_of(const Export *export) {
-    Input draft = {"the new GDSII"};
-    FILE *file = open_memstream(&draft.bytes, &draft.size);
+static Input gds_in_memory(const Export *export) {
+    Input stream = {"the new GDSII"};
+    FILE *file = open_memstream(&stream.bytes, &stream.size);
     if (export->sources->pieces[SOURCE_GDS])
         put_edited_source(file, export, export->sources->pieces[SOURCE_GDS]->bytes);
     else
         put_abstracts(file, export);
     fclose(file);
-    return draft;
+    return stream;
 }
 
-static Library read_back(const Export *export, const Input *draft) {
+static Library read_back(const Export *export, const Input *stream) {
     Arena arena = {0};
     Rules rules = rules_parse("the stream's rules", export->library->rules.text, &arena);
     Library written = library_new(rules, arena);
-    Gds gds = gds_parse(draft->name, draft->bytes, draft->size);
+    Gds gds = gds_parse(stream->name, stream->bytes, stream->size);
     import_gds(&written, &gds, &(Lef){0});
     foreach (cell, export->library->cells)
         foreach (version, export_versions(export, cell->name))
@@ -183,18 +183,18 @@ static Library read_back(const Export *export, const Input *draft) {
 }
 
 Library export_as_written(const Export *export) {
-    Input draft = draft_of(export);
-    Library written = read_back(export, &draft);
-    input_free(&draft);
+    Input stream = gds_in_memory(export);
+    Library written = read_back(export, &stream);
+    input_free(&stream);
     return written;
 }
 
 void export_gds(FILE *file, const Export *export) {
     if (!export->sources->pieces[SOURCE_GDS])
         note("the library was read from LEF, so its GDSII holds only pins and obstructions");
-    Input draft = draft_of(export);
-    Library written = read_back(export, &draft);
-    fwrite(draft.bytes, 1, draft.size, file);
+    Input stream = gds_in_memory(export);
+    Library written = read_back(export, &stream);
+    fwrite(stream.bytes, 1, stream.size, file);
     library_free(&written);
-    input_free(&draft);
+    input_free(&stream);
 }

@@ -11,133 +11,133 @@ typedef struct {
     Lexer lexer;
     const char *copied; // the text has been written up to here
     const char *layer;
-    const Version *version;
-    Growth growth;
-} Scribe;
+    const CellVersion *version;
+    AbstractGrowth growth;
+} LefWriter;
 
-static void copy_to(Scribe *scribe, const char *place) {
-    fwrite(scribe->copied, 1, (size_t)(place - scribe->copied), scribe->file);
-    scribe->copied = place;
+static void copy_to(LefWriter *writer, const char *place) {
+    fwrite(writer->copied, 1, (size_t)(place - writer->copied), writer->file);
+    writer->copied = place;
 }
 
 // Copies all before the next token, and returns the blanks that indent it.
-static Word copy_to_token(Scribe *scribe) {
-    const char *token = scribe->lexer.token.text, *start = token;
-    while (start > scribe->lexer.previous && (start[-1] == ' ' || start[-1] == '\t'))
+static Word copy_to_token(LefWriter *writer) {
+    const char *token = writer->lexer.token.text, *start = token;
+    while (start > writer->lexer.previous && (start[-1] == ' ' || start[-1] == '\t'))
         start--;
-    copy_to(scribe, token);
+    copy_to(writer, token);
     return (Word){start, (size_t)(token - start)};
 }
 
-static void replace_token(Scribe *scribe, const char *text) {
-    copy_to_token(scribe);
-    fputs(text, scribe->file);
-    scribe->copied += lexer_name(&scribe->lexer).length;
+static void replace_token(LefWriter *writer, const char *text) {
+    copy_to_token(writer);
+    fputs(text, writer->file);
+    writer->copied += lexer_name(&writer->lexer).length;
 }
 
 // Puts metal before the next token: a pin's, where it reaches `port`, or else the obstructions'.
-static void put_metal(Scribe *scribe, const LefPin *pin, const Rect *port, Word indent,
+static void put_metal(LefWriter *writer, const LefPin *pin, const Rect *port, Word indent,
                       const char *deeper) {
     bool started = false;
-    foreach (addition, scribe->growth.additions) {
+    foreach (addition, writer->growth.additions) {
         if (addition->is_written || addition->pin != pin ||
-            (pin && !growth_reaches(&scribe->growth, addition->piece, port)))
+            (pin && !growth_reaches(&writer->growth, addition->piece, port)))
             continue;
         if (!started)
-            fprintf(scribe->file, "%sLAYER %s ;\n%.*s", deeper, scribe->layer, SHOWN(indent));
+            fprintf(writer->file, "%sLAYER %s ;\n%.*s", deeper, writer->layer, SHOWN(indent));
         started = addition->is_written = true;
-        Rect rect = rect_placed(addition->rect, scribe->growth.abstract->placement);
-        fprintf(scribe->file, "%s  RECT %.10g %.10g %.10g %.10g ;\n%.*s", deeper,
+        Rect rect = rect_placed(addition->rect, writer->growth.abstract->placement);
+        fprintf(writer->file, "%s  RECT %.10g %.10g %.10g %.10g ;\n%.*s", deeper,
                 (double)rect.x0 / PM_PER_UM, (double)rect.y0 / PM_PER_UM,
                 (double)rect.x1 / PM_PER_UM, (double)rect.y1 / PM_PER_UM, SHOWN(indent));
     }
 }
 
 // Of a pin's PORT, or of the OBS if `pin` is NULL.
-static void extend_shapes(Scribe *scribe, const LefPin *pin) {
+static void extend_shapes(LefWriter *writer, const LefPin *pin) {
     LefShape *shapes = NULL;
-    LefParser parser = {scribe->lef, &scribe->lexer};
-    for (LefPen pen = {&shapes, NOT_FOUND}; !lexer_at(&scribe->lexer, "END");)
+    LefParser parser = {writer->lef, &writer->lexer};
+    for (LefPen pen = {&shapes, NOT_FOUND}; !lexer_at(&writer->lexer, "END");)
         if (!lef_accept_geometry(&parser, &pen))
-            lexer_skip_statement(&scribe->lexer);
-    Rect *metal = abstract_metal(scribe->growth.abstract, shapes);
-    put_metal(scribe, pin, metal, copy_to_token(scribe), "  ");
-    lexer_take(&scribe->lexer);
+            lexer_skip_statement(&writer->lexer);
+    Rect *metal = abstract_metal(writer->growth.abstract, shapes);
+    put_metal(writer, pin, metal, copy_to_token(writer), "  ");
+    lexer_take(&writer->lexer);
     arrfree(metal);
     arrfree(shapes);
 }
 
 // The next token is a figure for the layer that follows it, or for every layer.
-static void raise_figure(Scribe *scribe, double factor, double summand) {
-    Lexer ahead = scribe->lexer;
+static void raise_figure(LefWriter *writer, double factor, double summand) {
+    Lexer ahead = writer->lexer;
     double figure = strtod(lexer_name(&ahead).text, NULL), raised = figure * factor + summand;
     if (raised <= figure ||
-        (lexer_accept(&ahead, "LAYER") && !words_equal(ahead.token, word_of(scribe->layer))))
+        (lexer_accept(&ahead, "LAYER") && !words_equal(ahead.token, word_of(writer->layer))))
         return;
-    replace_token(scribe, arena_format(&scribe->lef->arena, "%.6f", raised));
+    replace_token(writer, arena_format(&writer->lef->arena, "%.6f", raised));
 }
 
-static void extend_pin(Scribe *scribe) {
-    Lexer *lexer = &scribe->lexer;
-    const LefMacro *macro = scribe->growth.abstract->macro;
+static void extend_pin(LefWriter *writer) {
+    Lexer *lexer = &writer->lexer;
+    const LefMacro *macro = writer->growth.abstract->macro;
     const LefPin *pin = &macro->pins[names_find(&macro->pin_names, lexer_name(lexer))];
-    PinGain gain = growth_of_pin(&scribe->growth, pin);
+    PinGain gain = growth_of_pin(&writer->growth, pin);
     while (!lef_accept_end(lexer, pin->name)) {
         if (lexer_accept(lexer, "PORT")) {
-            extend_shapes(scribe, pin);
+            extend_shapes(writer, pin);
             continue;
         }
         if (lexer_accept(lexer, "ANTENNAPARTIALMETALAREA"))
-            raise_figure(scribe, 1, gain.area);
+            raise_figure(writer, 1, gain.area);
         else if (lexer_accept(lexer, "ANTENNAPARTIALMETALSIDEAREA"))
-            raise_figure(scribe, gain.perimeter_factor, 0);
+            raise_figure(writer, gain.perimeter_factor, 0);
         lexer_skip_statement(lexer);
     }
 }
 
-static void extend_statement(Scribe *scribe) {
-    Lexer *lexer = &scribe->lexer;
+static void extend_statement(LefWriter *writer) {
+    Lexer *lexer = &writer->lexer;
     if (lexer_accept(lexer, "PIN")) {
-        extend_pin(scribe);
+        extend_pin(writer);
     } else if (lexer_accept(lexer, "OBS")) {
-        extend_shapes(scribe, NULL);
+        extend_shapes(writer, NULL);
     } else if (lexer_accept(lexer, "DENSITY")) {
         while (!lexer_accept(lexer, "END"))
             lexer_skip_statement(lexer);
     } else if (lexer_at(lexer, "TIMING")) {
         lexer_skip_block(lexer, lexer_take(lexer));
     } else {
-        if (lexer_accept(lexer, "FOREIGN") && scribe->version->variant)
-            replace_token(scribe, scribe->version->name);
+        if (lexer_accept(lexer, "FOREIGN") && writer->version->variant)
+            replace_token(writer, writer->version->name);
         lexer_skip_statement(lexer);
     }
 }
 
-static void add_obstruction(Scribe *scribe) {
+static void add_obstruction(LefWriter *writer) {
     bool needed = false;
-    foreach (addition, scribe->growth.additions)
+    foreach (addition, writer->growth.additions)
         needed |= !addition->is_written;
     if (!needed)
         return;
-    Word indent = copy_to_token(scribe);
-    fprintf(scribe->file, "  OBS\n%.*s", SHOWN(indent));
-    put_metal(scribe, NULL, NULL, indent, "    ");
-    fprintf(scribe->file, "  END\n%.*s", SHOWN(indent));
+    Word indent = copy_to_token(writer);
+    fprintf(writer->file, "  OBS\n%.*s", SHOWN(indent));
+    put_metal(writer, NULL, NULL, indent, "    ");
+    fprintf(writer->file, "  END\n%.*s", SHOWN(indent));
 }
 
-static void put_macro(Scribe *scribe, const LefMacro *macro) {
-    const char *name = variant_name(macro->name, scribe->version->variant, &scribe->lef->arena);
-    Input input = {scribe->lef->files->name, scribe->lef->files->bytes + macro->range.begin,
+static void put_macro(LefWriter *writer, const LefMacro *macro) {
+    const char *name = variant_name(macro->name, writer->version->variant, &writer->lef->arena);
+    Input input = {writer->lef->files->name, writer->lef->files->bytes + macro->range.begin,
                    macro->range.end - macro->range.begin};
-    scribe->lexer = lexer_open(&input, false, macro->units);
-    scribe->copied = input.bytes;
-    lexer_expect(&scribe->lexer, "MACRO");
-    replace_token(scribe, name);
-    while (!lexer_at(&scribe->lexer, "END"))
-        extend_statement(scribe);
-    add_obstruction(scribe);
-    copy_to_token(scribe);
-    fprintf(scribe->file, "END %s", name);
+    writer->lexer = lexer_open(&input, false, macro->units);
+    writer->copied = input.bytes;
+    lexer_expect(&writer->lexer, "MACRO");
+    replace_token(writer, name);
+    while (!lexer_at(&writer->lexer, "END"))
+        extend_statement(writer);
+    add_obstruction(writer);
+    copy_to_token(writer);
+    fprintf(writer->file, "END %s", name);
 }
 
 static void put_text_between(FILE *file, const Lef *lef, size_t begin, size_t end) {
@@ -161,13 +161,13 @@ static void put_versions(FILE *file, const Export *export, const Library *writte
             fail("cell %s has changed, but %s; mend the LEF, or the metal's name in the rules",
                  cell->name, misfit);
         fputs(version->variant ? "\n\n" : "", file);
-        Scribe scribe = {file, lef, .layer = layer == NO_LAYER ? "" : rules->layers[layer].name,
-                         .version = version, .growth = growth_between(&abstract, before, after)};
+        LefWriter writer = {file, lef, .layer = layer == NO_LAYER ? "" : rules->layers[layer].name,
+                            .version = version, .growth = growth_between(&abstract, before, after)};
         if (is_kept)
             put_text_between(file, lef, macro->range.begin, macro->range.end);
         else
-            put_macro(&scribe, macro);
-        growth_free(&scribe.growth);
+            put_macro(&writer, macro);
+        growth_free(&writer.growth);
         arrfree(after);
     }
     arrfree(before);

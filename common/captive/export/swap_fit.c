@@ -70,7 +70,8 @@ static VariantFit fit_new(Fitter *fitter, const MacroMetal *macro, const char *n
         int32_t reach = zone_reach(fitter->rules, fit.metal, fit.metal[i]);
         arrput(fit.zones, rect_grown(macro->metal[i], from_pm(fitter, reach)));
         fit.is_legal &=
-            !new_marker_near(&fitter->search, fitter->rules, fit.metal, fit.metal[i], NULL).rule;
+            !metal_rules_check_near(&fitter->checker, fitter->rules, fit.metal, fit.metal[i], NULL)
+                 .rule;
     }
     return fit;
 }
@@ -148,12 +149,12 @@ static bool makes_marker(Fitter *fitter, const Trial *trial, int32_t added) {
         reach = reach_of(*rule);
         gather(fitter, trial, added, reach);
     }
-    if (!new_marker_near(&fitter->search, rules, fitter->after, rect, NULL).rule)
+    if (!metal_rules_check_near(&fitter->checker, rules, fitter->after, rect, NULL).rule)
         return false;
-    MarkerSearch *old = &fitter->search_before;
+    MetalChecker *old = &fitter->checker_before;
     CLEAR(old->markers);
-    metal_markers(old, rules, fitter->before);
-    return new_marker_near(&fitter->search, rules, fitter->after, rect, old->markers).rule;
+    metal_rules_check(old, rules, fitter->before);
+    return metal_rules_check_near(&fitter->checker, rules, fitter->after, rect, old->markers).rule;
 }
 
 static bool is_blocked(const Fitter *fitter, const Trial *trial, Rect added,
@@ -209,6 +210,6 @@ void fitter_free(Fitter *fitter) {
     arrfree(fitter->found);
     arrfree(fitter->before);
     arrfree(fitter->after);
-    marker_search_free(&fitter->search);
-    marker_search_free(&fitter->search_before);
+    metal_checker_free(&fitter->checker);
+    metal_checker_free(&fitter->checker_before);
 }

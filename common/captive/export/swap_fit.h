@@ -23,7 +23,7 @@ typedef struct {
     VariantFit *variants; // by macro, each made at its first use
     IndexedRect *found;
     Rect *before, *after;
-    MarkerSearch search, search_before;
+    MetalChecker checker, checker_before;
 } Fitter;
 
 // Whether the new metal of `variant`, a macro, stays out of blockages, touches only what is joined

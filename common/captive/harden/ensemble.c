@@ -19,8 +19,8 @@ static Rect on_sample(const Sample *sample, Rect pixels) {
     return pixels_clipped(at, width, height);
 }
 
-static Sample sample_new(const Draft *draft, int mirroring, Random random) {
-    Sample sample = {image_copy(&draft->image), .mirroring = mirroring};
+static Sample sample_new(const SearchState *state, int mirroring, Random random) {
+    Sample sample = {image_copy(&state->image), .mirroring = mirroring};
     Fabrication fabrication = fabrication_default(&sample.image);
     sample.offset = fabricate(&sample.image, &fabrication, random);
     for (int32_t plane = 0; mirroring && plane < sample.image.plane_count; plane++)
@@ -30,7 +30,7 @@ static Sample sample_new(const Draft *draft, int mirroring, Random random) {
 }
 
 static const float *read_view(View *view, Rect changed, int32_t classes) {
-    const float *logits = reading_try(view->reading, changed);
+    const float *logits = inference_try(view->inference, changed);
     for (int32_t k = 0; k < classes; k++)
         view->tried[k] = logits[k] / view->unit;
     return view->tried;
@@ -39,42 +39,45 @@ static const float *read_view(View *view, Rect changed, int32_t classes) {
 static void open_view(View *view, Sample *sample, const Recogniser *model, Rect region) {
     int32_t planes[IMAGE_PLANE_LIMIT], classes = model->shape.classes;
     recogniser_find_planes(model, &sample->image, planes);
-    *view = (View){sample, .unit = model->lead, NEW(float, classes), NEW(float, classes)};
+    *view = (View){.sample = sample,
+                   .unit = model->logit_margin,
+                   .logits = NEW(float, classes),
+                   .tried = NEW(float, classes)};
     for (int32_t i = 0; i < model->shape.planes; i++)
         view->planes[i] = sample->image.planes[planes[i]];
     Rect bounds = picture_bounds(view->planes, model->shape.planes);
     region = on_sample(sample, rect_grown(region, FRINGE));
-    view->reading =
-        reading_new(model, view->planes, edit_has(bounds) ? rect_hull(region, bounds) : region);
+    view->inference =
+        inference_new(model, view->planes, edit_has(bounds) ? rect_hull(region, bounds) : region);
     memcpy(view->logits, read_view(view, (Rect){0}, classes), classes * sizeof(float));
 }
 
-Panel panel_new(const Draft *draft, Recogniser *const *models, int32_t samples, bool mirrored,
-                Random random) {
-    Panel panel = {.classes = models[0]->shape.classes, .queries = samples * LENGTH(models)};
+Ensemble ensemble_new(const SearchState *state, Recogniser *const *models, int32_t samples,
+                      bool mirrored, Random random) {
+    Ensemble ensemble = {.classes = models[0]->shape.classes, .queries = samples * LENGTH(models)};
     for (int32_t i = 0; i < samples; i++) {
         int mirroring = mirrored ? MIRRORING_OF[i % COUNT_OF(MIRRORING_OF)] : 0;
-        arrput(panel.samples, sample_new(draft, mirroring, random_fork(random, i)));
+        arrput(ensemble.samples, sample_new(state, mirroring, random_fork(random, i)));
     }
-    View *view = arraddnptr(panel.views, panel.queries);
-    foreach (sample, panel.samples)
+    View *view = arraddnptr(ensemble.views, ensemble.queries);
+    foreach (sample, ensemble.samples)
         foreach (model, models)
-            open_view(view++, sample, *model, draft->region);
-    return panel;
+            open_view(view++, sample, *model, state->region);
+    return ensemble;
 }
 
-void panel_free(Panel *panel) {
-    foreach (view, panel->views) {
-        reading_free(view->reading);
+void ensemble_free(Ensemble *ensemble) {
+    foreach (view, ensemble->views) {
+        inference_free(view->inference);
         free(view->logits);
         free(view->tried);
     }
-    foreach (sample, panel->samples) {
+    foreach (sample, ensemble->samples) {
         image_free(&sample->image);
         image_free(&sample->kept);
     }
-    arrfree(panel->views);
-    arrfree(panel->samples);
+    arrfree(ensemble->views);
+    arrfree(ensemble->samples);
 }
 
 // Leaves out the corners that touch nothing, as fabrication would.
@@ -96,14 +99,14 @@ static void fill_rounded(Bitmap *plane, Rect pixels) {
 // Returns the pixels that may have changed.
 static Rect draw(Sample *sample, const Move *move) {
     Rect changed = {0};
-    foreach (stroke, move->strokes, ((Span){0, move->stroke_count})) {
-        bool removes = !stroke->value && edit_has(move->edit.removed);
-        Rect pixels = on_sample(sample, rect_grown(stroke->pixels, removes ? FRINGE : 0));
-        if (stroke->value)
-            fill_rounded(&sample->image.planes[stroke->plane], pixels);
+    foreach (change, move->changes, ((Span){0, move->change_count})) {
+        bool removes = !change->value && edit_has(move->edit.removed);
+        Rect pixels = on_sample(sample, rect_grown(change->pixels, removes ? FRINGE : 0));
+        if (change->value)
+            fill_rounded(&sample->image.planes[change->plane], pixels);
         else
-            bitmap_fill(&sample->image.planes[stroke->plane], pixels, false);
-        changed = stroke == move->strokes ? pixels : rect_hull(changed, pixels);
+            bitmap_fill(&sample->image.planes[change->plane], pixels, false);
+        changed = change == move->changes ? pixels : rect_hull(changed, pixels);
     }
     return changed;
 }
@@ -115,19 +118,19 @@ static void copy_rows(Image *to, const Image *from, Rect pixels) {
                (size_t)(pixels.y1 - pixels.y0) * to->planes->stride * sizeof(uint64_t));
 }
 
-const float *panel_try(Panel *panel, View *view, const Move *move) {
+const float *ensemble_try(Ensemble *ensemble, View *view, const Move *move) {
     Rect changed = draw(view->sample, move);
-    read_view(view, changed, panel->classes);
+    read_view(view, changed, ensemble->classes);
     copy_rows(&view->sample->image, &view->sample->kept, changed);
-    panel->queries++;
+    ensemble->queries++;
     return view->tried;
 }
 
-void panel_keep(Panel *panel, const Move *move) {
-    foreach (sample, panel->samples)
+void ensemble_keep(Ensemble *ensemble, const Move *move) {
+    foreach (sample, ensemble->samples)
         copy_rows(&sample->kept, &sample->image, draw(sample, move));
-    foreach (view, panel->views) {
-        reading_keep(view->reading);
-        memcpy(view->logits, view->tried, panel->classes * sizeof(float));
+    foreach (view, ensemble->views) {
+        inference_keep(view->inference);
+        memcpy(view->logits, view->tried, ensemble->classes * sizeof(float));
     }
 }

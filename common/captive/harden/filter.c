@@ -4,7 +4,6 @@
 
 #include "base/array.h"
 #include "captive/edit/sites.h"
-#include "captive/harden/vote.h"
 #include "geom/cover.h"
 #include "geom/morphology.h"
 
@@ -49,7 +48,7 @@ static Rect square_on(const Filter *filter, Rect pixels, int32_t side) {
     return rect_moved((Rect){0, 0, side, side}, corner);
 }
 
-static Verdict make_metal(Rect square, void *context) {
+static ViolationKind make_metal(Rect square, void *context) {
     Filter *filter = context;
     int32_t grid = filter->rules->edit_grid, side = (square.x1 - square.x0) * filter->image->pixel;
     Edit edit = {EDIT_TAB, square_on(filter, square, snapped_up(side, grid))};
@@ -60,17 +59,17 @@ static Verdict make_metal(Rect square, void *context) {
     return editor_apply(filter->editor, &edit);
 }
 
-static Verdict make_contact(Rect square, void *context) {
+static ViolationKind make_contact(Rect square, void *context) {
     Filter *filter = context;
     Edit edit = {EDIT_CONTACT, .contact = square_on(filter, square, filter->rules->contact_size)};
-    Verdict verdict = fit_pad(filter->editor, &edit);
-    return verdict ? verdict : editor_apply(filter->editor, &edit);
+    ViolationKind violation = fit_pad(filter->editor, &edit);
+    return violation ? violation : editor_apply(filter->editor, &edit);
 }
 
 static void offer(Filter *filter, const Edit *edit) {
-    Verdict verdict = editor_apply(filter->editor, edit);
-    filter->tally.kept += !verdict;
-    filter->tally.dropped[verdict] += verdict != VERDICT_LEGAL;
+    ViolationKind violation = editor_apply(filter->editor, edit);
+    filter->tally.kept += !violation;
+    filter->tally.dropped[violation] += violation != NO_VIOLATION;
 }
 
 static void drop_erased_contacts(Filter *filter, Bitmap *cleared) {
@@ -83,8 +82,8 @@ static void drop_erased_contacts(Filter *filter, Bitmap *cleared) {
     }
 }
 
-static Verdict refuse(Rect square __attribute__((unused)), void *verdict) {
-    return *(const Verdict *)verdict;
+static ViolationKind refuse(Rect square __attribute__((unused)), void *violation) {
+    return *(const ViolationKind *)violation;
 }
 
 static void vote_on_plane(Filter *filter, int32_t plane, const Bitmap *perturbed) {
@@ -94,14 +93,15 @@ static void vote_on_plane(Filter *filter, int32_t plane, const Bitmap *perturbed
     int32_t side = pixels_for(image, filter->rules->metal_width);
     if (plane == image_plane_of(image, ROLE_METAL)) {
         vote_squares(&change.set, side, make_metal, filter, tally);
-        vote_squares(&change.cleared, side, refuse, &(Verdict){VERDICT_METAL_REMOVED}, tally);
+        vote_squares(&change.cleared, side, refuse, &(ViolationKind){VIOLATION_METAL_REMOVED},
+                     tally);
     } else if (plane == image_plane_of(image, ROLE_CONTACT) &&
                !rules_lack(filter->rules, ROLE_CONTACT)) {
         drop_erased_contacts(filter, &change.cleared);
         side = pixels_for(image, filter->rules->contact_size);
         vote_squares(&change.set, side, make_contact, filter, tally);
     } else {
-        vote_squares(&change.set, side, refuse, &(Verdict){VERDICT_NO_RULES}, tally);
+        vote_squares(&change.set, side, refuse, &(ViolationKind){VIOLATION_NO_RULES}, tally);
     }
     change_close(&change, tally);
 }
@@ -133,23 +133,10 @@ static void require_design(const Image *image) {
              image->name);
 }
 
-static void require_rules(const Image *image) {
-    const Rules *rules = &image->library->rules;
-    bool shows_metal = image_plane_of(image, ROLE_METAL) >= 0;
-    if (!shows_metal && image_plane_of(image, ROLE_CONTACT) < 0)
-        fail("layer %s cannot be edited: the rules '%s' make it neither their metal nor their "
-             "contact",
-             image->layers, rules->name);
-    const char *lack = rules_lack(rules, shows_metal ? ROLE_METAL : ROLE_CONTACT);
-    if (lack)
-        fail("layer %s cannot be edited: the rules '%s' lack '%s'; see fabveil-rules(5)",
-             image->layers, rules->name, lack);
-}
-
 FilterTally filter_image(Image *image, EditBudget budget) {
     require_design(image);
     if (image->stage == IMAGE_PERTURBED)
-        require_rules(image);
+        image_require_editable(image);
     Filter filter = {image, &image->library->rules};
     bool all_legal = !check_edits(filter.rules, image->cell, image->edits).rule;
     filter.tally.kept = all_legal ? LENGTH(image->edits) : 0;
@@ -160,7 +147,7 @@ FilterTally filter_image(Image *image, EditBudget budget) {
     if (image->stage == IMAGE_PERTURBED)
         vote_on_image(&filter, budget);
     arrfree(image->edits);
-    image->edits = editor_edits(filter.editor);
+    image->edits = edits_copy(filter.editor->edits);
     editor_free(filter.editor);
     image->stage = IMAGE_LEGAL;
     image_draw(image);
@@ -170,15 +157,15 @@ FilterTally filter_image(Image *image, EditBudget budget) {
 typedef struct {
     Bitmap *plane;
     Bitmap forbidden;
-    Verdict refusal;
+    ViolationKind refusal;
 } PaperFilter;
 
-static Verdict make_paper_square(Rect square, void *context) {
+static ViolationKind make_paper_square(Rect square, void *context) {
     PaperFilter *filter = context;
     if (bitmap_count(&filter->forbidden, square))
         return filter->refusal;
     bitmap_fill(filter->plane, square, true);
-    return VERDICT_LEGAL;
+    return NO_VIOLATION;
 }
 
 static void filter_plane_as_paper(Image *image, int32_t plane, const Bitmap *perturbed,
@@ -191,7 +178,7 @@ static void filter_plane_as_paper(Image *image, int32_t plane, const Bitmap *per
         fail("the rules '%s' lack a size or space for layer %s; see fabveil-rules(5)", rules->name,
              image->layers);
     PaperFilter filter = {&image->planes[plane], bitmap_copy(&image->planes[plane]),
-                          contacts ? VERDICT_CONTACT_SPACE : VERDICT_METAL_SPACE};
+                          contacts ? VIOLATION_CONTACT_SPACE : VIOLATION_METAL_SPACE};
     bitmap_dilate(&filter.forbidden, KERNEL_SQUARE, pixels_for(image, space));
     Change change = change_between(filter.plane, perturbed, tally);
     vote_squares(&change.set, pixels_for(image, size), make_paper_square, &filter, tally);

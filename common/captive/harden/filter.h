@@ -3,13 +3,8 @@
 #define FABVEIL_CAPTIVE_HARDEN_FILTER_H
 
 #include "captive/edit/editor.h"
+#include "captive/harden/vote.h"
 #include "captive/image/image.h"
-
-typedef struct {
-    int32_t kept;              // edits, or squares under the paper's rule
-    int32_t dropped[VERDICTS]; // likewise
-    int64_t pixels_changed, pixels_outvoted;
-} FilterTally;
 
 // Makes the image IMAGE_LEGAL. Its edits stay if they are legal as a whole; else each stays that is
 // legal after those before it. Perturbed pixels go through the window vote, and each square that

@@ -6,7 +6,7 @@
 #include "base/progress.h"
 #include "captive/drc/check.h"
 #include "captive/harden/search_report.h"
-#include "captive/harden/twin.h"
+#include "captive/harden/search_state.h"
 #include "captive/image/image_stream.h"
 
 enum { BATCH = 256 };
@@ -49,12 +49,12 @@ static void check_earlier_edits(const Image *image) {
         fail("the image of %s has changed pixels and no edits for them, which legal edits would "
              "replace; put drcfilter, without --paper, before this advgen",
              image->name);
-    Verdict fault = image->edits
-                        ? check_edits(&image->library->rules, image->cell, image->edits).rule
-                        : VERDICT_LEGAL;
+    ViolationKind fault = image->edits
+                              ? check_edits(&image->library->rules, image->cell, image->edits).rule
+                              : NO_VIOLATION;
     if (fault)
         fail("the edits that %s has are illegal: %s; put drcfilter before this advgen", image->name,
-             verdict_text(fault));
+             violation_text(fault));
 }
 
 static void check_image(const Hardening *hardening, const Image *image) {
@@ -72,7 +72,7 @@ static void check_image(const Hardening *hardening, const Image *image) {
              "put morph after drcfilter",
              image->name);
     if (settings->method != METHOD_TWIN)
-        draft_check_rules(image);
+        image_require_editable(image);
     if (!is_control(hardening, image))
         check_earlier_edits(image);
 }
@@ -102,21 +102,18 @@ static void tell_lone_twins(const Job *job) {
                      twin->cell->name, partner->cell->name);
 }
 
-static Finding untouched(const Image *image, Stop why) {
-    return (Finding){image_copy(image), .stop = why};
+static SearchResult untouched(const Image *image, StopReason why) {
+    return (SearchResult){image_copy(image), .stop = why};
 }
 
-static Finding twinned(const Twin *twin, const Image *image) {
+static SearchResult twinned(const Twin *twin, const Image *image) {
     if (!twin)
         return untouched(image, STOP_NO_TWIN);
-    Finding finding = {image_copy(image), LENGTH(twin->edits), .stop = STOP_TWINNED};
-    Image *edited = &finding.image;
-    bool contacts_edited = false;
-    foreach (edit, image->edits)
-        contacts_edited |= edit_has(edit->contact) || edit_has(edit->removed);
+    SearchResult result = {image_copy(image), LENGTH(twin->edits), .stop = STOP_TWINNED};
+    Image *edited = &result.image;
     foreach (edit, twin->edits)
         arrput(edited->edits, *edit);
-    if (contacts_edited ||
+    if (edits_change_contacts(image->edits) ||
         (image->edits && check_edits(&image->library->rules, image->cell, edited->edits).rule))
         fail("the edits that %s has are in the way of its twin's contacts; put advgen --method "
              "twin before any other advgen",
@@ -124,7 +121,7 @@ static Finding twinned(const Twin *twin, const Image *image) {
     edited->stage = IMAGE_PROPOSED;
     edited->twinned = true;
     image_draw(edited);
-    return finding;
+    return result;
 }
 
 // The image before its last search, if that can be known.
@@ -152,11 +149,11 @@ static int64_t pixels_to_change(const Hardening *hardening, const Image *image,
 }
 
 // `start` is the image less the edits that a control replaces.
-static Finding find(const Job *job, const Image *image, const Image *start) {
+static SearchResult find(const Job *job, const Image *image, const Image *start) {
     const SearchSettings *settings = &job->hardening->search;
     Random random = random_fork_named(random_from_seed(job->hardening->seed), image->name);
     random = random_fork(random_fork(random, image->variant), image->copy);
-    if (image->twinned && (settings->method == METHOD_TWIN || !draft_kinds(image)))
+    if (image->twinned && (settings->method == METHOD_TWIN || !editable_kinds(image)))
         return untouched(image, STOP_EDITED_BEFORE);
     if (settings->method == METHOD_TWIN)
         return twinned(twin_of(job, image), image);
@@ -173,22 +170,22 @@ static Finding find(const Job *job, const Image *image, const Image *start) {
 typedef struct {
     const Image *image;
     int32_t variant; // 0 for the image itself
-    Outcome outcome;
+    SearchResult result;
 } Task;
 
 static void run_task(const Job *job, Task *task) {
     Image image = *task->image;
     image.variant = task->variant ? task->variant : image.variant;
     Image start = is_control(job->hardening, &image) ? before_search(&image) : image_copy(&image);
-    Outcome *outcome = &task->outcome;
-    *outcome = (Outcome){find(job, &image, &start), .twin = twin_of(job, &image)};
-    Image *result = &outcome->finding.image;
-    outcome->pixels = pixels_changed(&start, result);
-    result->searched =
-        method_asks_models(job->hardening->search.method) && outcome->finding.stop != STOP_NO_CLASS;
-    result->earlier_edits = LENGTH(start.edits);
-    if (outcome->finding.moves == 0)
-        result->variant = task->image->variant;
+    SearchResult *result = &task->result;
+    *result = find(job, &image, &start);
+    result->twin = twin_of(job, &image);
+    result->pixels = pixels_changed(&start, &result->image);
+    result->image.searched =
+        method_asks_models(job->hardening->search.method) && result->stop != STOP_NO_CLASS;
+    result->image.earlier_edits = LENGTH(start.edits);
+    if (result->moves == 0)
+        result->image.variant = task->image->variant;
     image_free(&start);
 }
 
@@ -201,19 +198,19 @@ static const char *models_joined(const char *earlier, const char *now, Arena *ar
 // A cell that gets variants is written too if it has edits of its own, or if its first variant has
 // no new ones.
 static void write_task(Job *job, Task *task, int32_t place) {
-    Finding *finding = &task->outcome.finding;
+    SearchResult *result = &task->result;
     Writer *writer = job->stream.writer;
-    if (task->outcome.twin)
-        job->cells_twinned[task->outcome.twin - job->twins] = true;
-    if (task->variant > 1 && !finding->moves)
+    if (result->twin)
+        job->cells_twinned[result->twin - job->twins] = true;
+    if (task->variant > 1 && !result->moves)
         return;
-    if (task->variant == 1 && finding->moves &&
+    if (task->variant == 1 && result->moves &&
         (task->image->edits || image_has_free_changes(task->image)))
         image_write(writer, task->image);
-    if (finding->moves)
-        finding->image.against = models_joined(finding->image.against, job->against, &job->arena);
-    image_write(writer, &finding->image);
-    search_report_add(&job->report, writer, &task->outcome);
+    if (result->moves)
+        result->image.against = models_joined(result->image.against, job->against, &job->arena);
+    image_write(writer, &result->image);
+    search_report_add(&job->report, writer, result);
     image_stream_annotate(&job->stream, place, 0);
 }
 
@@ -232,7 +229,7 @@ static void treat_batch(Job *job, const Image *images, int32_t count) {
     }
     foreach (task, tasks) {
         write_task(job, task, (int32_t)(task->image - images));
-        image_free(&task->outcome.finding.image);
+        image_free(&task->result.image);
     }
     arrfree(tasks);
 }

@@ -1,16 +1,16 @@
 // Growing: screens the moves on one view and the best of them on a few more, then offers those to
-// the whole panel in turn. New metal makes room for more, which the next round finds.
+// the whole ensemble in turn. New metal makes room for more, which the next round finds.
 #include "base/array.h"
 #include "captive/harden/search_round.h"
 
-enum { SCREENED = 500, SHORTLISTED = 80, SECOND_OPINIONS = 2, OFFERED = 30 };
+enum { SCREENED = 500, SHORTLISTED = 80, EXTRA_VIEWS = 2, OFFERED = 30 };
 static const double LEAST_GAIN = 0.0007, LEAST_SHARE = 0.3; // of the round's best gain
 
 // A view, chosen by its share of the loss.
 static View *draw_view(Search *search) {
-    View *chosen = search->panel.views;
+    View *chosen = search->ensemble.views;
     double total = 0;
-    foreach (view, search->panel.views) {
+    foreach (view, search->ensemble.views) {
         double loss = search_loss(search, view, view->logits);
         total += loss;
         chosen = random_uniform(&search->random) * total < loss ? view : chosen;
@@ -26,10 +26,11 @@ static Trial *shortlist(Search *search, const Move *moves) {
     trials_sort(trials);
     while (LENGTH(trials) > SHORTLISTED)
         free(arrpop(trials).logits);
-    for (int opinion = 0; opinion < SECOND_OPINIONS; opinion++) {
+    for (int extra = 0; extra < EXTRA_VIEWS; extra++) {
         view = draw_view(search);
         foreach (trial, trials)
-            trial->gain += search_gain(search, view, panel_try(&search->panel, view, trial->move));
+            trial->gain +=
+                search_gain(search, view, ensemble_try(&search->ensemble, view, trial->move));
     }
     trials_sort(trials);
     return trials;
@@ -43,7 +44,7 @@ void grow_round(Search *search, const Move *moves) {
     foreach (trial, trials) {
         if (offered == OFFERED || search_has_fooled(search))
             break;
-        if (!draft_allows(&search->draft, trial->move))
+        if (!search_state_allows(&search->state, trial->move))
             continue;
         offered++;
         double gain = search_try(search, trial->move);

@@ -8,10 +8,11 @@
 
 enum { JACOBIAN_COLUMNS = 150, SQUARE_PROPOSALS = 200, SQUARE_WARM_UP = 60 };
 static const double OVERSHOOT = 0.5;
-static const double BAR_DECAY = 0.98, BAR_SHARE = 0.8; // the bar is the best recent gain
+static const double THRESHOLD_DECAY = 0.98,
+                    THRESHOLD_SHARE = 0.8; // the threshold is the best recent gain
 
 static bool make_if_allowed(Search *search, const Move *move) {
-    if (!draft_allows(&search->draft, move))
+    if (!search_state_allows(&search->state, move))
         return false;
     search_try(search, move);
     search_keep(search, move);
@@ -32,7 +33,7 @@ void jsma_round(Search *search, const Move *moves) {
     if (search->target == ANY_CLASS)
         search->target = search_promising_class(search, 0);
     View *view = search_hardest_view(search);
-    int32_t classes = search->panel.classes, made = 0;
+    int32_t classes = search->ensemble.classes, made = 0;
     Trial *trials = trials_new(search, view, moves, JACOBIAN_COLUMNS);
     foreach (trial, trials)
         trial->gain = log_probability(view, trial->logits, classes, search->target) -
@@ -46,12 +47,12 @@ void jsma_round(Search *search, const Move *moves) {
 
 // Sets each trial's gain toward the rival, and returns the distance to the rival's hyperplane.
 static double distance_to(const Search *search, const View *view, Trial *trials, int32_t rival) {
-    double lead = search_lead(search, view->logits, rival), squares = 0;
+    double logit_margin = search_logit_margin(search, view->logits, rival), squares = 0;
     foreach (trial, trials) {
-        trial->gain = lead - search_lead(search, trial->logits, rival);
+        trial->gain = logit_margin - search_logit_margin(search, trial->logits, rival);
         squares += trial->gain > 0 ? trial->gain * trial->gain : 0;
     }
-    return squares > 0 ? (lead + search->settings->margin) / sqrt(squares) : INFINITY;
+    return squares > 0 ? (logit_margin + search->settings->margin) / sqrt(squares) : INFINITY;
 }
 
 // Steps across the nearest hyperplane. The step is rounded to whole moves: those of its components
@@ -61,15 +62,15 @@ void deepfool_round(Search *search, const Move *moves) {
     Trial *trials = trials_new(search, view, moves, JACOBIAN_COLUMNS);
     int32_t nearest = search->truth;
     double least = INFINITY;
-    for (int32_t k = 0; k < search->panel.classes; k++) {
+    for (int32_t k = 0; k < search->ensemble.classes; k++) {
         double distance = distance_to(search, view, trials, k);
         nearest = distance < least ? k : nearest;
         least = MIN(least, distance);
     }
     distance_to(search, view, trials, nearest);
     trials_sort(trials);
-    double way =
-        (1 + OVERSHOOT) * (search_lead(search, view->logits, nearest) + search->settings->margin);
+    double way = (1 + OVERSHOOT) *
+                 (search_logit_margin(search, view->logits, nearest) + search->settings->margin);
     foreach (trial, trials)
         if (way > 0 && 2 * trial->gain > trials->gain && make_if_allowed(search, trial->move))
             way -= trial->gain;
@@ -81,14 +82,14 @@ void deepfool_round(Search *search, const Move *moves) {
 void square_round(Search *search, const Move *moves) {
     for (int i = 0; i < SQUARE_PROPOSALS && !search_has_fooled(search); i++) {
         const Move *move = &moves[random_below(&search->random, LENGTH(moves))];
-        if (!draft_allows(&search->draft, move))
+        if (!search_state_allows(&search->state, move))
             continue;
         View *view = search_hardest_view(search);
-        double gain = search_gain(search, view, panel_try(&search->panel, view, move));
-        bool settled = search->queries + search->panel.queries > SQUARE_WARM_UP;
-        if (settled && gain > BAR_SHARE * search->bar &&
-            search_try(search, move) > BAR_SHARE * search->bar / 2)
+        double gain = search_gain(search, view, ensemble_try(&search->ensemble, view, move));
+        bool settled = search->queries + search->ensemble.queries > SQUARE_WARM_UP;
+        if (settled && gain > THRESHOLD_SHARE * search->threshold &&
+            search_try(search, move) > THRESHOLD_SHARE * search->threshold / 2)
             search_keep(search, move);
-        search->bar = MAX(gain, search->bar * BAR_DECAY);
+        search->threshold = MAX(gain, search->threshold * THRESHOLD_DECAY);
     }
 }

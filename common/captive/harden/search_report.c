@@ -22,20 +22,19 @@ static void list_add(char **list, const char *item) {
     memcpy(arraddnptr(*list, size), item, size);
 }
 
-static void write_record(Writer *writer, Method method, const Outcome *outcome, EditCost cost) {
-    const Finding *finding = &outcome->finding;
+static void write_record(Writer *writer, Method method, const SearchResult *result, EditCost cost) {
     record_begin(writer, "search");
-    put_text(writer, "name", finding->image.name);
-    put_integer(writer, "variant", finding->image.variant);
+    put_text(writer, "name", result->image.name);
+    put_integer(writer, "variant", result->image.variant);
     put_text(writer, "method", METHOD_NAMES[method]);
-    put_text(writer, "stopped", STOP_TEXTS[finding->stop]);
-    put_integer(writer, "edits", finding->moves);
-    put_integer(writer, "pixels", outcome->pixels);
-    put_integer(writer, "queries", finding->queries);
+    put_text(writer, "stopped", STOP_TEXTS[result->stop]);
+    put_integer(writer, "edits", result->moves);
+    put_integer(writer, "pixels", result->pixels);
+    put_integer(writer, "queries", result->queries);
     put_edit_cost(writer, cost);
-    if (finding->stop == STOP_TWINNED) {
-        put_integer(writer, "twin_group", outcome->twin->group);
-        put_integer(writer, "thin_connections", outcome->twin->thin_connections);
+    if (result->stop == STOP_TWINNED) {
+        put_integer(writer, "twin_group", result->twin->group);
+        put_integer(writer, "thin_connections", result->twin->thin_connections);
     }
     record_end(writer);
 }
@@ -50,45 +49,43 @@ static void print_field(FILE *table, const char *text) {
     fputc('\t', table);
 }
 
-static void print_line(FILE *table, const Outcome *outcome, EditCost cost) {
-    const Finding *finding = &outcome->finding;
-    print_field(table, finding->image.name);
-    fprintf(table, "%d\t", finding->image.variant);
-    print_field(table, finding->image.class_name);
-    fprintf(table, "%s\t%d\t%" PRId64 "\t%" PRId64 "\t%.4f\t", STOP_TEXTS[finding->stop],
-            finding->moves, outcome->pixels, finding->queries, cost.metal_area);
+static void print_line(FILE *table, const SearchResult *result, EditCost cost) {
+    print_field(table, result->image.name);
+    fprintf(table, "%d\t", result->image.variant);
+    print_field(table, result->image.class_name);
+    fprintf(table, "%s\t%d\t%" PRId64 "\t%" PRId64 "\t%.4f\t", STOP_TEXTS[result->stop],
+            result->moves, result->pixels, result->queries, cost.metal_area);
     if (isnan(cost.capacitance))
         fputc('-', table);
     else
         fprintf(table, "%.1f", cost.capacitance);
     fprintf(table, "\t%d\t%d\t", cost.contacts_added, cost.contacts_removed);
-    if (finding->stop == STOP_TWINNED)
-        fprintf(table, "%d\t%d\n", outcome->twin->group, outcome->twin->thin_connections);
+    if (result->stop == STOP_TWINNED)
+        fprintf(table, "%d\t%d\n", result->twin->group, result->twin->thin_connections);
     else
         fputs("-\t-\n", table);
 }
 
-void search_report_add(SearchReport *report, Writer *writer, const Outcome *outcome) {
-    const Finding *finding = &outcome->finding;
-    const Image *image = &finding->image;
+void search_report_add(SearchReport *report, Writer *writer, const SearchResult *result) {
+    const Image *image = &result->image;
     EditCost cost = {0};
     if (image->edits)
         cost = edits_cost(&image->library->rules, image->cell, image->edits);
-    write_record(writer, report->method, outcome, cost);
+    write_record(writer, report->method, result, cost);
     if (report->table)
-        print_line(report->table, outcome, cost);
+        print_line(report->table, result, cost);
     report->images++;
-    report->stops[finding->stop]++;
-    report->queries += finding->queries;
-    if (finding->stop == STOP_NO_ROOM)
+    report->stops[result->stop]++;
+    report->queries += result->queries;
+    if (result->stop == STOP_NO_ROOM)
         list_add(&report->without_room, image->name);
-    if (finding->stop == STOP_TWINNED && outcome->twin->thin_connections)
+    if (result->stop == STOP_TWINNED && result->twin->thin_connections)
         list_add(&report->thinned, image->name);
-    if (finding->moves == 0)
+    if (result->moves == 0)
         return;
     report->changed++;
-    report->moves += finding->moves;
-    report->pixels += outcome->pixels;
+    report->moves += result->moves;
+    report->pixels += result->pixels;
     report->cost.metal_area += cost.metal_area;
     report->cost.capacitance += cost.capacitance;
     report->cost.contacts_added += cost.contacts_added;
@@ -98,7 +95,7 @@ void search_report_add(SearchReport *report, Writer *writer, const Outcome *outc
 static void tell_stops(const SearchReport *report) {
     Arena arena = {0};
     char *stops = NULL;
-    for (Stop stop = 0; stop < STOPS; stop++)
+    for (StopReason stop = 0; stop < STOPS; stop++)
         if (report->stops[stop])
             list_add(&stops,
                      arena_format(&arena, "%" PRId64 " %s", report->stops[stop], STOP_TEXTS[stop]));

@@ -5,13 +5,6 @@
 #include <stdio.h>
 
 #include "captive/harden/search.h"
-#include "captive/harden/twin.h"
-
-typedef struct {
-    Finding finding;
-    int64_t pixels;   // changed
-    const Twin *twin; // NULL if it has none
-} Outcome;
 
 typedef struct {
     Method method;
@@ -22,7 +15,7 @@ typedef struct {
 } SearchReport;
 
 SearchReport search_report_new(Method method, FILE *table);
-void search_report_add(SearchReport *report, Writer *writer, const Outcome *outcome);
+void search_report_add(SearchReport *report, Writer *writer, const SearchResult *result);
 
 // Tells the user the summary.
 void search_report_finish(SearchReport *report);

@@ -5,9 +5,9 @@
 
 #include "base/array.h"
 
-enum { SURVEYED_MOVES = 600, MOVE_CLEARANCE = 6 };
+enum { SAMPLED_MOVES = 600, MOVE_CLEARANCE = 6 };
 
-// Over how much lead the choice among rivals, and the loss at the margin, are smoothed.
+// Over how many logits the choice among rivals, and the loss at the margin, are smoothed.
 static const float RIVAL_BLUR = 0.04F, LOSS_BLUR = 0.07F;
 
 // A recogniser is trained on upright cells, and its user turns each cell upright where possible.
@@ -17,12 +17,12 @@ static double weight_of(const View *view) {
 
 Trial *trials_new(Search *search, View *view, const Move *moves, int32_t most) {
     Trial *trials = NULL;
-    size_t size = search->panel.classes * sizeof(float);
+    size_t size = search->ensemble.classes * sizeof(float);
     // In their own order, in which neighbours share the weights that they read.
     for (int32_t i = 0; i < LENGTH(moves); i++)
         if ((int32_t)random_below(&search->random, LENGTH(moves) - i) < most - LENGTH(trials)) {
             float *logits =
-                memcpy(allocate(1, size), panel_try(&search->panel, view, &moves[i]), size);
+                memcpy(allocate(1, size), ensemble_try(&search->ensemble, view, &moves[i]), size);
             arrput(trials, ((Trial){&moves[i], logits}));
         }
     return trials;
@@ -46,16 +46,16 @@ void trials_free(Trial *trials) {
 
 static float highest_wrong(const Search *search, const float *logits) {
     float highest = -INFINITY;
-    for (int32_t k = 0; k < search->panel.classes; k++)
+    for (int32_t k = 0; k < search->ensemble.classes; k++)
         highest = k == search->truth ? highest : MAX(highest, logits[k]);
     return highest;
 }
 
-double search_lead(const Search *search, const float *logits, int32_t rival) {
+double search_logit_margin(const Search *search, const float *logits, int32_t rival) {
     if (rival != ANY_CLASS)
         return logits[search->truth] - logits[rival];
     float highest = highest_wrong(search, logits), sum = 0;
-    for (int32_t k = 0; k < search->panel.classes; k++)
+    for (int32_t k = 0; k < search->ensemble.classes; k++)
         sum += k == search->truth ? 0 : expf((logits[k] - highest) / RIVAL_BLUR);
     return logits[search->truth] - highest - RIVAL_BLUR * logf(sum);
 }
@@ -63,7 +63,7 @@ double search_lead(const Search *search, const float *logits, int32_t rival) {
 // A mirrored cell looks quite different, so it is free to be taken for another class.
 double search_loss(const Search *search, const View *view, const float *logits) {
     int32_t rival = view->sample->mirroring ? ANY_CLASS : search->target;
-    double excess = search_lead(search, logits, rival) + search->settings->margin;
+    double excess = search_logit_margin(search, logits, rival) + search->settings->margin;
     return weight_of(view) * (MAX(excess, 0) + LOSS_BLUR * log1p(exp(-fabs(excess) / LOSS_BLUR)));
 }
 
@@ -71,19 +71,19 @@ double search_gain(const Search *search, const View *view, const float *logits) 
     return search_loss(search, view, view->logits) - search_loss(search, view, logits);
 }
 
-double search_exposure(const Search *search) {
+double search_expected_accuracy(const Search *search) {
     double sum = 0, weights = 0;
-    foreach (view, search->panel.views) {
-        double lead = search_lead(search, view->logits, ANY_CLASS);
-        sum += weight_of(view) * (1 / (1 + exp(-lead / LOSS_BLUR)) + 0.01 * lead);
+    foreach (view, search->ensemble.views) {
+        double logit_margin = search_logit_margin(search, view->logits, ANY_CLASS);
+        sum += weight_of(view) * (1 / (1 + exp(-logit_margin / LOSS_BLUR)) + 0.01 * logit_margin);
         weights += weight_of(view);
     }
     return sum / weights;
 }
 
 View *search_hardest_view(const Search *search) {
-    View *hardest = search->panel.views;
-    foreach (view, search->panel.views)
+    View *hardest = search->ensemble.views;
+    foreach (view, search->ensemble.views)
         if (search_loss(search, view, view->logits) > search_loss(search, hardest, hardest->logits))
             hardest = view;
     return hardest;
@@ -91,40 +91,40 @@ View *search_hardest_view(const Search *search) {
 
 bool search_has_fooled(const Search *search) {
     double sum = 0;
-    foreach (view, search->panel.views) {
+    foreach (view, search->ensemble.views) {
         double deficit = highest_wrong(search, view->logits) - view->logits[search->truth];
         if (deficit <= search->settings->margin / 2)
             return false;
         sum += MIN(deficit, 1.5 * search->settings->margin);
     }
-    return sum >= search->settings->margin * LENGTH(search->panel.views);
+    return sum >= search->settings->margin * LENGTH(search->ensemble.views);
 }
 
 double search_try(Search *search, const Move *move) {
     double gain = 0;
-    foreach (view, search->panel.views)
-        gain += search_gain(search, view, panel_try(&search->panel, view, move));
-    return gain / LENGTH(search->panel.views);
+    foreach (view, search->ensemble.views)
+        gain += search_gain(search, view, ensemble_try(&search->ensemble, view, move));
+    return gain / LENGTH(search->ensemble.views);
 }
 
 void search_keep(Search *search, const Move *move) {
-    panel_keep(&search->panel, move);
-    draft_make(&search->draft, move);
+    ensemble_keep(&search->ensemble, move);
+    search_state_make(&search->state, move);
 }
 
 static bool moves_clash(const Move *a, const Move *b) {
-    foreach (one, a->strokes, ((Span){0, a->stroke_count}))
-        foreach (other, b->strokes, ((Span){0, b->stroke_count}))
+    foreach (one, a->changes, ((Span){0, a->change_count}))
+        foreach (other, b->changes, ((Span){0, b->change_count}))
             if (rects_overlap(rect_grown(one->pixels, MOVE_CLEARANCE), other->pixels))
                 return true;
     return false;
 }
 
-// The lead over the rival that would be left if the gains of moves that lie apart added up.
-static double lead_left(const Search *search, const View *view, Trial *trials, int32_t rival) {
-    double lead = search_lead(search, view->logits, rival);
+// The logit margin over the rival that would be left if the gains of moves that lie apart added up.
+static double margin_left(const Search *search, const View *view, Trial *trials, int32_t rival) {
+    double logit_margin = search_logit_margin(search, view->logits, rival);
     foreach (trial, trials)
-        trial->gain = lead - search_lead(search, trial->logits, rival);
+        trial->gain = logit_margin - search_logit_margin(search, trial->logits, rival);
     trials_sort(trials);
     const Move **taken = NULL;
     for (const Trial *trial = trials; trial < trials + LENGTH(trials) && trial->gain > 0; trial++) {
@@ -134,21 +134,21 @@ static double lead_left(const Search *search, const View *view, Trial *trials, i
         if (apart < LENGTH(taken))
             continue;
         arrput(taken, trial->move);
-        lead -= trial->gain;
+        logit_margin -= trial->gain;
     }
     arrfree(taken);
-    return lead;
+    return logit_margin;
 }
 
 int32_t search_promising_class(Search *search, int32_t rank) {
-    int32_t classes = search->panel.classes, chosen = 0;
-    View *view = search->panel.views;
-    Move *moves = draft_moves(&search->draft);
+    int32_t classes = search->ensemble.classes, chosen = 0;
+    View *view = search->ensemble.views;
+    Move *moves = search_state_moves(&search->state);
     Trial *trials =
-        trials_new(search, view, moves, MIN(SURVEYED_MOVES, search->settings->queries / 5));
+        trials_new(search, view, moves, MIN(SAMPLED_MOVES, search->settings->queries / 5));
     float *promise = NEW(float, classes);
     for (int32_t k = 0; k < classes; k++)
-        promise[k] = k == search->truth ? -INFINITY : -(float)lead_left(search, view, trials, k);
+        promise[k] = k == search->truth ? -INFINITY : -(float)margin_left(search, view, trials, k);
     for (int32_t i = 0; i <= rank % MAX(1, classes - 1); i++) {
         chosen = highest_logit(promise, classes);
         promise[chosen] = -INFINITY;

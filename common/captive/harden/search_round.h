@@ -2,24 +2,25 @@
 #ifndef FABVEIL_CAPTIVE_HARDEN_SEARCH_ROUND_H
 #define FABVEIL_CAPTIVE_HARDEN_SEARCH_ROUND_H
 
-#include "captive/harden/search.h"
+#include "captive/harden/ensemble.h"
+#include "captive/harden/search_settings.h"
 
 enum { ANY_CLASS = -1 };
 
 typedef struct {
     const SearchSettings *settings;
-    Draft draft;
-    Panel panel;
+    SearchState state;
+    Ensemble ensemble;
     int32_t truth, target; // classes; the target may be ANY_CLASS
     int64_t queries;       // those of earlier panels and attempts
-    double bar;            // Square's: the gain that a move must bring
+    double threshold;      // Square's: the gain that a move must bring
     Random random;
 } Search;
 
 // `moves` is an stb_ds array, not empty.
-typedef void Round(Search *search, const Move *moves);
+typedef void SearchRound(Search *search, const Move *moves);
 
-Round grow_round, jsma_round, deepfool_round, square_round;
+SearchRound grow_round, jsma_round, deepfool_round, square_round;
 
 typedef struct {
     const Move *move;
@@ -32,8 +33,8 @@ Trial *trials_new(Search *search, View *view, const Move *moves, int32_t most);
 void trials_sort(Trial *trials); // the highest gain first
 void trials_free(Trial *trials);
 
-// By how much the true class leads the rival, or for ANY_CLASS the best others.
-double search_lead(const Search *search, const float *logits, int32_t rival);
+// The logit margin of the true class over the rival, or for ANY_CLASS over the best others.
+double search_logit_margin(const Search *search, const float *logits, int32_t rival);
 
 // How far a view with these logits is from being fooled; it fades to 0 beyond the margin.
 double search_loss(const Search *search, const View *view, const float *logits);
@@ -42,7 +43,7 @@ double search_gain(const Search *search, const View *view,
                    const float *logits); // from the kept ones
 
 // The chance that the views still name the right gate, and a little for how far they are from it.
-double search_exposure(const Search *search);
+double search_expected_accuracy(const Search *search);
 
 View *search_hardest_view(const Search *search);
 bool search_has_fooled(const Search *search);

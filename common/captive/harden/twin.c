@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "captive/harden/twin_pattern.h"
 #include "geom/cover.h"
 
 typedef struct {

@@ -2,14 +2,7 @@
 #ifndef FABVEIL_CAPTIVE_HARDEN_TWIN_H
 #define FABVEIL_CAPTIVE_HARDEN_TWIN_H
 
-#include "captive/library/edit.h"
-
-typedef struct {
-    const Cell *cell;
-    Edit *edits;              // stb_ds array, legal as a whole: put a copy into Image.edits
-    int32_t group;            // from 0; the cells of a group share one contact pattern, unmirrored
-    int32_t thin_connections; // those left with under half of their contacts, for the report
-} Twin;
+#include "captive/harden/twin_pattern.h"
 
 // A new stb_ds array with an entry for each cell that got a twin, group after group. The same
 // library gives the same result. Fails if the rules allow no contact edits.

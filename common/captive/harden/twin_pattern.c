@@ -260,7 +260,11 @@ static bool serves_every_need(const Search *search) {
 }
 
 bool twin_pattern_find(const Rules *rules, Twin *twins, int32_t count) {
-    Search search = {rules, *rules, twins, count, .random = random_from_seed(1)};
+    Search search = {.rules = rules,
+                     .unspaced = *rules,
+                     .twins = twins,
+                     .count = count,
+                     .random = random_from_seed(1)};
     search.unspaced.contact_space = 0;
     reset_editors(&search);
     for (int32_t member = 0; member < count; member++)

@@ -2,7 +2,14 @@
 #ifndef FABVEIL_CAPTIVE_HARDEN_TWIN_PATTERN_H
 #define FABVEIL_CAPTIVE_HARDEN_TWIN_PATTERN_H
 
-#include "captive/harden/twin.h"
+#include "captive/library/edit.h"
+
+typedef struct {
+    const Cell *cell;
+    Edit *edits;              // stb_ds array, legal as a whole: put a copy into Image.edits
+    int32_t group;            // from 0; the cells of a group share one contact pattern, unmirrored
+    int32_t thin_connections; // those left with under half of their contacts, for the report
+} Twin;
 
 enum { TWIN_GROUP_LIMIT = 4 };
 

@@ -2,11 +2,12 @@
 
 #include "base/array.h"
 #include "geom/cover.h"
+#include "geom/raster.h"
 
 typedef struct {
     Rect square;
     int64_t votes;
-    Verdict verdict;
+    ViolationKind violation;
 } Winner;
 
 bool has_majority(const Bitmap *votes, Rect square) {
@@ -43,15 +44,15 @@ void vote_squares(Bitmap *votes, int32_t side, SquareMaker *make, void *context,
     foreach (winner, winners) {
         if (!has_majority(votes, winner->square))
             continue;
-        winner->verdict = make(winner->square, context);
-        if (!winner->verdict) {
+        winner->violation = make(winner->square, context);
+        if (!winner->violation) {
             tally->kept++;
             bitmap_fill(votes, winner->square, false);
         }
     }
     foreach (winner, winners)
-        if (winner->verdict && has_majority(votes, winner->square)) {
-            tally->dropped[winner->verdict]++;
+        if (winner->violation && has_majority(votes, winner->square)) {
+            tally->dropped[winner->violation]++;
             bitmap_fill(votes, winner->square, false);
         }
     arrfree(winners);

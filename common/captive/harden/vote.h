@@ -3,10 +3,17 @@
 #ifndef FABVEIL_CAPTIVE_HARDEN_VOTE_H
 #define FABVEIL_CAPTIVE_HARDEN_VOTE_H
 
-#include "captive/harden/filter.h"
+#include "captive/drc/violation.h"
+#include "geom/bitmap.h"
+
+typedef struct {
+    int32_t kept;                     // edits, or squares under the paper's rule
+    int32_t dropped[VIOLATION_KINDS]; // likewise
+    int64_t pixels_changed, pixels_outvoted;
+} FilterTally;
 
 // Makes the square, given in pixels, or says why it may not be made.
-typedef Verdict SquareMaker(Rect square, void *context);
+typedef ViolationKind SquareMaker(Rect square, void *context);
 
 // Offers the winning squares, fullest first; a pixel votes for one made square only. Refused
 // squares are tallied without overlap. Leaves in `votes` the pixels that won nothing.

@@ -20,10 +20,6 @@ static _Noreturn void fail_unknown_layer(const Library *library, const char *nam
     fail("the library has no layer '%s'; give one of %s", name, known);
 }
 
-static LayerWalk walk_start(const char *layers) {
-    return (LayerWalk){layers, 0, NO_LAYER};
-}
-
 static bool walk_next(LayerWalk *walk, const Library *library) {
     if (walk->layer != NO_LAYER) {
         if (!*walk->rest)
@@ -41,8 +37,8 @@ static bool walk_next(LayerWalk *walk, const Library *library) {
 }
 
 void image_check_layers(const Library *library, const char *layers) {
-    for (LayerWalk walk = walk_start(layers); walk_next(&walk, library);) {
-        Layer layer = library->layers[walk.layer];
+    for (LayerWalk walk = {layers, .layer = NO_LAYER}; walk_next(&walk, library);) {
+        MaskLayer layer = library->layers[walk.layer];
         if (!library_uses(library, walk.layer))
             fail("no cell has a shape on layer %s (%d/%d); check that the rules '%s' are for this "
                  "library, and that it was read from GDSII if the LEF lacks the layer",
@@ -90,14 +86,20 @@ static void draw_layer(Image *image, Bitmap *plane, int32_t layer) {
 void image_draw(Image *image) {
     for (int32_t plane = 0; plane < image->plane_count; plane++)
         bitmap_fill(&image->planes[plane], bitmap_extent(&image->planes[plane]), false);
-    for (LayerWalk walk = walk_start(image->layers); walk_next(&walk, image->library);)
+    for (LayerWalk walk = {image->layers, .layer = NO_LAYER}; walk_next(&walk, image->library);)
         draw_layer(image, &image->planes[walk.plane], walk.layer);
 }
 
 Image image_of_cell(const Library *library, const Cell *cell, const char *layers, int32_t width,
                     int32_t height, int32_t pixel) {
-    Image image = {library, cell, cell->name, cell->class_name, layers, "", pixel};
-    image.plane_count = planes_named(layers);
+    Image image = {.library = library,
+                   .cell = cell,
+                   .name = cell->name,
+                   .class_name = cell->class_name,
+                   .layers = layers,
+                   .against = "",
+                   .pixel = pixel,
+                   .plane_count = planes_named(layers)};
     if (image.plane_count > IMAGE_PLANE_LIMIT)
         fail("an image holds at most %d layers; name fewer, or join some with +",
              IMAGE_PLANE_LIMIT);
@@ -117,7 +119,7 @@ Image image_of_cell(const Library *library, const Cell *cell, const char *layers
 void image_draw_edit(Image *image, const Edit *edit) {
     const int32_t *layer_of = image->library->rules.layer_of;
     PixelGrid grid = image_grid(image);
-    for (LayerWalk walk = walk_start(image->layers); walk_next(&walk, image->library);) {
+    for (LayerWalk walk = {image->layers, .layer = NO_LAYER}; walk_next(&walk, image->library);) {
         Bitmap *plane = &image->planes[walk.plane];
         if (walk.layer == layer_of[ROLE_METAL])
             bitmap_fill(plane, pixels_covered(grid, edit->metal), true);
@@ -131,11 +133,24 @@ void image_draw_edit(Image *image, const Edit *edit) {
 }
 
 int32_t image_plane_of(const Image *image, Role role) {
-    for (LayerWalk walk = walk_start(image->layers);
+    for (LayerWalk walk = {image->layers, .layer = NO_LAYER};
          image->cell && walk_next(&walk, image->library);)
         if (walk.layer == image->library->rules.layer_of[role])
             return walk.plane;
     return -1;
+}
+
+void image_require_editable(const Image *image) {
+    const Rules *rules = &image->library->rules;
+    bool shows_metal = image_plane_of(image, ROLE_METAL) >= 0;
+    if (!shows_metal && image_plane_of(image, ROLE_CONTACT) < 0)
+        fail("layer %s cannot be edited: the rules '%s' make it neither their metal nor their "
+             "contact",
+             image->layers, rules->name);
+    const char *lack = rules_lack(rules, shows_metal ? ROLE_METAL : ROLE_CONTACT);
+    if (lack)
+        fail("layer %s cannot be edited: the rules '%s' lack '%s'; see fabveil-rules(5)",
+             image->layers, rules->name, lack);
 }
 
 const char *image_checksum(const Image *image, Arena *arena) {

@@ -9,7 +9,6 @@
 #ifndef FABVEIL_CAPTIVE_IMAGE_IMAGE_H
 #define FABVEIL_CAPTIVE_IMAGE_IMAGE_H
 
-#include "captive/image/cell_images.h"
 #include "captive/library/edit.h"
 #include "geom/bitmap.h"
 #include "geom/raster.h"
@@ -66,6 +65,9 @@ PixelGrid image_grid(const Image *image);
 
 // The first plane that shows the layer in this role, or -1.
 int32_t image_plane_of(const Image *image, Role role);
+
+// Fails unless the rules allow edits of a layer that the image shows.
+void image_require_editable(const Image *image);
 
 // Whether it shows changes that its edits do not describe.
 static inline bool image_has_free_changes(const Image *image) {

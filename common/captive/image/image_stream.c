@@ -1,7 +1,5 @@
 #include "captive/image/image_stream.h"
 
-#include "captive/image/library_records.h"
-
 static bool is_dropped(ImageStream *stream, const Record *record) {
     if (record_is(record, "cell"))
         record_fail(record, "this cell does not follow its library; cells come before images");

@@ -4,7 +4,7 @@
 #define FABVEIL_CAPTIVE_IMAGE_IMAGE_STREAM_H
 
 #include "captive/image/annotations.h"
-#include "captive/image/image.h"
+#include "captive/image/library_records.h"
 #include "record/reader.h"
 #include "record/shards.h"
 #include "record/writer.h"
@@ -41,8 +41,5 @@ const Library *bare_library_read(ImageStream *stream);
 
 // Closes neither the reader nor the writer.
 void image_stream_free(ImageStream *stream);
-
-void library_write(Writer *writer, const Library *library);
-void image_write(Writer *writer, const Image *image);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "captive/image/image_stream.h"
+#include "base/array.h"
 #include "geom/cover.h"
 
 enum { RECT_ITEMS = sizeof(Rect) / sizeof(int32_t) };
@@ -131,7 +131,7 @@ Library library_from_record(const Record *record) {
         if (i >= count || strcmp(names[i], rules.layers[i].name) != 0)
             record_fail(record, "this library's layers do not start with those of its rules");
     for (size_t i = arrlenu(rules.layers); i < count; i++)
-        arrput(library.layers, ((Layer){names[i], numbers[i], datatypes[i]}));
+        arrput(library.layers, ((MaskLayer){names[i], numbers[i], datatypes[i]}));
     return library;
 }
 
@@ -201,7 +201,7 @@ static void get_planes(const Record *record, Image *image) {
 }
 
 // Each of these fields is left out where it does not apply.
-static void put_past(Writer *writer, const Image *image) {
+static void put_edit_history(Writer *writer, const Image *image) {
     if (image->twinned || image->edits)
         put_flag(writer, "twinned", image->twinned);
     if (image->searched || image->edits)
@@ -213,16 +213,10 @@ static void put_past(Writer *writer, const Image *image) {
 }
 
 // Where the record does not say, contacts that were edited against no model may be a twin's.
-static bool may_be_twin(const Image *image) {
-    bool contacts_edited = false;
-    for (int32_t i = 0; i < LENGTH(image->edits); i++)
-        contacts_edited |= edit_has(image->edits[i].contact) || edit_has(image->edits[i].removed);
-    return contacts_edited && !*image->against;
-}
-
-static void get_past(const Record *record, Image *image, Arena *arena) {
-    image->twinned =
-        record_has(record, "twinned") ? get_flag(record, "twinned") : may_be_twin(image);
+static void get_edit_history(const Record *record, Image *image, Arena *arena) {
+    image->twinned = record_has(record, "twinned")
+                         ? get_flag(record, "twinned")
+                         : edits_change_contacts(image->edits) && !*image->against;
     image->searched =
         record_has(record, "searched") ? get_flag(record, "searched") : *image->against != '\0';
     if (record_has(record, "earlier_edits"))
@@ -243,7 +237,7 @@ void image_write(Writer *writer, const Image *image) {
     put_integer(writer, "variant", image->variant);
     put_text(writer, "stage", STAGE_NAMES[image->stage]);
     put_text(writer, "against", image->against ? image->against : "");
-    put_past(writer, image);
+    put_edit_history(writer, image);
     put_edits(writer, image->edits);
     put_planes(writer, image);
     record_end(writer);
@@ -263,7 +257,7 @@ Image image_from_record(const Record *record, const Library *library, Arena *are
     image.cell = library_find_cell(library, image.name);
     if (!image.cell && (library->cells || image.edits))
         record_fail(record, "this is an image of %s, which its library lacks", image.name);
-    get_past(record, &image, arena);
+    get_edit_history(record, &image, arena);
     get_planes(record, &image);
     return image;
 }

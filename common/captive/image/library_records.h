@@ -1,4 +1,4 @@
-// Single `library`, `cell` and `image` records, read with every value checked.
+// Single `library`, `cell` and `image` records. Reading checks every value.
 #ifndef FABVEIL_CAPTIVE_IMAGE_LIBRARY_RECORDS_H
 #define FABVEIL_CAPTIVE_IMAGE_LIBRARY_RECORDS_H
 
@@ -10,5 +10,9 @@ Cell cell_from_record(const Record *record, Library *library);
 
 // Texts go into `arena`.
 Image image_from_record(const Record *record, const Library *library, Arena *arena);
+
+// Writes the library and its cells.
+void library_write(Writer *writer, const Library *library);
+void image_write(Writer *writer, const Image *image);
 
 #endif

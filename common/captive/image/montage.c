@@ -6,7 +6,7 @@
 #include "base/array.h"
 
 enum { BORDER = 6, GUTTER = 10, TEXT_SCALE = 2, TITLE_HEIGHT = (GLYPH_HEIGHT + 3) * TEXT_SCALE };
-enum { TITLE_LIMIT = 80, SHEET_PIXEL_LIMIT = PICTURE_PIXEL_LIMIT / 2 };
+enum { TITLE_LIMIT = 80, MONTAGE_PIXEL_LIMIT = PICTURE_PIXEL_LIMIT / 2 };
 
 static const Colour PAPER = {255, 255, 255}, INK = {40, 40, 40}, GROUND = {24, 26, 32};
 // Orange and blue, which stay apart in the common forms of colour blindness.
@@ -66,45 +66,46 @@ static const char *title_of(const Image *image, Arena *arena) {
     return image->copy ? arena_format(arena, "%s #%d", name, image->copy) : name;
 }
 
-void sheet_add(Sheet *sheet, const Image *image) {
+void montage_add(Montage *montage, const Image *image) {
     Image original = image_copy(image);
     arrfree(original.edits);
     if (image->cell)
         image_draw(&original);
     Rect part = shown_part(image, &original);
-    int32_t width = (part.x1 - part.x0) * sheet->scale, height = (part.y1 - part.y0) * sheet->scale;
-    int32_t left = sheet->before && image->cell ? width + GUTTER / 3 : 0;
-    const char *title = title_of(image, &sheet->arena);
+    int32_t width = (part.x1 - part.x0) * montage->scale,
+            height = (part.y1 - part.y0) * montage->scale;
+    int32_t left = montage->before && image->cell ? width + GUTTER / 3 : 0;
+    const char *title = title_of(image, &montage->arena);
     int32_t room = MAX(left + width, (int32_t)strlen(title) * GLYPH_WIDTH * TEXT_SCALE);
-    sheet->pixels += (double)(room + GUTTER) * (height + TITLE_HEIGHT + GUTTER);
-    if (sheet->pixels > SHEET_PIXEL_LIMIT)
+    montage->pixels += (double)(room + GUTTER) * (height + TITLE_HEIGHT + GUTTER);
+    if (montage->pixels > MONTAGE_PIXEL_LIMIT)
         fail("the sheet would have over %d million pixels; choose fewer cells with --cell, or give "
              "--dir",
-             SHEET_PIXEL_LIMIT / 1000000);
+             MONTAGE_PIXEL_LIMIT / 1000000);
     Tile tile = {picture_new(room, height, PAPER), title};
     if (left)
-        paint(&tile.picture, 0, sheet->scale, part, &original, &original);
+        paint(&tile.picture, 0, montage->scale, part, &original, &original);
     // After fabrication every edge differs from the design, which is no edit.
-    paint(&tile.picture, left, sheet->scale, part, image, image->copy ? image : &original);
-    arrput(sheet->tiles, tile);
+    paint(&tile.picture, left, montage->scale, part, image, image->copy ? image : &original);
+    arrput(montage->tiles, tile);
     image_free(&original);
 }
 
-static void paste(Picture *sheet, const Tile *tile, Point from_top) {
+static void paste(Picture *montage, const Tile *tile, Point from_top) {
     const Picture *picture = &tile->picture;
     for (int32_t row = 0; row < picture->height; row++)
-        memcpy(sheet->pixels + (size_t)(from_top.y + TITLE_HEIGHT + row) * (size_t)sheet->width +
-                   from_top.x,
+        memcpy(montage->pixels +
+                   (size_t)(from_top.y + TITLE_HEIGHT + row) * (size_t)montage->width + from_top.x,
                picture->pixels + (size_t)row * (size_t)picture->width,
                (size_t)picture->width * sizeof(Colour));
-    Point corner = {from_top.x, sheet->height - from_top.y - TITLE_HEIGHT + 2 * TEXT_SCALE};
-    picture_text(sheet, corner, TEXT_SCALE, tile->title, INK);
+    Point corner = {from_top.x, montage->height - from_top.y - TITLE_HEIGHT + 2 * TEXT_SCALE};
+    picture_text(montage, corner, TEXT_SCALE, tile->title, INK);
 }
 
 // Sets the tiles in lines, like words. Returns the size used; draws them too if given a picture.
-static Point lay_out(const Sheet *sheet, int32_t line_width, Picture *picture) {
+static Point lay_out(const Montage *montage, int32_t line_width, Picture *picture) {
     Point next = {GUTTER, GUTTER}, used = next;
-    foreach (tile, sheet->tiles) {
+    foreach (tile, montage->tiles) {
         if (next.x > GUTTER && next.x + tile->picture.width > line_width)
             next = (Point){GUTTER, used.y};
         if (picture)
@@ -116,19 +117,19 @@ static Point lay_out(const Sheet *sheet, int32_t line_width, Picture *picture) {
     return used;
 }
 
-Picture sheet_draw(const Sheet *sheet) {
-    int32_t line_width = (int32_t)sqrt(2 * sheet->pixels);
-    Point size = lay_out(sheet, line_width, NULL);
+Picture montage_draw(const Montage *montage) {
+    int32_t line_width = (int32_t)sqrt(2 * montage->pixels);
+    Point size = lay_out(montage, line_width, NULL);
     if ((int64_t)size.x * size.y > PICTURE_PIXEL_LIMIT)
         fail("the images differ too much in size for one sheet; give --cell or --dir");
     Picture picture = picture_new(size.x, size.y, PAPER);
-    lay_out(sheet, line_width, &picture);
+    lay_out(montage, line_width, &picture);
     return picture;
 }
 
-void sheet_free(Sheet *sheet) {
-    foreach (tile, sheet->tiles)
+void montage_free(Montage *montage) {
+    foreach (tile, montage->tiles)
         picture_free(&tile->picture);
-    arrfree(sheet->tiles);
-    arena_free(&sheet->arena);
+    arrfree(montage->tiles);
+    arena_free(&montage->arena);
 }

@@ -1,4 +1,4 @@
-// Contact sheets: images side by side with their names, and their edits in colour.
+// A montage: images side by side with their names, and their edits in colour.
 #ifndef FABVEIL_CAPTIVE_IMAGE_MONTAGE_H
 #define FABVEIL_CAPTIVE_IMAGE_MONTAGE_H
 
@@ -17,12 +17,12 @@ typedef struct {
     Tile *tiles;   // stb_ds array
     double pixels;
     Arena arena;
-} Sheet;
+} Montage;
 
-// Adds the part of the image that its cell or content fills. Fails if the sheet grows too large.
-void sheet_add(Sheet *sheet, const Image *image);
+// Adds the part of the image that its cell or content fills. Fails if the montage grows too large.
+void montage_add(Montage *montage, const Image *image);
 
-Picture sheet_draw(const Sheet *sheet);
-void sheet_free(Sheet *sheet);
+Picture montage_draw(const Montage *montage);
+void montage_free(Montage *montage);
 
 #endif

@@ -58,6 +58,13 @@ Edit *edits_copy(const Edit *edits) {
     return copy;
 }
 
+bool edits_change_contacts(const Edit *edits) {
+    for (int32_t i = 0; i < LENGTH(edits); i++)
+        if (edit_has(edits[i].contact) || edit_has(edits[i].removed))
+            return true;
+    return false;
+}
+
 bool edits_equal(const Edit *a, const Edit *b) {
     return LENGTH(a) == LENGTH(b) && (!LENGTH(a) || memcmp(a, b, arrlenu(a) * sizeof *a) == 0);
 }

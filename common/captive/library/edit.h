@@ -35,6 +35,7 @@ static inline bool edit_has(Rect part) {
 Rect *edited_rects(const Rules *rules, const Cell *cell, const Edit *edits, int32_t layer);
 
 Edit *edits_copy(const Edit *edits);
+bool edits_change_contacts(const Edit *edits);
 bool edits_equal(const Edit *a, const Edit *b);
 
 // What a set of edits costs.

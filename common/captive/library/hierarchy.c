@@ -14,7 +14,7 @@ static Cell *cell_named(Library *library, const char *name) {
 }
 
 typedef struct {
-    const Layer *layer;
+    const MaskLayer *layer;
     Rect *rects; // in database units
 } Metal;
 
@@ -37,7 +37,7 @@ static Rect *rects_near(const RectIndex *index, Rect window) {
 }
 
 typedef struct {
-    const Layer *layer;
+    const MaskLayer *layer;
     RectIndex index;
     int64_t comparisons;
 } Wiring;

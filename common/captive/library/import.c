@@ -42,7 +42,7 @@ static int32_t layer_of(Importer *importer, const GdsElement *element) {
         const char *name =
             arena_format(&library->arena, "%d/%d", element->layer, element->datatype);
         hmput(importer->layer_index, key, LENGTH(library->layers));
-        arrput(library->layers, ((Layer){name, element->layer, element->datatype}));
+        arrput(library->layers, ((MaskLayer){name, element->layer, element->datatype}));
     }
     return hmget(importer->layer_index, key);
 }
@@ -181,7 +181,8 @@ static void finish_library(Library *library, const Lef *lef, bool has_structures
 }
 
 static Cell new_cell(Library *library, const char *name) {
-    return (Cell){arena_format(&library->arena, "%s", name), "", ""};
+    return (Cell){
+        .name = arena_format(&library->arena, "%s", name), .class_name = "", .frozen = ""};
 }
 
 static void check_size(const Gds *gds, double shapes) {
@@ -230,7 +231,7 @@ static void add_lef_shapes(Library *library, Cell *cell, const Lef *lef, const L
         const char *name = lef->layers[shape->layer].name;
         if (layers_find(library->layers, name) == NO_LAYER)
             arrput(library->layers,
-                   ((Layer){arena_format(&library->arena, "%s", name), NO_LAYER, NO_LAYER}));
+                   ((MaskLayer){arena_format(&library->arena, "%s", name), NO_LAYER, NO_LAYER}));
         Rect rect = lef_macro_rect_in(macro, shape->rect, PM_PER_UM);
         if (rect_area(rect) > 0)
             arrput(cell->shapes, ((Shape){layers_find(library->layers, name), rect}));

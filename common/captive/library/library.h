@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
     Rules rules;
     int32_t unit;         // the database unit of its GDSII; 0 if it has none
-    Layer *layers;        // stb_ds array: those of the rules, in their order, then all others
+    MaskLayer *layers;    // stb_ds array: those of the rules, in their order, then all others
     const char **classes; // stb_ds array: every class of a cell or picture, in a fixed order
     Cell *cells;          // stb_ds array
     Arena arena;          // holds all texts

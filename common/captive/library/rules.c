@@ -84,7 +84,7 @@ static bool read_length(Rules *rules, const WordLines *line) {
     return false;
 }
 
-int32_t layers_find(const Layer *layers, const char *name) {
+int32_t layers_find(const MaskLayer *layers, const char *name) {
     for (int32_t i = 0; i < LENGTH(layers); i++)
         if (strcmp(layers[i].name, name) == 0)
             return i;
@@ -128,7 +128,7 @@ static void read_layer(Rules *rules, const WordLines *line) {
                 "a layer takes a name and its GDSII numbers, as in 'layer metal1 11/0'");
     if (LENGTH(rules->layers) == LAYER_LIMIT)
         fail_at(line->source, line->number, "over %d layers; name only those used", LAYER_LIMIT);
-    Layer layer = {line->words[1], (int32_t)number, (int32_t)datatype};
+    MaskLayer layer = {line->words[1], (int32_t)number, (int32_t)datatype};
     refuse_repeat(line, layers_find(rules->layers, layer.name) != NO_LAYER);
     for (int32_t i = 0; i < LENGTH(rules->layers); i++)
         refuse_repeat(line, rules->layers[i].number == layer.number &&

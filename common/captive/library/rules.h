@@ -12,7 +12,7 @@ enum { NO_LAYER = -1, NO_RULE = -1 };
 typedef struct {
     const char *name;
     int32_t number, datatype; // in GDSII; NO_LAYER for a layer that only LEF has
-} Layer;
+} MaskLayer;
 
 typedef struct {
     const char *name;
@@ -41,7 +41,7 @@ typedef struct {
     const char *name;
     const char *text;        // the file itself, which is what travels in a stream
     bool is_closed;          // by an `end` line, which a stream's copy does not need
-    Layer *layers;           // stb_ds array
+    MaskLayer *layers;       // stb_ds array
     ClassPattern *patterns;  // stb_ds array; the first match decides
     int32_t layer_of[ROLES]; // an index into `layers`, or NO_LAYER
     int32_t pixel, grid;
@@ -70,7 +70,7 @@ Rules rules_parse(const char *source, const char *text, Arena *arena);
 void rules_free(Rules *rules);
 
 // The index of a layer in an stb_ds array, or NO_LAYER.
-int32_t layers_find(const Layer *layers, const char *name);
+int32_t layers_find(const MaskLayer *layers, const char *name);
 
 // NULL if the rules suffice to edit ROLE_METAL or ROLE_CONTACT, else a keyword that they lack.
 const char *rules_lack(const Rules *rules, Role role);

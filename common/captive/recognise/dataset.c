@@ -19,49 +19,49 @@ static int32_t number_of(Numbering **numbering, const char *text) {
     return (int32_t)shlen(*numbering) - 1;
 }
 
-static void list_classes(Examples *examples) {
+static void list_classes(Dataset *dataset) {
     Numbering *used = NULL, *listed = NULL;
-    foreach (example, examples->all)
+    foreach (example, dataset->examples)
         number_of(&used, example->image.class_name);
-    foreach (library, examples->stream.libraries)
+    foreach (library, dataset->stream.libraries)
         foreach (name, (*library)->classes)
             if (shgeti(used, *name) >= 0)
                 number_of(&listed, *name);
     foreach (name, used, ((Span){0, shlen(used)}))
         number_of(&listed, name->key);
     foreach (name, listed, ((Span){0, shlen(listed)}))
-        arrput(examples->classes, name->key);
+        arrput(dataset->classes, name->key);
     shfree(used);
     shfree(listed);
 }
 
-Examples examples_read(Reader *reader) {
-    Examples examples = {.stream = {reader}};
+Dataset dataset_read(Reader *reader) {
+    Dataset dataset = {.stream = {reader}};
     Numbering *cells = NULL;
     Image image;
-    while (images_read(&examples.stream, &image, 1))
+    while (images_read(&dataset.stream, &image, 1))
         if (*image.class_name) {
             const char *cell =
-                image.cell ? variant_base(image.name, &examples.stream.arena) : image.origin;
-            arrput(examples.all, ((Example){image, number_of(&cells, cell)}));
+                image.cell ? variant_base(image.name, &dataset.stream.arena) : image.origin;
+            arrput(dataset.examples, ((Example){image, number_of(&cells, cell)}));
         } else {
             image_free(&image);
         }
-    examples.cell_count = (int32_t)shlen(cells);
+    dataset.cell_count = (int32_t)shlen(cells);
     shfree(cells);
-    if (!examples.all)
+    if (!dataset.examples)
         fail("the stream holds no image that has a class; give the output of rasterize or png2rec, "
              "with classes for the cells");
-    list_classes(&examples);
-    return examples;
+    list_classes(&dataset);
+    return dataset;
 }
 
-void examples_free(Examples *examples) {
-    foreach (example, examples->all)
+void dataset_free(Dataset *dataset) {
+    foreach (example, dataset->examples)
         image_free(&example->image);
-    arrfree(examples->all);
-    arrfree(examples->classes);
-    image_stream_free(&examples->stream);
+    arrfree(dataset->examples);
+    arrfree(dataset->classes);
+    image_stream_free(&dataset->stream);
 }
 
 // Chooses the share of each group's items, rounded up or down by chance, but never all of them.
@@ -82,13 +82,13 @@ static bool *choose(const int32_t *group_of, int32_t count, double share, Random
 }
 
 // A unit is held out as a whole: a copy, in the group of its cell, or a cell, in that of its class.
-void examples_hold_out(Examples *examples, Split split, double share, Random random) {
-    int32_t count = LENGTH(examples->all), cells_seen = 0, *group_of = NULL;
-    int32_t *unit_of = NEW(int32_t, count), *first_unit = NEW(int32_t, examples->cell_count);
+void dataset_hold_out(Dataset *dataset, Split split, double share, Random random) {
+    int32_t count = LENGTH(dataset->examples), cells_seen = 0, *group_of = NULL;
+    int32_t *unit_of = NEW(int32_t, count), *first_unit = NEW(int32_t, dataset->cell_count);
     Numbering *groups = NULL;
     Arena arena = {0};
     for (int32_t i = 0; i < count; i++) {
-        const Example *example = &examples->all[i];
+        const Example *example = &dataset->examples[i];
         bool whole = split == SPLIT_CELL || !example->image.cell;
         bool is_first = example->cell == cells_seen;
         if (is_first)
@@ -101,7 +101,7 @@ void examples_hold_out(Examples *examples, Split split, double share, Random ran
     }
     bool *chosen = choose(group_of, LENGTH(group_of), share, random);
     for (int32_t i = 0; i < count; i++)
-        examples->all[i].held_out = chosen[unit_of[i]];
+        dataset->examples[i].held_out = chosen[unit_of[i]];
     shfree(groups);
     arena_free(&arena);
     arrfree(group_of);

@@ -12,18 +12,18 @@ typedef struct {
 } Example;
 
 typedef struct {
-    Example *all;         // stb_ds array
+    Example *examples;    // stb_ds array
     const char **classes; // stb_ds array: those that have an image, in the libraries' order
     int32_t cell_count;
     ImageStream stream;
-} Examples;
+} Dataset;
 
 // Fails unless some image has a class.
-Examples examples_read(Reader *reader);
-void examples_free(Examples *examples);
+Dataset dataset_read(Reader *reader);
+void dataset_free(Dataset *dataset);
 
 // Holds out about this share: of each cell's copies, or of each class's cells. One always stays.
 // A user's photographs are held out whole under either split, each with all its copies.
-void examples_hold_out(Examples *examples, Split split, double share, Random random);
+void dataset_hold_out(Dataset *dataset, Split split, double share, Random random);
 
 #endif

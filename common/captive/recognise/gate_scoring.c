@@ -36,7 +36,7 @@ static void write_recogniser(Writer *writer, const Recogniser *recogniser) {
 }
 
 static void write_score(Writer *writer, const Recogniser *recogniser, const Image *image,
-                        const Exposure *exposure, float *logits) {
+                        const TrainingRecord *trained_on, float *logits) {
     int32_t classes = recogniser->shape.classes;
     record_begin(writer, "gate_score");
     put_text(writer, "model", recogniser->id);
@@ -45,8 +45,8 @@ static void write_score(Writer *writer, const Recogniser *recogniser, const Imag
     put_integer(writer, "copy", image->copy);
     put_text(writer, "class", image->class_name);
     put_text(writer, "guess", recogniser->classes[highest_logit(logits, classes)]);
-    put_text(writer, "split", SPLIT_NAMES[exposure_split(exposure, image)]);
-    put_flag(writer, "edited_since_training", exposure_is_outdated(exposure, image));
+    put_text(writer, "split", SPLIT_NAMES[training_record_split(trained_on, image)]);
+    put_flag(writer, "edited_since_training", training_record_is_outdated(trained_on, image));
     put_flag(writer, "edited_against_model",
              image->against && strstr(image->against, recogniser->id));
     softmax(logits, (Groups){1, (const int32_t[]){0, classes}}, logits);
@@ -70,8 +70,11 @@ void gate_score(Reader *reader, Writer *writer, Model *model, bool with_gradient
             "%s: only a network that starts with a convolution has gradients; leave out --gradient",
             model->source);
     PixelGradient gradients[BATCH];
-    Exposure exposure = exposure_of(model);
-    ImageStream stream = {reader, writer, is_earlier_score, &(EarlierScores){recogniser->id}};
+    TrainingRecord trained_on = training_record_of(model);
+    ImageStream stream = {.reader = reader,
+                          .writer = writer,
+                          .visit = is_earlier_score,
+                          .context = &(EarlierScores){recogniser->id}};
     size_t classes = (size_t)recogniser->shape.classes;
     Image *images = NEW(Image, BATCH);
     float *logits = NEW(float, BATCH *classes);
@@ -92,7 +95,7 @@ void gate_score(Reader *reader, Writer *writer, Model *model, bool with_gradient
         for (int32_t i = 0; i < count; i++) {
             image_write(writer, &images[i]);
             image_stream_annotate(&stream, i, 0);
-            write_score(writer, recogniser, &images[i], &exposure, logits + i * classes);
+            write_score(writer, recogniser, &images[i], &trained_on, logits + i * classes);
             if (with_gradients)
                 write_gradient(writer, gradients[i]);
             image_free(&images[i]);
@@ -101,6 +104,6 @@ void gate_score(Reader *reader, Writer *writer, Model *model, bool with_gradient
     free(images);
     free(logits);
     image_stream_free(&stream);
-    exposure_free(&exposure);
+    training_record_free(&trained_on);
     recogniser_free(recogniser);
 }

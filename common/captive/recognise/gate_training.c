@@ -9,7 +9,7 @@
 #include "nn/adam.h"
 #include "nn/loss.h"
 
-enum { BATCH = 12, LEAST_EPOCHS = 6, LEAST_STEPS = 288, LEAD_SAMPLES = 31 };
+enum { BATCH = 12, LEAST_EPOCHS = 6, LEAST_STEPS = 288, MARGIN_SAMPLES = 31 };
 static const double DEFAULT_RATE = 5e-4, DEFAULT_HELD_OUT = 0.2;
 
 typedef struct {
@@ -91,21 +91,21 @@ static void learn_templates(const Trainer *trainer) {
 
 // An image may equal one that was trained on, and a model that is trained further has seen others.
 // A photograph's name says nothing of its cell.
-static bool is_unseen(const Exposure *exposure, const Image *image, Split split) {
-    Split seen = exposure_split(exposure, image);
+static bool is_unseen(const TrainingRecord *trained_on, const Image *image, Split split) {
+    Split seen = training_record_split(trained_on, image);
     return image->cell ? seen == split : seen != SPLIT_TRAINING;
 }
 
 // Tells it for the images of cells, or for the photographs. Returns how many were held out.
-static int32_t tell_accuracy(const Recogniser *recogniser, const Examples *examples, Split split,
+static int32_t tell_accuracy(const Recogniser *recogniser, const Dataset *dataset, Split split,
                              bool photographs) {
     int32_t tested = 0, right = 0, classes = recogniser->shape.classes;
-    Exposure exposure = exposure_of(recogniser->model);
+    TrainingRecord trained_on = training_record_of(recogniser->model);
 #pragma omp parallel for schedule(dynamic) reduction(+ : tested, right)
-    for (int32_t i = 0; i < LENGTH(examples->all); i++) {
-        const Image *image = &examples->all[i].image;
-        if (!examples->all[i].held_out || !image->cell != photographs ||
-            !is_unseen(&exposure, image, split))
+    for (int32_t i = 0; i < LENGTH(dataset->examples); i++) {
+        const Image *image = &dataset->examples[i].image;
+        if (!dataset->examples[i].held_out || !image->cell != photographs ||
+            !is_unseen(&trained_on, image, split))
             continue;
         float *logits = NEW(float, classes);
         recognise(recogniser, image->planes, logits);
@@ -113,7 +113,7 @@ static int32_t tell_accuracy(const Recogniser *recogniser, const Examples *examp
         right += highest_logit(logits, classes) == recogniser_class(recogniser, image->class_name);
         free(logits);
     }
-    exposure_free(&exposure);
+    training_record_free(&trained_on);
     if (!tested)
         return 0;
     Model *model = recogniser->model;
@@ -125,12 +125,12 @@ static int32_t tell_accuracy(const Recogniser *recogniser, const Examples *examp
     return tested;
 }
 
-static void validate(const Recogniser *recogniser, const Examples *examples, Split split,
+static void validate(const Recogniser *recogniser, const Dataset *dataset, Split split,
                      double share) {
     model_forget(recogniser->model, "held_out_split");
     model_forget(recogniser->model, "held_out_accuracy");
-    int32_t tested = tell_accuracy(recogniser, examples, split, false);
-    tested += tell_accuracy(recogniser, examples, split, true);
+    int32_t tested = tell_accuracy(recogniser, dataset, split, false);
+    tested += tell_accuracy(recogniser, dataset, split, true);
     if (!tested && share > 0)
         note("no unseen image was held out, so there is no accuracy; that takes more copies of "
              "each cell, or more cells or photographs of each class");
@@ -141,31 +141,31 @@ static int compare_floats(const void *a, const void *b) {
 }
 
 // Notes the median gap between the two highest logits, which gives the searches their scale.
-static void measure_lead(const Trainer *trainer) {
+static void measure_logit_margin(const Trainer *trainer) {
     const Recogniser *recogniser = trainer->recogniser;
     int32_t classes = recogniser->shape.classes;
-    float leads[LEAD_SAMPLES];
+    float margins[MARGIN_SAMPLES];
 #pragma omp parallel for schedule(dynamic)
-    for (int64_t i = 0; i < LEAD_SAMPLES; i++) {
+    for (int64_t i = 0; i < MARGIN_SAMPLES; i++) {
         float *logits = NEW(float, classes);
         recognise(recogniser,
-                  trainer->examples[i * LENGTH(trainer->examples) / LEAD_SAMPLES]->image.planes,
+                  trainer->examples[i * LENGTH(trainer->examples) / MARGIN_SAMPLES]->image.planes,
                   logits);
         sort_items(logits, classes, sizeof *logits, compare_floats);
-        leads[i] = logits[classes - 1] - logits[classes - 2];
+        margins[i] = logits[classes - 1] - logits[classes - 2];
         free(logits);
     }
-    sort_items(leads, LEAD_SAMPLES, sizeof *leads, compare_floats);
+    sort_items(margins, MARGIN_SAMPLES, sizeof *margins, compare_floats);
     Model *model = recogniser->model;
     model_add_value(model, "lead",
-                    arena_format(&model->arena, "%.3g", MAX(leads[LEAD_SAMPLES / 2], 0.01)));
+                    arena_format(&model->arena, "%.3g", MAX(margins[MARGIN_SAMPLES / 2], 0.01)));
 }
 
-static void check_examples(const Recogniser *recogniser, const Examples *examples, bool by_copy) {
+static void check_dataset(const Recogniser *recogniser, const Dataset *dataset, bool by_copy) {
     const char *source = recogniser->model->source;
     if (source && recogniser->matches_templates)
         fail("%s: templates cannot be trained further; train new ones on all the images", source);
-    foreach (example, examples->all) {
+    foreach (example, dataset->examples) {
         recogniser_check(recogniser, &example->image);
         if (by_copy && !example->image.cell)
             fail_usage("--by copy does not apply to photographs, whose copies tell nothing of a "
@@ -187,22 +187,22 @@ Model *gate_train(Reader *reader, Training training, GateTraining gates) {
     if (start && architecture && strcmp(architecture, start->architecture) != 0)
         fail("%s: this is a %s model, not %s; leave out --arch", start->source, start->architecture,
              architecture);
-    Examples examples = examples_read(reader);
-    if (!start && LENGTH(examples.classes) < 2)
-        fail("every image is of class %s; give images of two classes or more", examples.classes[0]);
+    Dataset dataset = dataset_read(reader);
+    if (!start && LENGTH(dataset.classes) < 2)
+        fail("every image is of class %s; give images of two classes or more", dataset.classes[0]);
     Model *model = start ? start
                          : recogniser_model_new(architecture ? architecture : DEFAULT_RECOGNISER,
-                                                &examples.all->image, examples.classes,
-                                                LENGTH(examples.classes), training.seed);
+                                                &dataset.examples->image, dataset.classes,
+                                                LENGTH(dataset.classes), training.seed);
     Trainer trainer = {recogniser_new(model), .smoothing = (float)gates.smoothing,
                        .random = random_from_seed(training.seed)};
-    check_examples(trainer.recogniser, &examples, gates.by_copy);
+    check_dataset(trainer.recogniser, &dataset, gates.by_copy);
     double share = training.validate < 0 ? DEFAULT_HELD_OUT : training.validate;
-    examples_hold_out(&examples, split, share, random_fork_named(trainer.random, "hold out"));
-    foreach (example, examples.all)
+    dataset_hold_out(&dataset, split, share, random_fork_named(trainer.random, "hold out"));
+    foreach (example, dataset.examples)
         if (!example->held_out) {
             arrput(trainer.examples, example);
-            exposure_add(model, &example->image);
+            training_record_add(model, &example->image);
         }
     note("%s: %zu weights, %d classes, %d images of %s", model->architecture,
          model_weight_count(model), trainer.recogniser->shape.classes, LENGTH(trainer.examples),
@@ -211,11 +211,11 @@ Model *gate_train(Reader *reader, Training training, GateTraining gates) {
         learn_templates(&trainer);
     else
         train_network(&trainer, training);
-    validate(trainer.recogniser, &examples, split, share);
-    measure_lead(&trainer);
-    exposure_seal(model);
+    validate(trainer.recogniser, &dataset, split, share);
+    measure_logit_margin(&trainer);
+    training_record_seal(model);
     arrfree(trainer.examples);
     recogniser_free(trainer.recogniser);
-    examples_free(&examples);
+    dataset_free(&dataset);
     return model;
 }

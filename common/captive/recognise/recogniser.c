@@ -79,11 +79,11 @@ Recogniser *recogniser_new(Model *model) {
         templates_load(&recogniser->templates, model);
     }
     if (model->source) {
-        const char **ids = required(model, "id"), **leads = required(model, "lead");
+        const char **ids = required(model, "id"), **margins = required(model, "lead");
         recogniser->id = arrlast(ids); // each further training adds one
-        recogniser->lead = strtof(arrlast(leads), NULL);
-        if (!(recogniser->lead > 0))
-            fail("%s: the model's lead is '%s'; train it again", model->source, arrlast(leads));
+        recogniser->logit_margin = strtof(arrlast(margins), NULL);
+        if (!(recogniser->logit_margin > 0))
+            fail("%s: the model's lead is '%s'; train it again", model->source, arrlast(margins));
     }
     return recogniser;
 }
@@ -151,10 +151,10 @@ void recogniser_find_planes(const Recogniser *recogniser, const Image *image, in
 }
 
 void recognise(const Recogniser *recogniser, const Bitmap *planes, float *logits) {
-    Reading reading =
-        reading_new(recogniser, planes, picture_bounds(planes, recogniser->shape.planes));
-    memcpy(logits, reading_try(reading, (Rect){0}), recogniser->shape.classes * sizeof(float));
-    reading_free(reading);
+    Inference inference =
+        inference_new(recogniser, planes, picture_bounds(planes, recogniser->shape.planes));
+    memcpy(logits, inference_try(inference, (Rect){0}), recogniser->shape.classes * sizeof(float));
+    inference_free(inference);
 }
 
 int32_t highest_logit(const float *logits, int32_t count) {
@@ -164,21 +164,21 @@ int32_t highest_logit(const float *logits, int32_t count) {
     return highest;
 }
 
-Reading reading_new(const Recogniser *recogniser, const Bitmap *planes, Rect region) {
+Inference inference_new(const Recogniser *recogniser, const Bitmap *planes, Rect region) {
     if (recogniser->matches_templates)
-        return (Reading){.matching = matching_new(&recogniser->templates, planes)};
-    return (Reading){.probe = probe_new(&recogniser->net, planes, region)};
+        return (Inference){.match = template_match_new(&recogniser->templates, planes)};
+    return (Inference){.probe = probe_new(&recogniser->net, planes, region)};
 }
 
-const float *reading_try(Reading reading, Rect changed) {
-    return reading.probe ? probe_try(reading.probe, changed)
-                         : matching_try(reading.matching, changed);
+const float *inference_try(Inference inference, Rect changed) {
+    return inference.probe ? probe_try(inference.probe, changed)
+                           : template_match_try(inference.match, changed);
 }
 
-void reading_keep(Reading reading) {
-    reading.probe ? probe_keep(reading.probe) : matching_keep(reading.matching);
+void inference_keep(Inference inference) {
+    inference.probe ? probe_keep(inference.probe) : template_match_keep(inference.match);
 }
 
-void reading_free(Reading reading) {
-    reading.probe ? probe_free(reading.probe) : matching_free(reading.matching);
+void inference_free(Inference inference) {
+    inference.probe ? probe_free(inference.probe) : template_match_free(inference.match);
 }

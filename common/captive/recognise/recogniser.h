@@ -9,8 +9,8 @@
 
 typedef struct {
     Model *model;
-    const char *id; // a checksum of what it learnt; NULL until then
-    float lead;     // by how much its best logit usually beats the next
+    const char *id;     // a checksum of what it learnt; NULL until then
+    float logit_margin; // the median gap between its two highest logits
     const char *layers;
     const char **classes; // stb_ds array
     int32_t pixel;
@@ -46,12 +46,12 @@ int32_t highest_logit(const float *logits, int32_t count);
 // A recogniser's answer for a picture that changes; see nn/sparse/incremental.h.
 typedef struct {
     struct Probe *probe;
-    Matching *matching;
-} Reading;
+    TemplateMatch *match;
+} Inference;
 
-Reading reading_new(const Recogniser *recogniser, const Bitmap *planes, Rect region);
-const float *reading_try(Reading reading, Rect changed);
-void reading_keep(Reading reading);
-void reading_free(Reading reading);
+Inference inference_new(const Recogniser *recogniser, const Bitmap *planes, Rect region);
+const float *inference_try(Inference inference, Rect changed);
+void inference_keep(Inference inference);
+void inference_free(Inference inference);
 
 #endif

@@ -12,12 +12,12 @@ enum { MIRRORINGS = 4 };
 typedef struct {
     Bitmap *planes;
     Rect bounds;
-} Stencil;
+} Pattern;
 
 typedef struct {
     int32_t class_index;
     int64_t area;
-    Stencil stencils[MIRRORINGS];
+    Pattern patterns[MIRRORINGS];
 } Template;
 
 typedef struct {
@@ -35,11 +35,11 @@ void templates_free(Templates *templates);
 
 // As a Probe is for a network. A class's logit is its best Dice coefficient, in percent. Tries keep
 // each template where it fitted the first picture.
-typedef struct Matching Matching;
+typedef struct TemplateMatch TemplateMatch;
 
-Matching *matching_new(const Templates *templates, const Bitmap *planes);
-const float *matching_try(Matching *matching, Rect changed);
-void matching_keep(Matching *matching);
-void matching_free(Matching *matching);
+TemplateMatch *template_match_new(const Templates *templates, const Bitmap *planes);
+const float *template_match_try(TemplateMatch *match, Rect changed);
+void template_match_keep(TemplateMatch *match);
+void template_match_free(TemplateMatch *match);
 
 #endif

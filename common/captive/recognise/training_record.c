@@ -22,7 +22,7 @@ static const char *drawing_checksum(const Image *image, Arena *arena) {
     return checksum;
 }
 
-void exposure_add(Model *model, const Image *image) {
+void training_record_add(Model *model, const Image *image) {
     Arena arena = {0};
     add_unless_last(model, "trained_cells", variant_base(image->name, &arena));
     if (image->cell)
@@ -32,7 +32,7 @@ void exposure_add(Model *model, const Image *image) {
     arena_free(&arena);
 }
 
-void exposure_seal(Model *model) {
+void training_record_seal(Model *model) {
     unsigned long checksum = 0;
     foreach (weights, model->weights) {
         const Tensor *tensor = &(*weights)->tensor;
@@ -50,9 +50,10 @@ static const char **sorted_values(const Model *model, const char *property) {
     return sorted;
 }
 
-Exposure exposure_of(const Model *model) {
-    return (Exposure){sorted_values(model, "trained_cells"), sorted_values(model, "trained_images"),
-                      sorted_values(model, "trained_drawings")};
+TrainingRecord training_record_of(const Model *model) {
+    return (TrainingRecord){sorted_values(model, "trained_cells"),
+                            sorted_values(model, "trained_images"),
+                            sorted_values(model, "trained_drawings")};
 }
 
 static bool holds(const char **sorted, const char *text) {
@@ -60,30 +61,30 @@ static bool holds(const char **sorted, const char *text) {
 }
 
 // A variant, NAME__vN, is a picture of NAME.
-Split exposure_split(const Exposure *exposure, const Image *image) {
+Split training_record_split(const TrainingRecord *trained_on, const Image *image) {
     Arena arena = {0};
-    bool trained = holds(exposure->checksums, image_checksum(image, &arena)) ||
-                   (image->origin && holds(exposure->checksums, image->origin));
-    bool known = holds(exposure->cells, image->name) ||
-                 holds(exposure->cells, variant_base(image->name, &arena));
+    bool trained = holds(trained_on->checksums, image_checksum(image, &arena)) ||
+                   (image->origin && holds(trained_on->checksums, image->origin));
+    bool known = holds(trained_on->cells, image->name) ||
+                 holds(trained_on->cells, variant_base(image->name, &arena));
     arena_free(&arena);
     if (trained)
         return SPLIT_TRAINING;
     return known ? SPLIT_COPY : SPLIT_CELL;
 }
 
-bool exposure_is_outdated(const Exposure *exposure, const Image *image) {
-    if (!image->cell || !exposure->drawings)
+bool training_record_is_outdated(const TrainingRecord *trained_on, const Image *image) {
+    if (!image->cell || !trained_on->drawings)
         return false;
     Arena arena = {0};
-    bool outdated = holds(exposure->cells, variant_base(image->name, &arena)) &&
-                    !holds(exposure->drawings, drawing_checksum(image, &arena));
+    bool outdated = holds(trained_on->cells, variant_base(image->name, &arena)) &&
+                    !holds(trained_on->drawings, drawing_checksum(image, &arena));
     arena_free(&arena);
     return outdated;
 }
 
-void exposure_free(Exposure *exposure) {
-    arrfree(exposure->cells);
-    arrfree(exposure->checksums);
-    arrfree(exposure->drawings);
+void training_record_free(TrainingRecord *trained_on) {
+    arrfree(trained_on->cells);
+    arrfree(trained_on->checksums);
+    arrfree(trained_on->drawings);
 }

@@ -17,21 +17,21 @@ extern const char *const SPLIT_NAMES[SPLITS + 1]; // ends with NULL
 // All are sorted stb_ds arrays of the model's texts.
 typedef struct {
     const char **cells, **checksums, **drawings;
-} Exposure;
+} TrainingRecord;
 
 // Notes in the model that it was trained on the image.
-void exposure_add(Model *model, const Image *image);
+void training_record_add(Model *model, const Image *image);
 
 // Gives a trained model an `id`: a checksum of its weights.
-void exposure_seal(Model *model);
+void training_record_seal(Model *model);
 
-Exposure exposure_of(const Model *model);
-Split exposure_split(const Exposure *exposure, const Image *image);
+TrainingRecord training_record_of(const Model *model);
+Split training_record_split(const TrainingRecord *trained_on, const Image *image);
 
 // Whether the model knows the image's cell, but only as it was drawn otherwise. This holds for an
 // edited library even after it has been written and read back.
-bool exposure_is_outdated(const Exposure *exposure, const Image *image);
+bool training_record_is_outdated(const TrainingRecord *trained_on, const Image *image);
 
-void exposure_free(Exposure *exposure);
+void training_record_free(TrainingRecord *trained_on);
 
 #endif
