@@ -1,8 +1,10 @@
 #include "cli/options.h"
 #include "split/eval/connection_rate.h"
+#include "split/eval/net_selection.h"
 
 static bool json;
 static Questions questions = {.top = 5, .hit_rate = 90};
+static NetSelection selection;
 
 static const Tool TOOL = {
     "evalccr",
@@ -16,6 +18,7 @@ static const Tool TOOL = {
              .integer = &questions.top, .least = 1, .most = 1000000},
             {"hit-rate", "PERCENT", "report how many candidates hold the truth this often",
              .real = &questions.hit_rate, .least = 0, .most = 100},
+            NET_SELECTION_OPTIONS(selection),
             {0},
         },
 };
@@ -25,9 +28,12 @@ int main(int argc, char **argv) {
     AttackStream stream = {reader_open("-"), .needs = PART_KEY | PART_CANDIDATES | PART_CHOICES};
     Attack attack = {0};
     Report report = {0};
-    while (attack_next(&stream, &attack))
+    while (attack_next(&stream, &attack)) {
+        net_selection_apply(&selection, &attack);
         evaluate_connections(&attack, questions, &report);
+    }
     reader_close(stream.reader);
     report_print(&report, json);
+    net_selection_free(&selection);
     return 0;
 }

@@ -3,13 +3,16 @@
 #include "base/output.h"
 #include "cli/options.h"
 #include "split/eval/die_map.h"
+#include "split/eval/net_selection.h"
 
 static const char *output = "-";
 static int size = 700;
+static NetSelection selection;
 
 static const Option OPTIONS[] = {
     {"output", "FILE", "write the picture here instead of stdout", .path = &output, .letter = 'o'},
     {"size", "PIXELS", "of the die's longer side", .integer = &size, .least = 100, .most = 8000},
+    NET_SELECTION_OPTIONS(selection),
     {0},
 };
 
@@ -25,6 +28,7 @@ int main(int argc, char **argv) {
     AttackStream stream = {reader_open("-"), .needs = PART_KEY | PART_CHOICES};
     Attack attack = {0};
     attack_next(&stream, &attack);
+    net_selection_apply(&selection, &attack);
     Picture picture = die_map(&attack, size);
     if (attack_next(&stream, &attack))
         fail("the stream holds several designs; choose one with recshard");
@@ -32,5 +36,6 @@ int main(int argc, char **argv) {
     picture_write_png(output_open(output), &picture);
     output_commit();
     picture_free(&picture);
+    net_selection_free(&selection);
     return 0;
 }

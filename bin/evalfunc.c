@@ -1,9 +1,11 @@
 #include "cli/options.h"
+#include "split/eval/net_selection.h"
 #include "split/eval/simulation.h"
 
 static bool json;
 static int patterns = 16384;
 static uint64_t seed = 1;
+static NetSelection selection;
 
 static const Tool TOOL = {
     "evalfunc",
@@ -16,6 +18,7 @@ static const Tool TOOL = {
             {"patterns", "N", "how many random input patterns to apply", .integer = &patterns,
              .least = 1, .most = 1 << 30},
             SEED_OPTION(&seed),
+            NET_SELECTION_OPTIONS(selection),
             {0},
         },
 };
@@ -25,9 +28,12 @@ int main(int argc, char **argv) {
     AttackStream stream = {reader_open("-"), .needs = PART_KEY | PART_CHOICES};
     Attack attack = {0};
     Report report = {0};
-    while (attack_next(&stream, &attack))
+    while (attack_next(&stream, &attack)) {
+        net_selection_apply(&selection, &attack);
         evaluate_function(&attack, patterns, seed, &report);
+    }
     reader_close(stream.reader);
     report_print(&report, json);
+    net_selection_free(&selection);
     return 0;
 }

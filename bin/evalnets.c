@@ -2,16 +2,19 @@
 #include "record/report.h"
 #include "split/cut/def_nets.h"
 #include "split/eval/net_results.h"
+#include "split/eval/net_selection.h"
 
 static const char **lef_paths, *def_path;
 static int top;
 static bool json;
+static NetSelection selection;
 
 static const Option OPTIONS[] = {
-    {"def", "FILE", "the layout, to give nets their names", .path = &def_path},
+    {"def", "FILE", "the layout, for a stream that names no nets", .path = &def_path},
     {"lef", "FILE", "technology or cell LEF of that layout", .paths = &lef_paths},
     {"top", "N", "only the first N nets of each design", .integer = &top, .least = 1, .most = 1e9},
     {"json", .help = "print one JSON object a line instead of a table", .flag = &json},
+    NET_SELECTION_OPTIONS(selection),
     {0},
 };
 
@@ -40,23 +43,37 @@ static void report_net(Report *report, const Design *design, const NetResult *ne
     report_real(report, "confidence", "confidence", percent(net->confidence, net->recovered));
 }
 
-static void report_nets(Report *report, const Attack *attack, const Def *def, const Lef *lef) {
+static void report_nets(Report *report, const Attack *attack) {
     const Design *design = &attack->design;
+    const char **names = NEW(const char *, arrlenu(design->fragments));
+    foreach (net, attack->key.nets)
+        if (net->net != NONE)
+            names[net->net] = net->name;
     NetResult *nets = net_results(attack);
-    int32_t *def_nets = def_nets_of_pins(def, lef, design);
     Arena arena = {0};
     Span shown = {0, top ? MIN(top, LENGTH(nets)) : LENGTH(nets)};
     foreach (net, nets, shown) {
-        const char *driver = pin_name(design, &design->pins[net->driver], &arena);
-        int32_t named = def_nets[net->driver];
-        if (def->name && (named == NOT_FOUND || strcmp(def->name, design->name) != 0))
-            fail("%s: it has no pin %s of a design '%s'; give the DEF that layout2frag read",
-                 def_path, driver, design->name);
-        report_net(report, design, net, def->name ? def->nets[named].name : NULL, driver);
+        const Pin *driver = &design->pins[net->driver];
+        report_net(report, design, net, names[attack->key.fragments[driver->fragment].net],
+                   pin_name(design, driver, &arena));
     }
     arena_free(&arena);
-    free(def_nets);
     arrfree(nets);
+    free(names);
+}
+
+static void name_nets(Attack *attack, const Def *def, const Lef *lef) {
+    const Design *design = &attack->design;
+    int32_t *def_nets = def_nets_of_pins(def, lef, design);
+    Arena arena = {0};
+    NetResult *nets = net_results(attack);
+    foreach (net, nets)
+        if (def_nets[net->driver] == NOT_FOUND || strcmp(def->name, design->name) != 0)
+            fail("%s: it has no pin %s of a design '%s'; give the DEF that layout2frag read",
+                 def_path, pin_name(design, &design->pins[net->driver], &arena), design->name);
+    arrfree(nets);
+    free(def_nets);
+    answer_key_name_nets(&attack->key, design, def, lef);
 }
 
 int main(int argc, char **argv) {
@@ -74,12 +91,17 @@ int main(int argc, char **argv) {
     AttackStream stream = {reader_open("-"), .needs = PART_KEY | PART_CHOICES};
     Attack attack = {0};
     Report report = {0};
-    while (attack_next(&stream, &attack))
-        report_nets(&report, &attack, &def, &lef);
+    while (attack_next(&stream, &attack)) {
+        if (def_path)
+            name_nets(&attack, &def, &lef);
+        net_selection_apply(&selection, &attack);
+        report_nets(&report, &attack);
+    }
     reader_close(stream.reader);
     if (report.rows)
         report_print(&report, json);
     def_free(&def);
     lef_free(&lef);
+    net_selection_free(&selection);
     return 0;
 }

@@ -42,8 +42,8 @@ split_demo() {
     split_demo metal2 "$CRC" | geometry_of >expected
     zcat "$CRC" | python3 "$LAYOUT/respell.py" 3 | split_demo metal2 - 2>notes | geometry_of | cmp - expected
     grep -q "open" notes
-    zcat "$CRC" | python3 "$LAYOUT/respell.py" 9 | split_demo metal2 - | rec2json | grep _key >key
-    split_demo metal2 "$CRC" | rec2json | grep _key | cmp - key
+    zcat "$CRC" | python3 "$LAYOUT/respell.py" 9 | split_demo metal2 - | rec2json | grep _key | grep -v net_keys >key
+    split_demo metal2 "$CRC" | rec2json | grep _key | grep -v net_keys | cmp - key
 }
 
 @test "split: line ends, comments, tabs, one line and compression do not show" {

@@ -43,8 +43,19 @@ void report_count(Report *report, const char *key, const char *heading, int64_t 
     add(report, key, heading, count < 0 ? json_null() : json_integer(count));
 }
 
+static json_t *real_or_null(double value) {
+    return isnan(value) ? json_null() : json_real(value);
+}
+
 void report_real(Report *report, const char *key, const char *heading, double value) {
-    add(report, key, heading, isnan(value) ? json_null() : json_real(value));
+    add(report, key, heading, real_or_null(value));
+}
+
+void report_reals(Report *report, const char *key, const double *values, size_t count) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, real_or_null(values[i]));
+    add(report, key, NULL, list);
 }
 
 double percent(double part, double whole) {

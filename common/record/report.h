@@ -20,6 +20,8 @@ void report_flag(Report *report, const char *key, const char *heading, bool flag
 // A negative count and a NaN mean "no such figure": null in JSON, "-" in the table.
 void report_count(Report *report, const char *key, const char *heading, int64_t count);
 void report_real(Report *report, const char *key, const char *heading, double value);
+// A list of numbers, which only JSON shows.
+void report_reals(Report *report, const char *key, const double *values, size_t count);
 
 // NaN if the whole is 0.
 double percent(double part, double whole);

@@ -27,3 +27,20 @@ int32_t *def_nets_of_pins(const Def *def, const Lef *lef, const Design *design) 
     names_free(&port_nets);
     return nets;
 }
+
+static int compare_net_keys(const void *left, const void *right) {
+    const NetKey *a = left, *b = right;
+    return a->net != b->net ? COMPARE(a->net, b->net) : strcmp(a->name, b->name);
+}
+
+void answer_key_name_nets(AnswerKey *key, const Design *design, const Def *def, const Lef *lef) {
+    arrfree(key->nets);
+    foreach (net, def->nets)
+        arrput(key->nets, ((NetKey){NONE, arena_format(&key->arena, "%s", net->name)}));
+    int32_t *def_nets = def_nets_of_pins(def, lef, design);
+    for (int32_t p = 0; p < LENGTH(design->pins); p++)
+        if (def_nets[p] != NOT_FOUND)
+            key->nets[def_nets[p]].net = key->fragments[design->pins[p].fragment].net;
+    free(def_nets);
+    SORT(key->nets, compare_net_keys);
+}

@@ -1,4 +1,4 @@
-// The way back from a design's pins to the DEF's nets, for the designer's side only.
+// The way back from a design's nets to the DEF's, for the designer's side only.
 #ifndef FABVEIL_SPLIT_CUT_DEF_NETS_H
 #define FABVEIL_SPLIT_CUT_DEF_NETS_H
 
@@ -7,5 +7,8 @@
 
 // For each of the design's pins, its net in the DEF, or NOT_FOUND. The caller frees the result.
 int32_t *def_nets_of_pins(const Def *def, const Lef *lef, const Design *design);
+
+// Gives the key the names of all of the DEF's nets, in place of any that it has.
+void answer_key_name_nets(AnswerKey *key, const Design *design, const Def *def, const Lef *lef);
 
 #endif

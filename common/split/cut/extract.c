@@ -4,6 +4,7 @@
 
 #include "layout/connectivity.h"
 #include "split/cut/cut.h"
+#include "split/cut/def_nets.h"
 #include "split/cut/feol_input.h"
 #include "split/cut/lift.h"
 #include "split/cut/whole_design.h"
@@ -104,6 +105,8 @@ void design_extract(const Technology *technology, const Def *def, const char *fi
     if (flaw.list)
         fail("%s: one of its %s reaches beyond the limit of %d microns", file, flaw.list,
              DESIGN_COORDINATE_LIMIT / design->units);
+    if (key->fragments)
+        answer_key_name_nets(key, design, def, &technology->lef);
     note_missing_liberty(file, &technology->liberty, design);
     note_unscored(file, key);
 }

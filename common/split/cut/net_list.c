@@ -4,7 +4,7 @@
 
 typedef struct {
     const NetList *list;
-    const Def *def;
+    const char *design;
     Names names; // of the nets, with and without their escapes
     long *lines;
     Arena arena;
@@ -118,7 +118,7 @@ static bool mark_cell(Matcher *matcher, const char *cell, long line) {
             fail_at(matcher->list->file, line,
                     "design '%s' has no net '%.*s'; name it as in NETS, and in a table head the "
                     "column of nets 'net'",
-                    matcher->def->name, SHOWN(name));
+                    matcher->design, SHOWN(name));
         matcher->lines[net] = line;
     }
     return !*cell;
@@ -142,12 +142,12 @@ static void mark_rows(Matcher *matcher) {
     }
 }
 
-long *net_list_lines(const NetList *list, const Def *def) {
-    Matcher matcher = {list, def, .lines = NEW(long, arrlenu(def->nets))};
-    for (int32_t i = 0; i < LENGTH(def->nets); i++)
-        names_set(&matcher.names, without_escapes(def->nets[i].name, &matcher.arena), i);
-    for (int32_t i = 0; i < LENGTH(def->nets); i++) // the exact spelling wins
-        names_set(&matcher.names, def->nets[i].name, i);
+long *net_list_lines_among(const NetList *list, const char *design, const char **nets) {
+    Matcher matcher = {list, design, .lines = NEW(long, arrlenu(nets))};
+    for (int32_t i = 0; i < LENGTH(nets); i++)
+        names_set(&matcher.names, without_escapes(nets[i], &matcher.arena), i);
+    for (int32_t i = 0; i < LENGTH(nets); i++) // the exact spelling wins
+        names_set(&matcher.names, nets[i], i);
     Heading heading = find_heading(&matcher);
     if (heading.row == NOT_FOUND)
         mark_rows(&matcher);
@@ -155,8 +155,17 @@ long *net_list_lines(const NetList *list, const Def *def) {
         mark_column(&matcher, heading);
     names_free(&matcher.names);
     arena_free(&matcher.arena);
-    for (int32_t i = 0; i < LENGTH(def->nets); i++)
+    for (int32_t i = 0; i < LENGTH(nets); i++)
         if (matcher.lines[i])
             return matcher.lines;
     fail("%s: it names no net; list some, or leave it out", list->file);
+}
+
+long *net_list_lines(const NetList *list, const Def *def) {
+    const char **names = NULL;
+    foreach (net, def->nets)
+        arrput(names, net->name);
+    long *lines = net_list_lines_among(list, def->name, names);
+    arrfree(names);
+    return lines;
 }

@@ -16,4 +16,7 @@ typedef Spreadsheet NetList;
 // row. Escapes need not be typed. Fails if a name is of no net, or if there is no name.
 long *net_list_lines(const NetList *list, const Def *def);
 
+// The same for the nets of a design whose names are `nets`, an stb_ds array.
+long *net_list_lines_among(const NetList *list, const char *design, const char **nets);
+
 #endif

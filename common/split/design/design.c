@@ -52,5 +52,8 @@ void answer_key_free(AnswerKey *key) {
     arrfree(key->fragments);
     arrfree(key->virtual_pins);
     arrfree(key->ties);
+    arrfree(key->nets);
+    free(key->is_selected);
+    arena_free(&key->arena);
     *key = (AnswerKey){0};
 }

@@ -189,6 +189,12 @@ typedef struct {
     bool is_ground;
 } TieKey;
 
+// One of the DEF's nets.
+typedef struct {
+    int32_t net; // NONE if it has no signal pin
+    const char *name;
+} NetKey;
+
 // Why a net is not scored. The first reason that applies counts.
 typedef enum {
     NET_INOUT,        // has a pin that both drives and listens
@@ -208,7 +214,15 @@ typedef struct {
     VirtualPinKey *virtual_pins; // likewise
     TieKey *ties;
     int32_t unscored[NET_FAULTS]; // how many nets
+    NetKey *nets;                 // empty if the names are not known
+    bool *is_selected;            // for each net, if the user asks about only some; in no stream
+    Arena arena;                  // holds the names
 } AnswerKey;
+
+// Whether the figures are to count the fragment's net.
+static inline bool key_selects(const AnswerKey *key, int32_t fragment) {
+    return !key->is_selected || key->is_selected[key->fragments[fragment].net];
+}
 
 static inline Span master_terminals(const Master *master) {
     return (Span){master->first_terminal, master->terminal_count};

@@ -215,5 +215,8 @@ Flaw answer_key_flaw(const Design *design, const AnswerKey *key) {
     for (int32_t row = 0; row < LENGTH(key->ties); row++)
         if (!IS_INDEX(key->ties[row].fragment, key->fragments))
             return (Flaw){"tie_keys", row};
+    for (int32_t row = 0; row < LENGTH(key->nets); row++)
+        if (key->nets[row].net != NONE && !IS_INDEX(key->nets[row].net, key->fragments))
+            return (Flaw){"net_keys", row};
     return (Flaw){0};
 }

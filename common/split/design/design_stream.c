@@ -66,6 +66,8 @@ static const List KEY_LISTS[] = {
      TABLE("virtual_pin_keys", VirtualPinKey, MEMBER(VirtualPinKey, piece))},
     {offsetof(AnswerKey, ties),
      TABLE("tie_keys", TieKey, MEMBER(TieKey, fragment), MEMBER(TieKey, is_ground))},
+    {offsetof(AnswerKey, nets),
+     TABLE("net_keys", NetKey, MEMBER(NetKey, net), MEMBER(NetKey, name))},
 };
 
 static char *rows_of(const void *owner, const List *list) {
@@ -125,9 +127,9 @@ static void read_header(const Record *record, Design *design) {
     design->split = (int32_t)get_integer(record, "split", 0, DESIGN_LAYER_LIMIT - 1);
 }
 
-static void read_key_record(const Record *record, AnswerKey *key, Arena *arena) {
+static void read_key_record(const Record *record, AnswerKey *key) {
     if (!record_is(record, "answer_key")) {
-        read_list(record, key, KEY_LISTS, COUNT_OF(KEY_LISTS), arena);
+        read_list(record, key, KEY_LISTS, COUNT_OF(KEY_LISTS), &key->arena);
         return;
     }
     for (NetFault fault = 0; fault < NET_FAULTS; fault++)
@@ -175,7 +177,7 @@ bool design_next(DesignStream *stream, Design *design, AnswerKey *key) {
         bool is_own =
             read_list(record, design, DESIGN_LISTS, COUNT_OF(DESIGN_LISTS), &design->arena);
         if (!is_own && key)
-            read_key_record(record, key, &design->arena);
+            read_key_record(record, key);
         if (is_own || !stream->visit || !stream->visit(record, stream->context))
             writer_copy(stream->writer, record);
     }

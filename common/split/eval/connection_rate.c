@@ -16,11 +16,12 @@ typedef struct {
 } Tally;
 
 static bool is_scored(const Attack *attack, int32_t fragment) {
-    return attack->key.fragments[fragment].source != NONE;
+    return attack->key.fragments[fragment].source != NONE && key_selects(&attack->key, fragment);
 }
 
 static bool is_right(const Attack *attack, Guess guess) {
-    return attack->key.fragments[guess.sink].source == guess.source;
+    return is_scored(attack, guess.sink) &&
+           attack->key.fragments[guess.sink].source == guess.source;
 }
 
 static void count_fragments(const Attack *attack, Tally *tally) {
@@ -29,7 +30,7 @@ static void count_fragments(const Attack *attack, Tally *tally) {
         uint8_t kind = design->fragments[f].kind;
         int32_t pins = fragment_sink_pins(design, f);
         if (!is_scored(attack, f)) {
-            tally->unscored += pins;
+            tally->unscored += key_selects(&attack->key, f) ? pins : 0;
             continue;
         }
         *(kind == FRAGMENT_SINK ? &tally->cut : &tally->seen) += pins;
@@ -84,6 +85,14 @@ static double hit_rate_of_top(const Design *design, const Tally *tally, int32_t 
          "frag2feat, or of netmatch for nearest and flow",
          design->name, longest, top);
     return NAN;
+}
+
+static void report_hit_rates(Report *report, const Tally *tally) {
+    double *rates = NULL, hits = 0;
+    foreach (at_rank, tally->hits_at_rank)
+        arrput(rates, percent(hits += (double)*at_rank, (double)tally->cut));
+    report_reals(report, "hit_rates", rates, arrlenu(rates));
+    arrfree(rates);
 }
 
 // NONE if no length of list reaches the rate.
@@ -148,8 +157,9 @@ void evaluate_connections(const Attack *attack, Questions questions, Report *rep
     report_count(report, "unscored_sink_pins", "unscored", tally.unscored);
     for (NetFault fault = 0; fault < NET_FAULTS; fault++)
         report_count(report, arena_format(&arena, "%s_nets", net_fault_name(fault)), NULL,
-                     attack->key.unscored[fault]);
+                     attack->key.is_selected ? NONE : attack->key.unscored[fault]);
     report_flag(report, "trained_on_design", NULL, attack->trained_on_it);
+    report_hit_rates(report, &tally);
     if (attack->trained_on_it)
         note("%s: the model was trained on this layout, so these figures flatter it", design->name);
     arena_free(&arena);

@@ -78,7 +78,8 @@ static void draw_connections(Panel *panels, const Attack *attack) {
     int32_t *chosen = choices_drivers(design, attack->choices);
     for (int32_t f = 0; f < LENGTH(design->fragments); f++) {
         int32_t source = attack->key.fragments[f].source;
-        if (design->fragments[f].kind != FRAGMENT_SINK || source == NONE)
+        if (design->fragments[f].kind != FRAGMENT_SINK || source == NONE ||
+            !key_selects(&attack->key, f))
             continue;
         Panel *panel = &panels[chosen[f] == source ? RECOVERED : MISSED];
         draw_connection(panel, first_virtual_pin(design, f), first_virtual_pin(design, source));
@@ -88,10 +89,10 @@ static void draw_connections(Panel *panels, const Attack *attack) {
 }
 
 // Many lines are fainter, so that where they crowd still shows.
-static double line_opacity(const Design *design) {
+static double line_opacity(const Attack *attack) {
     int32_t sinks = 0;
-    foreach (fragment, design->fragments)
-        sinks += fragment->kind == FRAGMENT_SINK;
+    for (int32_t f = 0; f < LENGTH(attack->design.fragments); f++)
+        sinks += attack->design.fragments[f].kind == FRAGMENT_SINK && key_selects(&attack->key, f);
     return MAX(0.05, sqrt((double)SOLID_LINES / MAX(sinks, SOLID_LINES)));
 }
 
@@ -119,7 +120,7 @@ Picture die_map(const Attack *attack, int32_t size) {
     Panel panels[PANELS];
     for (int i = 0; i < PANELS; i++) {
         Point corner = {MARGIN + i * stride, MARGIN};
-        panels[i] = (Panel){&picture, die, scale, line_opacity(design), corner, LINE_COLOURS[i]};
+        panels[i] = (Panel){&picture, die, scale, line_opacity(attack), corner, LINE_COLOURS[i]};
         draw_cells(&panels[i], design);
     }
     draw_connections(panels, attack);

@@ -38,7 +38,8 @@ NetResult *net_results(const Attack *attack) {
     for (int32_t f = 0; f < LENGTH(attack->design.fragments); f++) {
         NetResult net = tallies[f];
         net.driver = fragment_driver(&attack->design, f);
-        if (net.driver != NONE && net.uncut + net.recovered + net.missed > 0)
+        if (net.driver != NONE && key_selects(&attack->key, f) &&
+            net.uncut + net.recovered + net.missed > 0)
             arrput(nets, net);
     }
     free(tallies);

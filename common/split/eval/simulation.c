@@ -63,6 +63,7 @@ static int32_t *observed_fragments(const Parts *parts, const AnswerKey *key) {
 }
 
 // A net that is not scored carries the same signal in both wirings: a random one, or its supply.
+// One that is not selected is wired rightly in both.
 static void assign_signals(Bench *bench, const Attack *attack) {
     size_t count = arrlenu(attack->design.fragments);
     int32_t *chosen = choices_drivers(&attack->design, attack->choices);
@@ -75,6 +76,8 @@ static void assign_signals(Bench *bench, const Attack *attack) {
         FragmentKey key = attack->key.fragments[i];
         if (key.source == NONE) {
             truth[i] = guess[i] = bench->parts.first_net + key.net;
+        } else if (!key_selects(&attack->key, (int32_t)i)) {
+            truth[i] = guess[i] = own[key.source];
         } else {
             truth[i] = own[key.source];
             guess[i] = chosen[i] == NONE ? own[i] : own[chosen[i]];
