@@ -1,8 +1,8 @@
 #include "cli/options.h"
 #include "split/design/attack.h"
-#include "split/features/feature_context.h"
+#include "split/features/extraction.h"
 
-static int rule = PAIRING_WIDE, count = DEFAULT_PAIRING_COUNT;
+static int rule = PAIR_RULE_WIDE, count = DEFAULT_CANDIDATE_COUNT;
 
 static const Tool TOOL = {
     "frag2feat",
@@ -12,9 +12,9 @@ static const Tool TOOL = {
     .options =
         (const Option[]){
             {"candidates", "RULE", "how pairs are picked", .choice = &rule,
-             .choices = PAIRING_NAMES},
+             .choices = PAIR_RULE_NAMES},
             {"count", "N", "sources for each sink; the wide rule scales all its quotas by it",
-             .integer = &count, .least = 1, .most = LARGEST_PAIRING_COUNT},
+             .integer = &count, .least = 1, .most = LARGEST_CANDIDATE_COUNT},
             {0},
         },
 };

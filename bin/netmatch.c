@@ -2,7 +2,7 @@
 #include "split/features/candidate_pairs.h"
 #include "split/match/matching.h"
 
-static int method = MATCH_CONSISTENT, count = DEFAULT_PAIRING_COUNT;
+static int method = MATCH_CONSISTENT, count = DEFAULT_CANDIDATE_COUNT;
 
 static const Tool TOOL = {
     "netmatch",
@@ -13,7 +13,7 @@ static const Tool TOOL = {
         (const Option[]){
             {"method", "NAME", "how to choose", .choice = &method, .choices = MATCHING_NAMES},
             {"count", "N", "for nearest and flow: sources to list for each sink", .integer = &count,
-             .least = 1, .most = LARGEST_PAIRING_COUNT},
+             .least = 1, .most = LARGEST_CANDIDATE_COUNT},
             {0},
         },
 };

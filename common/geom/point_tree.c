@@ -65,7 +65,7 @@ void point_tree_free(PointTree *tree) {
 
 typedef struct {
     const PointTree *tree;
-    Probe probe;
+    PointQuery query;
     Neighbour *found;
     int32_t count, most;
     Neighbour limit; // only sites before this one can still be among the nearest
@@ -76,18 +76,18 @@ static int64_t gap(int64_t at, int64_t low, int64_t high) {
 }
 
 static int64_t distance_to_node(const Search *search, Node node) {
-    const Probe *probe = &search->probe;
+    const PointQuery *query = &search->query;
     Rect bounds = search->tree->bounds[node.number];
-    return probe->x_weight * gap(probe->at.x, bounds.x0, bounds.x1) +
-           probe->y_weight * gap(probe->at.y, bounds.y0, bounds.y1);
+    return query->x_weight * gap(query->at.x, bounds.x0, bounds.x1) +
+           query->y_weight * gap(query->at.y, bounds.y0, bounds.y1);
 }
 
 static void offer(Search *search, const Site *site) {
-    const Probe *probe = &search->probe;
-    Neighbour neighbour = {probe->x_weight * llabs((int64_t)site->at.x - probe->at.x) +
-                               probe->y_weight * llabs((int64_t)site->at.y - probe->at.y),
+    const PointQuery *query = &search->query;
+    Neighbour neighbour = {query->x_weight * llabs((int64_t)site->at.x - query->at.x) +
+                               query->y_weight * llabs((int64_t)site->at.y - query->at.y),
                            site->id};
-    if (!is_nearer(neighbour, search->limit) || site->group == probe->without_group)
+    if (!is_nearer(neighbour, search->limit) || site->group == query->without_group)
         return;
     search->count += search->count < search->most;
     int32_t place = search->count - 1;
@@ -114,8 +114,9 @@ static void descend(Search *search, Node node) {
         descend(search, children[!nearer]);
 }
 
-int32_t point_tree_nearest(const PointTree *tree, Probe probe, Neighbour *found, int32_t most) {
-    Search search = {tree, probe, found, .most = most, .limit.distance = INT64_MAX};
+int32_t point_tree_nearest(const PointTree *tree, PointQuery query, Neighbour *found,
+                           int32_t most) {
+    Search search = {tree, query, found, .most = most, .limit.distance = INT64_MAX};
     if (most > 0)
         descend(&search, (Node){1, 0, tree->count});
     return search.count;

@@ -20,7 +20,7 @@ typedef struct {
     Point at;
     int32_t x_weight, y_weight;
     int32_t without_group;
-} Probe;
+} PointQuery;
 
 typedef struct {
     int64_t distance;
@@ -36,6 +36,6 @@ PointTree point_tree_new(Site *sites);
 void point_tree_free(PointTree *tree);
 
 // Finds up to `most` sites, nearest first and of equals the lowest id first. Returns how many.
-int32_t point_tree_nearest(const PointTree *tree, Probe probe, Neighbour *found, int32_t most);
+int32_t point_tree_nearest(const PointTree *tree, PointQuery query, Neighbour *found, int32_t most);
 
 #endif

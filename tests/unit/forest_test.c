@@ -47,7 +47,7 @@ TEST(sampled_roots_follow_the_chances_of_absorption) {
 
 TEST(candidates_reach_sources_through_other_sinks) {
     Graph graph = small_graph();
-    Guess *candidates = forest_candidates(&graph, &(Belief){graph.links, probabilities});
+    Connection *candidates = forest_candidates(&graph, &(Belief){graph.links, probabilities});
     assert_int_equal(LENGTH(candidates), 6);
     for (int32_t i = 0; i < LENGTH(candidates); i++) {
         assert_int_equal(candidates[i].sink, 2 + i / 2);
@@ -84,9 +84,9 @@ TEST(the_chain_loss_pulls_towards_links_that_arrive) {
 }
 
 TEST(calibration_humbles_an_overconfident_model) {
-    Guess *candidates = NULL;
-    arrput(candidates, ((Guess){0, 1, 0.9F}));
-    arrput(candidates, ((Guess){0, 2, 0.1F}));
+    Connection *candidates = NULL;
+    arrput(candidates, ((Connection){0, 1, 0.9F}));
+    arrput(candidates, ((Connection){0, 2, 0.1F}));
     Outcome outcomes[200];
     for (int i = 0; i < 200; i++)
         outcomes[i] = (Outcome){candidates, 2, i < 140 ? 1 : 2};

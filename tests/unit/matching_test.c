@@ -65,7 +65,7 @@ TEST(the_flow_costs_what_glpk_finds) {
 }
 
 // Bit t of reach[v] says that v leads to t. Returns false if the edge closes a cycle.
-static bool extend_closure(uint64_t *reach, Edge edge) {
+static bool extend_closure(uint64_t *reach, DirectedEdge edge) {
     if (reach[edge.to] >> edge.from & 1)
         return false;
     for (int v = 0; v < VERTICES; v++)
@@ -74,11 +74,11 @@ static bool extend_closure(uint64_t *reach, Edge edge) {
     return true;
 }
 
-static Edge *random_edges(Random *random, uint32_t count) {
-    Edge *edges = NULL;
+static DirectedEdge *random_edges(Random *random, uint32_t count) {
+    DirectedEdge *edges = NULL;
     while (count-- > 0) {
         int32_t from = (int32_t)random_below(random, VERTICES);
-        arrput(edges, ((Edge){from, (int32_t)random_below(random, VERTICES)}));
+        arrput(edges, ((DirectedEdge){from, (int32_t)random_below(random, VERTICES)}));
     }
     return edges;
 }
@@ -86,7 +86,7 @@ static Edge *random_edges(Random *random, uint32_t count) {
 TEST(exactly_the_edges_that_close_a_cycle_are_refused) {
     for (uint64_t seed = 0; seed < 30; seed++) {
         Random random = random_from_seed(seed);
-        Edge *expected = random_edges(&random, 3 * seed);
+        DirectedEdge *expected = random_edges(&random, 3 * seed);
         Acyclic *graph = acyclic_new(VERTICES, expected);
         struct {
             uint64_t reach[VERTICES];
@@ -94,7 +94,7 @@ TEST(exactly_the_edges_that_close_a_cycle_are_refused) {
         for (int v = 0; v < VERTICES; v++)
             closure.reach[v] = (uint64_t)1 << v;
         for (int step = 0; step < 100; step++) {
-            Edge *edges = random_edges(&random, 1 + random_below(&random, 3));
+            DirectedEdge *edges = random_edges(&random, 1 + random_below(&random, 3));
             bool lawful = true;
             trial = closure;
             foreach (edge, edges)
@@ -121,20 +121,20 @@ static Point random_point(Random *random) {
 TEST(the_tree_finds_what_sorting_finds) {
     for (uint64_t seed = 0; seed < 40; seed++) {
         Random random = random_from_seed(seed);
-        Probe probe = {random_point(&random), 1 + seed % 3 * 10, 1 + seed % 2 * 7, 3};
+        PointQuery query = {random_point(&random), 1 + seed % 3 * 10, 1 + seed % 2 * 7, 3};
         Site *sites = NULL;
         Neighbour *all = NULL, found[20];
         for (int32_t id = 0; id < (int32_t)(seed * seed); id++) {
             Point at = random_point(&random);
             arrput(sites, ((Site){at, id, id % 5}));
             int64_t distance =
-                probe.x_weight * abs(at.x - probe.at.x) + probe.y_weight * abs(at.y - probe.at.y);
-            if (id % 5 != probe.without_group)
+                query.x_weight * abs(at.x - query.at.x) + query.y_weight * abs(at.y - query.at.y);
+            if (id % 5 != query.without_group)
                 arrput(all, ((Neighbour){distance, id}));
         }
         SORT(all, by_distance);
         PointTree tree = point_tree_new(sites);
-        int32_t count = point_tree_nearest(&tree, probe, found, COUNT_OF(found));
+        int32_t count = point_tree_nearest(&tree, query, found, COUNT_OF(found));
         assert_int_equal(count, MIN(arrlenu(all), COUNT_OF(found)));
         for (int32_t i = 0; i < count; i++)
             assert_int_equal(found[i].id, all[i].id);

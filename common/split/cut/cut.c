@@ -9,7 +9,7 @@
 
 typedef struct {
     const Design *whole;
-    const Draft *draft;
+    const CutParts *parts;
     Design *design;
     int32_t *via_kinds; // for each of the whole design's
 } Arranger;
@@ -20,7 +20,7 @@ static const char *keep_text(Design *design, const char *text) {
 
 static void copy_library(const Design *whole, Design *design) {
     foreach (given, whole->layers) {
-        Layer layer = *given;
+        RoutingLayer layer = *given;
         layer.name = keep_text(design, layer.name);
         layer.cut_name = keep_text(design, layer.cut_name);
         arrput(design->layers, layer);
@@ -46,7 +46,7 @@ static void copy_library(const Design *whole, Design *design) {
         arrput(design->supply_pins, pin);
     }
     foreach (given, whole->cells) {
-        Cell cell = *given;
+        Instance cell = *given;
         cell.name = keep_text(design, cell.name);
         arrput(design->cells, cell);
     }
@@ -57,9 +57,9 @@ static void copy_via_kinds(Arranger *arranger) {
     const Design *whole = arranger->whole;
     Design *design = arranger->design;
     int32_t *kinds = arranger->via_kinds = NEW(int32_t, arrlenu(whole->via_kinds));
-    foreach (via, arranger->draft->design.vias)
+    foreach (via, arranger->parts->design.vias)
         kinds[via->kind] = true;
-    foreach (via, arranger->draft->design.supply_vias)
+    foreach (via, arranger->parts->design.supply_vias)
         kinds[via->kind] = true;
     for (int32_t i = 0; i < LENGTH(whole->via_kinds); i++) {
         kinds[i] = kinds[i] ? LENGTH(design->via_kinds) : NONE;
@@ -90,21 +90,21 @@ static void rank_patches(Rank *rank, const Patch *patches, Span span) {
 }
 
 static Rank rank_fragment(const Arranger *arranger, int32_t index) {
-    const Design *draft = &arranger->draft->design;
-    const Fragment *fragment = &draft->fragments[index];
+    const Design *parts = &arranger->parts->design;
+    const Fragment *fragment = &parts->fragments[index];
     Rank rank = {EMPTY_RANK.hull, .index = index};
-    foreach (pin, draft->pins, fragment->pins) {
+    foreach (pin, parts->pins, fragment->pins) {
         rank_rect(&rank, pin->box, 2 * pin->drives + pin->is_inout);
         rank.digest = digest_rect(rank.digest, (Rect){pin->cell, pin->terminal});
         rank_patches(&rank, arranger->whole->patches, pin->shapes);
     }
-    foreach (wire, draft->wires, fragment->wires)
+    foreach (wire, parts->wires, fragment->wires)
         rank_rect(&rank, wire_metal(wire), wire->layer);
-    foreach (via, draft->vias, fragment->vias)
+    foreach (via, parts->vias, fragment->vias)
         rank_rect(&rank, rect_between(via->at, via->at), arranger->via_kinds[via->kind]);
-    foreach (pin, draft->virtual_pins, fragment->virtual_pins)
+    foreach (pin, parts->virtual_pins, fragment->virtual_pins)
         rank_rect(&rank, pin->pad, pin->is_port);
-    rank_patches(&rank, draft->patches, fragment->patches);
+    rank_patches(&rank, parts->patches, fragment->patches);
     return rank;
 }
 
@@ -114,17 +114,17 @@ static Span copy_port_shapes(Design *design, const Patch *from, Span span) {
     foreach (patch, design->patches, span)
         if (patch->rect.x0 == patch->rect.x1 && patch->rect.y0 == patch->rect.y1)
             patch->layer = (uint8_t)MIN(patch->layer, design->split + 1);
-    return settle_patches(design->patches, span.first);
+    return canonical_patches(design->patches, span.first);
 }
 
 static void copy_fragment(const Arranger *arranger, const Fragment *given) {
-    const Design *draft = &arranger->draft->design;
+    const Design *parts = &arranger->parts->design;
     Design *design = arranger->design;
     Fragment fragment = *given;
     fragment.pins.first = LENGTH(design->pins);
     fragment.wires.first = LENGTH(design->wires);
     fragment.virtual_pins.first = LENGTH(design->virtual_pins);
-    foreach (from, draft->pins, given->pins) {
+    foreach (from, parts->pins, given->pins) {
         Pin pin = *from;
         pin.port_name = keep_text(design, pin.port_name);
         pin.fragment = LENGTH(design->fragments);
@@ -132,13 +132,13 @@ static void copy_fragment(const Arranger *arranger, const Fragment *given) {
             pin.shapes = copy_port_shapes(design, arranger->whole->patches, pin.shapes);
         arrput(design->pins, pin);
     }
-    foreach (wire, draft->wires, given->wires)
+    foreach (wire, parts->wires, given->wires)
         arrput(design->wires, *wire);
-    foreach (pin, draft->virtual_pins, given->virtual_pins)
+    foreach (pin, parts->virtual_pins, given->virtual_pins)
         arrput(design->virtual_pins,
                ((VirtualPin){pin->at, pin->pad, LENGTH(design->fragments), pin->is_port}));
-    fragment.vias = copy_vias(arranger, &design->vias, draft->vias, given->vias);
-    fragment.patches = copy_patches(&design->patches, draft->patches, given->patches);
+    fragment.vias = copy_vias(arranger, &design->vias, parts->vias, given->vias);
+    fragment.patches = copy_patches(&design->patches, parts->patches, given->patches);
     arrput(design->fragments, fragment);
 }
 
@@ -147,23 +147,23 @@ static int compare_tie_keys(const void *a, const void *b) {
 }
 
 static AnswerKey arrange_key(const Arranger *arranger, const Rank *ranks) {
-    const Draft *draft = arranger->draft;
+    const CutParts *parts = arranger->parts;
     AnswerKey key = {0};
-    memcpy(key.unscored, draft->key.unscored, sizeof key.unscored);
+    memcpy(key.unscored, parts->key.unscored, sizeof key.unscored);
     arrsetcap(key.fragments, arrlenu(ranks) + 1); // not NULL even if there is no fragment
     int32_t *places = NEW(int32_t, arrlenu(ranks));
     Numbering nets = numbering_new(LENGTH(arranger->whole->fragments) + 2); // and both supplies
-    Numbering pieces = numbering_new(draft->piece_count);
+    Numbering pieces = numbering_new(parts->piece_count);
     foreach (rank, ranks)
         places[rank->index] = (int32_t)(rank - ranks);
     foreach (rank, ranks) {
-        FragmentKey old = draft->key.fragments[rank->index];
+        FragmentKey old = parts->key.fragments[rank->index];
         arrput(key.fragments, ((FragmentKey){number_of(&nets, old.net),
                                              old.source == NONE ? NONE : places[old.source]}));
-        foreach (pin, draft->key.virtual_pins, draft->design.fragments[rank->index].virtual_pins)
+        foreach (pin, parts->key.virtual_pins, parts->design.fragments[rank->index].virtual_pins)
             arrput(key.virtual_pins, (VirtualPinKey){number_of(&pieces, pin->piece)});
     }
-    foreach (tie, draft->key.ties)
+    foreach (tie, parts->key.ties)
         arrput(key.ties, ((TieKey){places[tie->fragment], tie->is_ground}));
     SORT(key.ties, compare_tie_keys);
     free(places);
@@ -173,23 +173,23 @@ static AnswerKey arrange_key(const Arranger *arranger, const Rank *ranks) {
 }
 
 static void copy_supply(const Arranger *arranger, Supply supply) {
-    const Design *draft = &arranger->draft->design;
+    const Design *parts = &arranger->parts->design;
     Design *design = arranger->design;
     supply.name = keep_text(design, supply.name);
     supply.port_name = keep_text(design, supply.port_name);
-    supply.port_shapes = copy_port_shapes(design, draft->patches, supply.port_shapes);
-    supply.patches = copy_patches(&design->patches, draft->patches, supply.patches);
-    supply.vias = copy_vias(arranger, &design->supply_vias, draft->supply_vias, supply.vias);
+    supply.port_shapes = copy_port_shapes(design, parts->patches, supply.port_shapes);
+    supply.patches = copy_patches(&design->patches, parts->patches, supply.patches);
+    supply.vias = copy_vias(arranger, &design->supply_vias, parts->supply_vias, supply.vias);
     arrput(design->supplies, supply);
 }
 
 static Rank rank_supply(const Arranger *arranger, int32_t index) {
-    const Design *draft = &arranger->draft->design;
-    const Supply *supply = &draft->supplies[index];
+    const Design *parts = &arranger->parts->design;
+    const Supply *supply = &parts->supplies[index];
     Rank rank = {EMPTY_RANK.hull, supply->is_ground, index};
-    rank_patches(&rank, draft->patches, supply->port_shapes);
-    rank_patches(&rank, draft->patches, supply->patches);
-    foreach (via, draft->supply_vias, supply->vias)
+    rank_patches(&rank, parts->patches, supply->port_shapes);
+    rank_patches(&rank, parts->patches, supply->patches);
+    foreach (via, parts->supply_vias, supply->vias)
         rank_rect(&rank, rect_between(via->at, via->at), arranger->via_kinds[via->kind]);
     return rank;
 }
@@ -202,12 +202,12 @@ static int compare_ties(const void *a, const void *b) {
 
 // A supply of which nothing is kept is left out.
 static void copy_supplies(const Arranger *arranger) {
-    const Design *draft = &arranger->draft->design;
+    const Design *parts = &arranger->parts->design;
     Design *design = arranger->design;
     Rank *ranks = NULL;
-    for (int32_t i = 0; i < LENGTH(draft->supplies); i++)
+    for (int32_t i = 0; i < LENGTH(parts->supplies); i++)
         arrput(ranks, rank_supply(arranger, i));
-    foreach (tie, draft->ties)
+    foreach (tie, parts->ties)
         arrput(design->ties, *tie);
     SORT(design->ties, compare_ties);
     foreach (tie, design->ties)
@@ -218,7 +218,7 @@ static void copy_supplies(const Arranger *arranger) {
         if (rect_order(rank->hull, EMPTY_RANK.hull) == 0)
             continue;
         places[rank->index] = LENGTH(design->supplies);
-        copy_supply(arranger, draft->supplies[rank->index]);
+        copy_supply(arranger, parts->supplies[rank->index]);
     }
     foreach (tie, design->ties)
         tie->supply = places[tie->supply];
@@ -236,24 +236,24 @@ void design_cut(const Design *whole, const bool *lacks_pins, int32_t split, Desi
                        .split = split};
     design->name = keep_text(design, whole->name);
     design->fingerprint = keep_text(design, whole->fingerprint);
-    Draft draft = cut_nets(whole, lacks_pins, split);
-    cut_supply_nets(whole, split, &draft);
-    Arranger arranger = {whole, &draft, design};
-    design_reserve(design, &draft.design);
+    CutParts parts = cut_nets(whole, lacks_pins, split);
+    cut_supply_nets(whole, split, &parts);
+    Arranger arranger = {whole, &parts, design};
+    design_reserve(design, &parts.design);
     copy_library(whole, design);
     copy_via_kinds(&arranger);
     Rank *ranks = NULL;
-    for (int32_t i = 0; i < LENGTH(draft.design.fragments); i++)
+    for (int32_t i = 0; i < LENGTH(parts.design.fragments); i++)
         arrput(ranks, rank_fragment(&arranger, i));
     SORT(ranks, compare_ranks);
     foreach (rank, ranks)
-        copy_fragment(&arranger, &draft.design.fragments[rank->index]);
+        copy_fragment(&arranger, &parts.design.fragments[rank->index]);
     copy_supplies(&arranger);
     *key = arrange_key(&arranger, ranks);
     arrfree(ranks);
     free(arranger.via_kinds);
-    design_free(&draft.design);
-    answer_key_free(&draft.key);
+    design_free(&parts.design);
+    answer_key_free(&parts.key);
 }
 
 // The pins and vias of the new supply net are added to `whole`'s lists.

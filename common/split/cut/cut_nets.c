@@ -49,8 +49,8 @@ static int32_t driving_fragment(const Design *design, Span fragments) {
 
 static void cut_net(Cutter *cutter, int32_t index, bool lacks_pins) {
     const Fragment *net = &cutter->whole->fragments[index];
-    Draft *draft = cutter->draft;
-    int32_t first = LENGTH(draft->design.fragments);
+    CutParts *parts = cutter->parts;
+    int32_t first = LENGTH(parts->design.fragments);
     cutter_clear(cutter);
     cutter_add_net(cutter, net);
     join_touching(cutter->rects, LENGTH(cutter->rects), cutter->parents);
@@ -59,15 +59,15 @@ static void cut_net(Cutter *cutter, int32_t index, bool lacks_pins) {
     for (int32_t i = 0; i < LENGTH(cutter->items); i++)
         if (cutter_starts_piece(cutter, i))
             cutter_keep_fragment(cutter, i);
-    Span fragments = SPAN_SINCE(draft->design.fragments, first);
+    Span fragments = SPAN_SINCE(parts->design.fragments, first);
     NetFault fault = fault_of(cutter, net, lacks_pins);
     FragmentKey key = {index, NONE};
     if (fault == NET_FAULTS)
-        key.source = driving_fragment(&draft->design, fragments);
+        key.source = driving_fragment(&parts->design, fragments);
     else
-        draft->key.unscored[fault]++;
+        parts->key.unscored[fault]++;
     for (int32_t i = 0; i < fragments.count; i++)
-        arrput(draft->key.fragments, key);
+        arrput(parts->key.fragments, key);
 }
 
 void design_reserve(Design *design, const Design *like) {
@@ -76,12 +76,12 @@ void design_reserve(Design *design, const Design *like) {
     arrsetcap(design->vias, arrlenu(like->vias));
 }
 
-Draft cut_nets(const Design *whole, const bool *lacks_pins, int32_t split) {
-    Draft draft = {0};
-    design_reserve(&draft.design, whole);
-    Cutter cutter = {whole, split, &draft};
+CutParts cut_nets(const Design *whole, const bool *lacks_pins, int32_t split) {
+    CutParts parts = {0};
+    design_reserve(&parts.design, whole);
+    Cutter cutter = {whole, split, &parts};
     for (int32_t net = 0; net < LENGTH(whole->fragments); net++)
         cut_net(&cutter, net, lacks_pins && lacks_pins[net]);
     cutter_free(&cutter);
-    return draft;
+    return parts;
 }

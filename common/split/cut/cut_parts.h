@@ -10,14 +10,14 @@ typedef struct {
     Design design;
     AnswerKey key;
     int32_t piece_count;
-} Draft;
+} CutParts;
 
 // Makes room in the longest lists for as many items as `like` has.
 void design_reserve(Design *design, const Design *like);
 
-Draft cut_nets(const Design *whole, const bool *lacks_pins, int32_t split);
+CutParts cut_nets(const Design *whole, const bool *lacks_pins, int32_t split);
 
 // Adds to the draft the supplies, ties and fragments that the whole design's supply nets fall into.
-void cut_supply_nets(const Design *whole, int32_t split, Draft *draft);
+void cut_supply_nets(const Design *whole, int32_t split, CutParts *parts);
 
 #endif

@@ -21,7 +21,7 @@ static bool is_plainly_supply(const Cutter *cutter, int32_t first_item) {
 // Of a via that leads up, the pads stay.
 static void keep_wiring(const Cutter *cutter, const Item *item) {
     const Design *whole = cutter->whole;
-    Design *design = &cutter->draft->design;
+    Design *design = &cutter->parts->design;
     if (item->type == ITEM_WIRE) {
         arrput(design->wires, whole->wires[item->index]);
     } else if (item->type == ITEM_PATCH) {
@@ -37,7 +37,7 @@ static void keep_wiring(const Cutter *cutter, const Item *item) {
 }
 
 static void wires_to_patches(Design *design, int32_t first) {
-    Span wires = settle_wires(design->wires, first);
+    Span wires = canonical_wires(design->wires, first);
     foreach (wire, design->wires, wires)
         arrput(design->patches, ((Patch){wire_metal(wire), wire->layer}));
     arrsetlen(design->wires, (size_t)first);
@@ -45,7 +45,7 @@ static void wires_to_patches(Design *design, int32_t first) {
 
 // Ports that the piece joins become one.
 static void keep_pin(const Cutter *cutter, const Pin *pin, Supply *supply) {
-    Design *design = &cutter->draft->design;
+    Design *design = &cutter->parts->design;
     if (pin->cell != NONE && !pin->drives)
         arrput(design->ties, ((Tie){pin->cell, pin->terminal, LENGTH(design->supplies)}));
     if (pin->cell == NONE && (!*supply->port_name || strcmp(pin->port_name, supply->port_name) < 0))
@@ -54,7 +54,7 @@ static void keep_pin(const Cutter *cutter, const Pin *pin, Supply *supply) {
 }
 
 static void keep_supply(const Cutter *cutter, int32_t first_item, const SupplyNet *net) {
-    Design *design = &cutter->draft->design;
+    Design *design = &cutter->parts->design;
     const Item *items = cutter->items;
     Supply supply = {net->name, "", net->is_ground};
     int32_t patches = LENGTH(design->patches), wires = LENGTH(design->wires);
@@ -62,24 +62,24 @@ static void keep_supply(const Cutter *cutter, int32_t first_item, const SupplyNe
     for (int32_t i = first_item; i != NONE; i = items[i].next)
         if (items[i].type == ITEM_PIN)
             keep_pin(cutter, &cutter->whole->pins[items[i].index], &supply);
-    supply.port_shapes = settle_patches(design->patches, patches);
+    supply.port_shapes = canonical_patches(design->patches, patches);
     patches = LENGTH(design->patches);
     for (int32_t i = first_item; i != NONE; i = items[i].next)
         keep_wiring(cutter, &items[i]);
     wires_to_patches(design, wires);
-    supply.patches = settle_patches(design->patches, patches);
-    supply.vias = settle_vias(design->supply_vias, vias);
+    supply.patches = canonical_patches(design->patches, patches);
+    supply.vias = canonical_vias(design->supply_vias, vias);
     arrput(design->supplies, supply);
 }
 
 // Returns whether the fragment holds a pin.
 static bool keep_tied_fragment(Cutter *cutter, int32_t first_item, bool is_ground) {
-    Draft *draft = cutter->draft;
-    arrput(draft->key.ties, ((TieKey){LENGTH(draft->design.fragments), is_ground}));
-    arrput(draft->key.fragments,
+    CutParts *parts = cutter->parts;
+    arrput(parts->key.ties, ((TieKey){LENGTH(parts->design.fragments), is_ground}));
+    arrput(parts->key.fragments,
            ((FragmentKey){LENGTH(cutter->whole->fragments) + is_ground, NONE}));
     cutter_keep_fragment(cutter, first_item);
-    return arrlast(draft->design.fragments).pins.count > 0;
+    return arrlast(parts->design.fragments).pins.count > 0;
 }
 
 static void add_supply_pins(Cutter *cutter, bool is_ground) {
@@ -121,12 +121,12 @@ static void cut_polarity(Cutter *cutter, bool is_ground) {
         else
             ties_pins |= keep_tied_fragment(cutter, i, is_ground);
     }
-    cutter->draft->key.unscored[NET_TIED] += ties_pins;
+    cutter->parts->key.unscored[NET_TIED] += ties_pins;
     arrfree(nets);
 }
 
-void cut_supply_nets(const Design *whole, int32_t split, Draft *draft) {
-    Cutter cutter = {whole, split, draft};
+void cut_supply_nets(const Design *whole, int32_t split, CutParts *parts) {
+    Cutter cutter = {whole, split, parts};
     cut_polarity(&cutter, false);
     cut_polarity(&cutter, true);
     cutter_free(&cutter);

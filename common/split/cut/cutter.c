@@ -30,7 +30,7 @@ static void add_shapes(Cutter *cutter, Span shapes, Placement placement) {
 }
 
 void cutter_clear(Cutter *cutter) {
-    cutter->draft->piece_count += LENGTH(cutter->items);
+    cutter->parts->piece_count += LENGTH(cutter->items);
     CLEAR(cutter->items);
     CLEAR(cutter->rects);
     CLEAR(cutter->parents);
@@ -79,7 +79,7 @@ void cutter_add_net(Cutter *cutter, const Fragment *net) {
     }
 }
 
-void cutter_add_supply_pin(Cutter *cutter, const Cell *cell, const SupplyPin *pin) {
+void cutter_add_supply_pin(Cutter *cutter, const Instance *cell, const SupplyPin *pin) {
     add_item(cutter, ITEM_SUPPLY_PIN, pin - cutter->whole->supply_pins);
     add_shapes(cutter, pin->shapes, cell_placement(cutter->whole, cell));
 }
@@ -97,13 +97,13 @@ void cutter_chain(Cutter *cutter) {
 
 static void add_crossing(Cutter *cutter, const Item *item, Point at, Rect pad, bool is_port) {
     int32_t upper = set_of(cutter->parents, 2 * (int32_t)(item - cutter->items) + 1);
-    VirtualPin pin = {at, pad, LENGTH(cutter->draft->design.fragments), is_port};
-    arrput(cutter->crossings, ((Crossing){pin, cutter->draft->piece_count + upper / 2}));
+    VirtualPin pin = {at, pad, LENGTH(cutter->parts->design.fragments), is_port};
+    arrput(cutter->crossings, ((Crossing){pin, cutter->parts->piece_count + upper / 2}));
 }
 
 static void keep_pin(Cutter *cutter, const Item *item) {
     Pin pin = cutter->whole->pins[item->index];
-    arrput(cutter->draft->design.pins, pin);
+    arrput(cutter->parts->design.pins, pin);
     if (!item->is_withheld)
         return;
     Point centre = rect_centre(item->above);
@@ -113,7 +113,7 @@ static void keep_pin(Cutter *cutter, const Item *item) {
 // Of a via that crosses the split from more than one layer down, the lower pads stay as patches.
 static void keep_via(Cutter *cutter, const Item *item) {
     const Design *whole = cutter->whole;
-    Design *design = &cutter->draft->design;
+    Design *design = &cutter->parts->design;
     Via via = whole->vias[item->index];
     if (!item->is_withheld) {
         arrput(design->vias, via);
@@ -128,7 +128,7 @@ static void keep_via(Cutter *cutter, const Item *item) {
 
 static void keep_item(Cutter *cutter, const Item *item) {
     const Design *whole = cutter->whole;
-    Design *design = &cutter->draft->design;
+    Design *design = &cutter->parts->design;
     if (item->type == ITEM_PIN)
         keep_pin(cutter, item);
     else if (item->type == ITEM_WIRE)
@@ -150,20 +150,20 @@ static int compare_crossings(const void *a, const void *b) {
 
 // Vias at one point make one virtual pin.
 static Span settle_crossings(Cutter *cutter) {
-    Draft *draft = cutter->draft;
-    int32_t first = LENGTH(draft->design.virtual_pins);
+    CutParts *parts = cutter->parts;
+    int32_t first = LENGTH(parts->design.virtual_pins);
     SORT(cutter->crossings, compare_crossings);
     foreach (crossing, cutter->crossings) {
         if (crossing > cutter->crossings && compare_crossings(crossing, crossing - 1) == 0) {
-            VirtualPin *kept = &arrlast(draft->design.virtual_pins);
+            VirtualPin *kept = &arrlast(parts->design.virtual_pins);
             kept->pad = rect_hull(kept->pad, crossing->pin.pad);
             continue;
         }
-        arrput(draft->design.virtual_pins, crossing->pin);
-        arrput(draft->key.virtual_pins, (VirtualPinKey){crossing->piece});
+        arrput(parts->design.virtual_pins, crossing->pin);
+        arrput(parts->key.virtual_pins, (VirtualPinKey){crossing->piece});
     }
     CLEAR(cutter->crossings);
-    return SPAN_SINCE(draft->design.virtual_pins, first);
+    return SPAN_SINCE(parts->design.virtual_pins, first);
 }
 
 static int compare_pins(const void *a, const void *b) {
@@ -177,16 +177,16 @@ static int compare_pins(const void *a, const void *b) {
 }
 
 void cutter_keep_fragment(Cutter *cutter, int32_t first_item) {
-    Design *design = &cutter->draft->design;
+    Design *design = &cutter->parts->design;
     int32_t pins = LENGTH(design->pins), wires = LENGTH(design->wires);
     int32_t vias = LENGTH(design->vias), patches = LENGTH(design->patches);
     for (int32_t i = first_item; i != NONE; i = cutter->items[i].next)
         keep_item(cutter, &cutter->items[i]);
     Fragment fragment = {.pins = SPAN_SINCE(design->pins, pins),
-                         .wires = settle_wires(design->wires, wires),
-                         .vias = settle_vias(design->vias, vias),
+                         .wires = canonical_wires(design->wires, wires),
+                         .vias = canonical_vias(design->vias, vias),
                          .virtual_pins = settle_crossings(cutter),
-                         .patches = settle_patches(design->patches, patches)};
+                         .patches = canonical_patches(design->patches, patches)};
     if (fragment.pins.count)
         sort_items(design->pins + pins, (size_t)fragment.pins.count, sizeof(Pin), compare_pins);
     fragment.kind = (uint8_t)fragment_kind(design, &fragment);

@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     const Design *whole;
     int32_t split;
-    Draft *draft;
+    CutParts *parts;
     // Of the present net or nets:
     Item *items;
     OwnedRect *rects;
@@ -47,7 +47,7 @@ void cutter_free(Cutter *cutter);
 
 // Adds a net's items, its pins first.
 void cutter_add_net(Cutter *cutter, const Fragment *net);
-void cutter_add_supply_pin(Cutter *cutter, const Cell *cell, const SupplyPin *pin);
+void cutter_add_supply_pin(Cutter *cutter, const Instance *cell, const SupplyPin *pin);
 
 // Chains the items of each set of `parents`, from its lowest item on.
 void cutter_chain(Cutter *cutter);

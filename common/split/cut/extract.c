@@ -101,9 +101,9 @@ void design_extract(const Technology *technology, const Def *def, const char *fi
              design->layers[design->split].name,
              state == LAYOUT_FRONT_END ? "" : " and virtual pins are inferred from loose ends");
     }
-    Flaw flaw = design_flaw(design);
-    if (flaw.list)
-        fail("%s: one of its %s reaches beyond the limit of %d microns", file, flaw.list,
+    InvalidRow invalid = design_invalid_row(design);
+    if (invalid.list)
+        fail("%s: one of its %s reaches beyond the limit of %d microns", file, invalid.list,
              DESIGN_COORDINATE_LIMIT / design->units);
     if (key->fragments)
         answer_key_name_nets(key, design, def, &technology->lef);

@@ -9,7 +9,7 @@ static int32_t add_plain_via_kind(Design *whole, int32_t lower) {
         Rect pad = rect_grown((Rect){0}, (whole->layers[layer].width + 1) / 2);
         arrput(whole->patches, ((Patch){pad, (uint8_t)layer}));
     }
-    arrput(whole->via_kinds, (ViaKind){settle_patches(whole->patches, first)});
+    arrput(whole->via_kinds, (ViaKind){canonical_patches(whole->patches, first)});
     return LENGTH(whole->via_kinds) - 1;
 }
 

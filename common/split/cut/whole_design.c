@@ -145,7 +145,7 @@ static void add_port(const LayoutBuilder *builder, const DefPort *port, const Fr
                                                    shape->layer});
     if (port->is_placed && LENGTH(design->patches) == first)
         add_bare_port(design, port->at, net);
-    Span shapes = settle_patches(design->patches, first);
+    Span shapes = canonical_patches(design->patches, first);
     // A port that a supply merely ties stays a signal's.
     bool feeds = is_supply && (port->use >= USE_POWER || port->direction == PIN_UNSPECIFIED);
     PinDirection way = feeds ? PIN_INOUT : port->direction;

@@ -28,11 +28,11 @@ void layout_add_layers(const LayoutBuilder *builder) {
         int32_t pitch = lef_length_in(given->pitch ? given->pitch : given->width + gap, units);
         int32_t width = MAX(lef_length_in(given->width, units), 1);
         arrput(builder->design->layers,
-               ((Layer){given->name, MAX(pitch, 1), width, given->horizontal, "", width}));
+               ((RoutingLayer){given->name, MAX(pitch, 1), width, given->horizontal, "", width}));
     }
     foreach (cut, lef->layers) {
         bool is_between = cut->type == LEF_CUT && cut->level != NOT_FOUND;
-        Layer *below = is_between ? &builder->design->layers[cut->level] : NULL;
+        RoutingLayer *below = is_between ? &builder->design->layers[cut->level] : NULL;
         if (!below || *below->cut_name)
             continue;
         below->cut_name = cut->name;
@@ -56,7 +56,7 @@ void layout_add_via_kinds(LayoutBuilder *builder) {
             if (builder->lef->layers[shape->layer].level < def->via_kinds[i].top ||
                 builder->lef->layers[shape->layer].type == LEF_ROUTING)
                 layout_add_shape(builder, *shape, true);
-        shapes[i] = settle_patches(design->patches, first);
+        shapes[i] = canonical_patches(design->patches, first);
         arrput(ranks, ((Rank){patches_hull(design->patches, shapes[i]),
                               digest_patches(0, design->patches, shapes[i]), i}));
     }
@@ -129,7 +129,7 @@ static Span add_terminal_shapes(const LayoutBuilder *builder, const LefMacro *ma
     foreach (pin, macro->pins)
         if (pin->leader == leader)
             add_pin_shapes(builder, macro, pin);
-    return settle_patches(builder->design->patches, first);
+    return canonical_patches(builder->design->patches, first);
 }
 
 static uint64_t digest_name(const char *name) {
@@ -187,7 +187,7 @@ static void add_supply_pins(const LayoutBuilder *builder, const LefMacro *macro)
                 builder, (LefShape){def_macro_rect(builder->def, macro, shape->rect), shape->layer},
                 false);
         arrput(design->supply_pins, ((SupplyPin){LENGTH(design->masters), pin->use == USE_GROUND,
-                                                 settle_patches(design->patches, first)}));
+                                                 canonical_patches(design->patches, first)}));
     }
 }
 
@@ -244,8 +244,8 @@ void layout_add_cells(LayoutBuilder *builder) {
             add_master(builder, &builder->lef->macros[component->macro]);
             masters[component->macro] = LENGTH(design->masters);
         }
-        arrput(design->cells, ((Cell){component->name, masters[component->macro] - 1, rank->hull,
-                                      (uint8_t)component->orientation}));
+        arrput(design->cells, ((Instance){component->name, masters[component->macro] - 1,
+                                          rank->hull, (uint8_t)component->orientation}));
         arrput(builder->components, rank->index);
     }
     design->fingerprint = fingerprint_of(design);

@@ -1,7 +1,5 @@
 #include "split/design/attack.h"
 
-#include "split/features/pin_image.h"
-
 typedef struct {
     const AttackStream *stream;
     Attack *attack;
@@ -23,8 +21,10 @@ static void read_part(Reading *reading, Part part, const Record *record) {
     attack->parts |= part;
     if (part == PART_FEATURES)
         features_read(&attack->features, record);
-    if (part == PART_IMAGES)
-        pin_images_read(&attack->images, record);
+    if (part == PART_IMAGES) {
+        size_t count = get_column(record, "pixels", COLUMN_U8).count;
+        get_items(record, "pixels", COLUMN_U8, arraddnptr(attack->images, count), count);
+    }
     if (record_is(record, "scoring"))
         attack->trained_on_it = get_flag(record, "trained_on_it");
     table_read(record, &CANDIDATES, &attack->candidates, &reading->arena);
@@ -52,10 +52,12 @@ static void attack_free(Attack *attack) {
 static void attack_check(const Attack *attack) {
     if (attack->parts & PART_FEATURES)
         features_check(&attack->features, &attack->design);
-    if (attack->parts & PART_IMAGES)
-        pin_images_check(attack->images, &attack->design);
-    guesses_check(&attack->design, attack->candidates, false);
-    guesses_check(&attack->design, attack->choices, true);
+    if (attack->parts & PART_IMAGES &&
+        arrlenu(attack->images) != arrlenu(attack->design.virtual_pins) * PIN_IMAGE_BYTES)
+        fail("%s: the pin images do not fit the virtual pins; run rasterize again",
+             attack->design.name);
+    connections_check(&attack->design, attack->candidates, false);
+    connections_check(&attack->design, attack->choices, true);
 }
 
 bool attack_next(AttackStream *stream, Attack *attack) {
@@ -63,7 +65,11 @@ bool attack_next(AttackStream *stream, Attack *attack) {
     if (stream->writer)
         writer_flush(stream->writer);
     Reading reading = {stream, attack};
-    DesignStream designs = {stream->reader, stream->writer, visit, &reading, stream->designs_read};
+    DesignStream designs = {.reader = stream->reader,
+                            .writer = stream->writer,
+                            .visit = visit,
+                            .context = &reading,
+                            .designs_read = stream->designs_read};
     bool wants_key = (stream->needs | stream->wants) & PART_KEY;
     if (!design_next(&designs, &attack->design, wants_key ? &attack->key : NULL))
         return false;
@@ -92,7 +98,7 @@ void attack_require(const Attack *attack, unsigned parts) {
             fail("%s: the stream holds no %s", attack->design.name, LACKS[i].complaint);
 }
 
-void candidates_write(Writer *writer, const Guess *candidates, bool trained_on_it) {
+void candidates_write(Writer *writer, const Connection *candidates, bool trained_on_it) {
     record_begin(writer, "scoring");
     put_flag(writer, "trained_on_it", trained_on_it);
     record_end(writer);

@@ -6,6 +6,17 @@
 #include "split/design/design_stream.h"
 #include "split/design/pairs.h"
 
+#define PIN_IMAGES_RECORD "pin_images"
+
+// An image is rows of pixels, each with one byte a scale. The high four bits of a byte show the
+// pin's own fragment from the split layer down, and the low four show all fragments.
+enum {
+    PIN_IMAGE_SIDE = 99,
+    PIN_IMAGE_SCALES = 3,
+    PIN_IMAGE_PIXELS = PIN_IMAGE_SIDE * PIN_IMAGE_SIDE,
+    PIN_IMAGE_BYTES = PIN_IMAGE_PIXELS * PIN_IMAGE_SCALES,
+};
+
 typedef enum {
     PART_KEY = 1 << 0,
     PART_FEATURES = 1 << 1,
@@ -19,8 +30,8 @@ typedef struct {
     unsigned parts; // those that were asked for and found
     AnswerKey key;
     Features features;
-    uint8_t *images; // see pin_image.h
-    Guess *candidates, *choices;
+    uint8_t *images; // one for each virtual pin
+    Connection *candidates, *choices;
     bool trained_on_it; // the model that scored the candidates had learned from this layout
 } Attack;
 
@@ -41,6 +52,6 @@ bool attack_next(AttackStream *stream, Attack *attack);
 // Fails, naming the program to run, unless the attack has all of `parts`.
 void attack_require(const Attack *attack, unsigned parts);
 
-void candidates_write(Writer *writer, const Guess *candidates, bool trained_on_it);
+void candidates_write(Writer *writer, const Connection *candidates, bool trained_on_it);
 
 #endif

@@ -30,7 +30,7 @@ uint64_t digest_patches(uint64_t digest, const Patch *patches, Span span) {
     return digest;
 }
 
-uint64_t digest_cell(uint64_t digest, const Design *design, const Cell *cell) {
+uint64_t digest_cell(uint64_t digest, const Design *design, const Instance *cell) {
     enum { UNITS = 2000 };
     int32_t scale = MAX(design->units / UNITS, 1);
     Rect box = cell->box;
@@ -38,7 +38,8 @@ uint64_t digest_cell(uint64_t digest, const Design *design, const Cell *cell) {
                        (Rect){box.x0 / scale, box.y0 / scale, box.x1 / scale, box.y1 / scale});
 }
 
-Span settle_items(void *array, size_t size, int32_t first, Comparison *compare, Absorber *absorb) {
+Span canonical_items(void *array, size_t size, int32_t first, Comparison *compare,
+                     Absorber *absorb) {
     char *items = array;
     Span span = SPAN_SINCE(items, first);
     if (span.count < 2)
@@ -58,8 +59,8 @@ static int compare_patches(const void *a, const void *b) {
     return order ? order : rect_order(first->rect, second->rect);
 }
 
-Span settle_patches(Patch *patches, int32_t first) {
-    return settle_items(patches, sizeof *patches, first, compare_patches, NULL);
+Span canonical_patches(Patch *patches, int32_t first) {
+    return canonical_items(patches, sizeof *patches, first, compare_patches, NULL);
 }
 
 static int compare_vias(const void *a, const void *b) {
@@ -68,8 +69,8 @@ static int compare_vias(const void *a, const void *b) {
                     (int32_t[]){second->layer, second->at.y, second->at.x, second->kind});
 }
 
-Span settle_vias(Via *vias, int32_t first) {
-    return settle_items(vias, sizeof *vias, first, compare_vias, NULL);
+Span canonical_vias(Via *vias, int32_t first) {
+    return canonical_items(vias, sizeof *vias, first, compare_vias, NULL);
 }
 
 // A wire seen along its own direction.
@@ -102,8 +103,8 @@ static bool absorb_wire(void *kept, const void *next) {
     return true;
 }
 
-Span settle_wires(Wire *wires, int32_t first) {
-    return settle_items(wires, sizeof *wires, first, compare_wires, absorb_wire);
+Span canonical_wires(Wire *wires, int32_t first) {
+    return canonical_items(wires, sizeof *wires, first, compare_wires, absorb_wire);
 }
 
 Span copy_patches(Patch **to, const Patch *from, Span span) {
@@ -111,13 +112,6 @@ Span copy_patches(Patch **to, const Patch *from, Span span) {
     foreach (patch, from, span)
         arrput(*to, *patch);
     return SPAN_SINCE(*to, first);
-}
-
-Rect patches_hull(const Patch *patches, Span span) {
-    Rect hull = span.count ? patches[span.first].rect : (Rect){0};
-    foreach (patch, patches, span)
-        hull = rect_hull(hull, patch->rect);
-    return hull;
 }
 
 int32_t patches_top(const Patch *patches, Span span) {

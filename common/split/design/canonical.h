@@ -11,7 +11,7 @@ uint64_t digest_rect(uint64_t digest, Rect rect);
 uint64_t digest_patches(uint64_t digest, const Patch *patches, Span span);
 
 // Of a cell's place and orientation, the same in any units. Models store these.
-uint64_t digest_cell(uint64_t digest, const Design *design, const Cell *cell);
+uint64_t digest_cell(uint64_t digest, const Design *design, const Instance *cell);
 
 typedef int Comparison(const void *a, const void *b);
 
@@ -20,20 +20,18 @@ typedef bool Absorber(void *kept, const void *next);
 
 // Sorts the end of an stb_ds array, from `first` on, drops what `absorb` takes in or, if that is
 // NULL, repeats, and returns what is left.
-Span settle_items(void *array, size_t size, int32_t first, Comparison *compare, Absorber *absorb);
-Span settle_patches(Patch *patches, int32_t first);
-Span settle_vias(Via *vias, int32_t first);
+Span canonical_items(void *array, size_t size, int32_t first, Comparison *compare,
+                     Absorber *absorb);
+Span canonical_patches(Patch *patches, int32_t first);
+Span canonical_vias(Via *vias, int32_t first);
 
 // Also makes one wire of those that continue each other.
-Span settle_wires(Wire *wires, int32_t first);
+Span canonical_wires(Wire *wires, int32_t first);
 
 // Appends a span of `from`, which is another array, to `*to`.
 Span copy_patches(Patch **to, const Patch *from, Span span);
 
-// The hull of some patches; the origin if there are none.
-Rect patches_hull(const Patch *patches, Span span);
-
-// The highest layer of some patches in their settled order; NONE if there are none.
+// The highest layer of some patches in their canonical order; NONE if there are none.
 int32_t patches_top(const Patch *patches, Span span);
 
 // Where a fragment or supply goes in its list.

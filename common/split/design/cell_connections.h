@@ -4,17 +4,19 @@
 
 #include "split/design/design.h"
 
-enum { SOCKET_OPEN = -1, SOCKET_LOW = -2, SOCKET_HIGH = -3 };
+enum { TERMINAL_OPEN = -1, TERMINAL_LOW = -2, TERMINAL_HIGH = -3 };
 
 // Both are stb_ds arrays.
 typedef struct {
-    int32_t *first; // for each cell, its first socket; the others follow in its terminals' order
-    int32_t *plugs; // for each socket, a fragment or one of the values above
-} Sockets;
+    int32_t *first; // for each cell, the index of its first terminal; the others follow in order
+    int32_t *fragments; // for each terminal of each cell, a fragment or one of the values above
+} CellConnections;
 
-Sockets sockets_of(const Design *design);
-void sockets_free(Sockets *sockets);
+CellConnections cell_connections_new(const Design *design);
+void cell_connections_free(CellConnections *connections);
 
-int32_t socket_at(const Design *design, const Sockets *sockets, int32_t cell, int32_t terminal);
+// Where a cell's terminal is in `fragments`.
+int32_t cell_terminal_index(const Design *design, const CellConnections *connections, int32_t cell,
+                            int32_t terminal);
 
 #endif

@@ -2,11 +2,12 @@
 
 #include <math.h>
 
-#define GUESS_MEMBERS MEMBER(Guess, sink), MEMBER(Guess, source), MEMBER(Guess, probability)
-const Table CANDIDATES = TABLE("candidates", Guess, GUESS_MEMBERS);
-const Table CHOICES = TABLE("choices", Guess, GUESS_MEMBERS);
+#define CONNECTION_MEMBERS \
+    MEMBER(Connection, sink), MEMBER(Connection, source), MEMBER(Connection, probability)
+const Table CANDIDATES = TABLE("candidates", Connection, CONNECTION_MEMBERS);
+const Table CHOICES = TABLE("choices", Connection, CONNECTION_MEMBERS);
 
-static int by_rank(Guess a, Guess b) {
+static int by_rank(Connection a, Connection b) {
     if (a.sink != b.sink)
         return COMPARE(a.sink, b.sink);
     return COMPARE(isnan(b.probability) ? -1 : b.probability,
@@ -14,17 +15,17 @@ static int by_rank(Guess a, Guess b) {
 }
 
 typedef struct {
-    Guess guess;
+    Connection connection;
     int32_t row;
 } Row;
 
 static int by_rank_and_row(const void *left, const void *right) {
     const Row *a = left, *b = right;
-    int order = by_rank(a->guess, b->guess);
+    int order = by_rank(a->connection, b->connection);
     return order ? order : COMPARE(a->row, b->row);
 }
 
-void candidates_sort(Guess *candidates) {
+void candidates_sort(Connection *candidates) {
     int32_t count = LENGTH(candidates), in_order = 1;
     while (in_order < count && by_rank(candidates[in_order - 1], candidates[in_order]) <= 0)
         in_order++;
@@ -35,7 +36,7 @@ void candidates_sort(Guess *candidates) {
         arrput(rows, ((Row){candidates[i], i}));
     SORT(rows, by_rank_and_row);
     for (int32_t i = 0; i < count; i++)
-        candidates[i] = rows[i].guess;
+        candidates[i] = rows[i].connection;
     arrfree(rows);
 }
 
@@ -44,31 +45,31 @@ static bool is_kind(const Design *design, int32_t fragment, FragmentKind kind) {
            design->fragments[fragment].kind == kind;
 }
 
-void guesses_check(const Design *design, const Guess *guesses, bool one_each) {
+void connections_check(const Design *design, const Connection *connections, bool one_each) {
     const char *list = one_each ? "choices" : "candidates";
-    for (int32_t i = 0; i < LENGTH(guesses); i++) {
-        const Guess *guess = &guesses[i];
-        if (!is_kind(design, guess->sink, FRAGMENT_SINK) ||
-            !is_kind(design, guess->source, FRAGMENT_SOURCE))
+    for (int32_t i = 0; i < LENGTH(connections); i++) {
+        const Connection *connection = &connections[i];
+        if (!is_kind(design, connection->sink, FRAGMENT_SINK) ||
+            !is_kind(design, connection->source, FRAGMENT_SOURCE))
             fail("%s: row %d of the %s does not join a sink fragment to a source fragment",
                  design->name, i, list);
-        if (one_each && i > 0 && guess->sink <= guesses[i - 1].sink)
+        if (one_each && i > 0 && connection->sink <= connections[i - 1].sink)
             fail("%s: row %d of the %s is out of order; sort them by sink", design->name, i, list);
-        if (guess->probability < 0 || guess->probability > 1)
+        if (connection->probability < 0 || connection->probability > 1)
             fail("%s: row %d of the %s has a probability outside 0 to 1", design->name, i, list);
     }
 }
 
-int32_t *guesses_index(const Guess *guesses, int32_t fragment_count) {
+int32_t *connections_index(const Connection *connections, int32_t fragment_count) {
     int32_t *first = NEW(int32_t, fragment_count + 1);
-    for (int32_t i = 0; i < LENGTH(guesses); i++)
-        first[guesses[i].sink + 1]++;
+    for (int32_t i = 0; i < LENGTH(connections); i++)
+        first[connections[i].sink + 1]++;
     for (int32_t f = 0; f < fragment_count; f++)
         first[f + 1] += first[f];
     return first;
 }
 
-int32_t *choices_drivers(const Design *design, const Guess *choices) {
+int32_t *choices_drivers(const Design *design, const Connection *choices) {
     int32_t *drivers = NEW(int32_t, LENGTH(design->fragments));
     for (int32_t f = 0; f < LENGTH(design->fragments); f++)
         drivers[f] = fragment_driver(design, f) == NONE ? NONE : f;

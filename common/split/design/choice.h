@@ -11,23 +11,23 @@
 typedef struct {
     int32_t sink, source;
     float probability; // NaN if no model gave one
-} Guess;
+} Connection;
 
 extern const Table CANDIDATES, CHOICES;
 
 // Puts candidates in that order, as after another program has rescored them. Equals keep their
 // places, and those with no probability come last.
-void candidates_sort(Guess *candidates);
+void candidates_sort(Connection *candidates);
 
-// Fails unless each guess joins a sink to a source, and choices are in order.
-void guesses_check(const Design *design, const Guess *guesses, bool one_each);
+// Fails unless each connection joins a sink to a source, and choices are in order.
+void connections_check(const Design *design, const Connection *connections, bool one_each);
 
-// The guesses for fragment f are first[f] up to first[f + 1]. The caller frees the result.
-int32_t *guesses_index(const Guess *guesses, int32_t fragment_count);
+// The connections for fragment f are first[f] up to first[f + 1]. The caller frees the result.
+int32_t *connections_index(const Connection *connections, int32_t fragment_count);
 
 // For each fragment, the one that holds its driver: itself if it has one, else the source chosen
 // for it, else NONE. The caller frees the result.
-int32_t *choices_drivers(const Design *design, const Guess *choices);
+int32_t *choices_drivers(const Design *design, const Connection *choices);
 
 // The pin that drives a fragment from within, or NONE.
 int32_t fragment_driver(const Design *design, int32_t fragment);

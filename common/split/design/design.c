@@ -2,8 +2,6 @@
 
 #include "geom/wire.h"
 
-#include "split/design/canonical.h"
-
 const char *net_fault_name(NetFault fault) {
     static const char *const NAMES[NET_FAULTS] = {"inout",    "many_drivers", "undriven",
                                                   "unrouted", "open",         "tied"};
@@ -14,7 +12,14 @@ Rect wire_metal(const Wire *wire) {
     return wire_rect(wire->line, wire->width, wire->reach_low, wire->reach_high);
 }
 
-Placement cell_placement(const Design *design, const Cell *cell) {
+Rect patches_hull(const Patch *patches, Span span) {
+    Rect hull = span.count ? patches[span.first].rect : (Rect){0};
+    foreach (patch, patches, span)
+        hull = rect_hull(hull, patch->rect);
+    return hull;
+}
+
+Placement cell_placement(const Design *design, const Instance *cell) {
     const Master *master = &design->masters[cell->master];
     return placement_at_corner((Rect){0, 0, master->width, master->height}, cell->orientation,
                                (Point){cell->box.x0, cell->box.y0});
@@ -24,7 +29,13 @@ Pin cell_pin(const Design *design, int32_t cell, int32_t terminal) {
     const Terminal *kind = &design->terminals[terminal];
     Rect box = rect_placed(patches_hull(design->patches, kind->shapes),
                            cell_placement(design, &design->cells[cell]));
-    return (Pin){"", cell, terminal, NONE, box, kind->is_output, kind->is_inout};
+    return (Pin){.port_name = "",
+                 .cell = cell,
+                 .terminal = terminal,
+                 .fragment = NONE,
+                 .box = box,
+                 .drives = kind->is_output,
+                 .is_inout = kind->is_inout};
 }
 
 void design_free(Design *design) {

@@ -1,5 +1,9 @@
 // A layout as the foundry sees it after the split, and the answer key that goes with it.
 //
+// The split parts a layout in two. The FEOL (front end of line) is the cells and the metal up to
+// the split layer, which the untrusted foundry makes. The BEOL (back end of line) is the metal
+// above, which is withheld from it. A virtual pin is where a wire leaves the FEOL for the BEOL.
+//
 // Every list is an stb_ds array, and items refer to each other by index. Items are numbered by
 // geometry alone, so no order here depends on a name or on the order of the input's statements.
 #ifndef FABVEIL_SPLIT_DESIGN_DESIGN_H
@@ -20,7 +24,7 @@ typedef struct {
     bool horizontal;
     const char *cut_name; // of the cut layer above; "" if there is none
     int32_t cut_width;    // > 0
-} Layer;
+} RoutingLayer;
 
 // A rectangle of metal, or of the cut layer above `layer`.
 typedef struct {
@@ -54,12 +58,13 @@ typedef struct {
     int32_t bus_from, bus_to; // the first and last bit of its bus in Liberty; both 0 if unknown
 } Terminal;
 
+// A placed cell.
 typedef struct {
     const char *name;
     int32_t master;
     Rect box;
     uint8_t orientation; // an Orientation
-} Cell;
+} Instance;
 
 // A cell's signal pin that is wired, or a port.
 typedef struct {
@@ -81,7 +86,7 @@ typedef enum {
     FRAGMENT_KINDS
 } FragmentKind;
 
-// A connected piece of kept metal and pins. Its items lie side by side in the design's lists.
+// A connected piece of FEOL metal and pins. Its items lie side by side in the design's lists.
 typedef struct {
     uint8_t kind; // a FragmentKind
     Span pins, wires, vias, virtual_pins;
@@ -89,7 +94,7 @@ typedef struct {
     Span bridges; // before the split only: patches that join what they touch, and are not kept
 } Fragment;
 
-// A straight piece of kept wire. `line` is its centre line, so it has no width or no height.
+// A straight piece of FEOL wire. `line` is its centre line, so it has no width or no height.
 typedef struct {
     Rect line;
     int32_t width;
@@ -101,7 +106,7 @@ typedef struct {
     Span shapes; // patches round the via's point
 } ViaKind;
 
-// A kept via, from `layer` to the next one up.
+// A FEOL via, from `layer` to the next one up.
 typedef struct {
     Point at;
     uint8_t layer;
@@ -130,7 +135,7 @@ typedef struct {
     Fragment items;
 } SupplyNet;
 
-// A connected piece of kept metal that is power or ground whatever the BEOL does: it touches a
+// A connected piece of FEOL metal that is power or ground whatever the BEOL does: it touches a
 // cell's supply pin or a supply's port, or nothing leads up from it. Any other piece is a Fragment.
 typedef struct {
     const char *name;
@@ -153,11 +158,11 @@ typedef struct {
     int32_t lef_units;       // the LEF's database units, or else the DEF's
     bool is_estimate;        // some wiring is made up, as that of lifted nets is
     Rect die;
-    int32_t split; // the highest layer kept, as an index into `layers`
-    Layer *layers;
+    int32_t split; // the highest FEOL layer, as an index into `layers`
+    RoutingLayer *layers;
     Master *masters;
     Terminal *terminals;
-    Cell *cells;
+    Instance *cells;
     Pin *pins;
     Fragment *fragments;
     Wire *wires;
@@ -173,14 +178,14 @@ typedef struct {
     Arena arena; // holds the names
 } Design;
 
-// What was withheld. Only nntrain and the eval tools may look at it.
+// What the BEOL joins. Only nntrain and the eval tools may look at it.
 typedef struct {
     int32_t net;    // numbered by each net's first fragment
     int32_t source; // the fragment that holds the net's driver; NONE if the net is not scored
 } FragmentKey;
 
 typedef struct {
-    int32_t piece; // virtual pins that the withheld layers join directly share a number
+    int32_t piece; // virtual pins that the BEOL joins directly share a number
 } VirtualPinKey;
 
 // A fragment that the BEOL joins to a supply.
@@ -234,8 +239,11 @@ static inline bool virtual_pin_is_via(const VirtualPin *pin) {
 
 Rect wire_metal(const Wire *wire);
 
+// The hull of some patches; the origin if there are none.
+Rect patches_hull(const Patch *patches, Span span);
+
 // Takes the shapes of a cell's terminals to their place.
-Placement cell_placement(const Design *design, const Cell *cell);
+Placement cell_placement(const Design *design, const Instance *cell);
 
 // The Pin, of no fragment yet, that a cell's terminal makes.
 Pin cell_pin(const Design *design, int32_t cell, int32_t terminal);

@@ -32,7 +32,7 @@ static bool header_is_sound(const Design *design) {
 }
 
 static bool layer_is_sound(const Design *design, int32_t row) {
-    const Layer *layer = &design->layers[row];
+    const RoutingLayer *layer = &design->layers[row];
     return is_length(layer->pitch, 1) && is_length(layer->width, 1) &&
            is_length(layer->cut_width, 1);
 }
@@ -53,7 +53,7 @@ static bool terminal_is_sound(const Design *design, int32_t row) {
 }
 
 static bool cell_is_sound(const Design *design, int32_t row) {
-    const Cell *cell = &design->cells[row];
+    const Instance *cell = &design->cells[row];
     return IS_INDEX(cell->master, design->masters) && rect_is_within_limits(cell->box) &&
            cell->orientation < ORIENTATIONS;
 }
@@ -162,7 +162,7 @@ static bool tie_is_sound(const Design *design, int32_t row) {
            IS_INDEX(tie->supply, design->supplies);
 }
 
-Flaw design_flaw(const Design *design) {
+InvalidRow design_invalid_row(const Design *design) {
     // Each list's check may rely on those before it.
     const struct {
         const char *name;
@@ -186,12 +186,12 @@ Flaw design_flaw(const Design *design) {
         {"ties", LENGTH(design->ties), tie_is_sound},
     };
     if (!header_is_sound(design))
-        return (Flaw){"design", 0};
+        return (InvalidRow){"design", 0};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (int32_t row = 0; row < lists[i].length; row++)
             if (!lists[i].is_sound(design, row))
-                return (Flaw){lists[i].name, row};
-    return (Flaw){0};
+                return (InvalidRow){lists[i].name, row};
+    return (InvalidRow){0};
 }
 
 static bool fragment_key_is_sound(const AnswerKey *key, FragmentKey item) {
@@ -200,23 +200,23 @@ static bool fragment_key_is_sound(const AnswerKey *key, FragmentKey item) {
             (IS_INDEX(item.source, key->fragments) && key->fragments[item.source].net == item.net));
 }
 
-Flaw answer_key_flaw(const Design *design, const AnswerKey *key) {
+InvalidRow answer_key_invalid_row(const Design *design, const AnswerKey *key) {
     int32_t fragments = LENGTH(key->fragments), pins = LENGTH(key->virtual_pins);
     if (fragments != LENGTH(design->fragments))
-        return (Flaw){"fragment_keys", MIN(fragments, LENGTH(design->fragments))};
+        return (InvalidRow){"fragment_keys", MIN(fragments, LENGTH(design->fragments))};
     if (pins != LENGTH(design->virtual_pins))
-        return (Flaw){"virtual_pin_keys", MIN(pins, LENGTH(design->virtual_pins))};
+        return (InvalidRow){"virtual_pin_keys", MIN(pins, LENGTH(design->virtual_pins))};
     for (int32_t row = 0; row < fragments; row++)
         if (!fragment_key_is_sound(key, key->fragments[row]))
-            return (Flaw){"fragment_keys", row};
+            return (InvalidRow){"fragment_keys", row};
     for (int32_t row = 0; row < pins; row++)
         if (!IS_INDEX(key->virtual_pins[row].piece, key->virtual_pins))
-            return (Flaw){"virtual_pin_keys", row};
+            return (InvalidRow){"virtual_pin_keys", row};
     for (int32_t row = 0; row < LENGTH(key->ties); row++)
         if (!IS_INDEX(key->ties[row].fragment, key->fragments))
-            return (Flaw){"tie_keys", row};
+            return (InvalidRow){"tie_keys", row};
     for (int32_t row = 0; row < LENGTH(key->nets); row++)
         if (key->nets[row].net != NONE && !IS_INDEX(key->nets[row].net, key->fragments))
-            return (Flaw){"net_keys", row};
-    return (Flaw){0};
+            return (InvalidRow){"net_keys", row};
+    return (InvalidRow){0};
 }

@@ -8,10 +8,10 @@
 typedef struct {
     const char *list; // as its records are called
     int32_t row;
-} Flaw;
+} InvalidRow;
 
-Flaw design_flaw(const Design *design);
-Flaw answer_key_flaw(const Design *design, const AnswerKey *key);
+InvalidRow design_invalid_row(const Design *design);
+InvalidRow answer_key_invalid_row(const Design *design, const AnswerKey *key);
 
 // What a fragment's pins and virtual pins make it.
 FragmentKind fragment_kind(const Design *design, const Fragment *fragment);

@@ -24,8 +24,9 @@ typedef struct {
     { offsetof(Design, list), TABLE(#list, Row, __VA_ARGS__) }
 
 static const List DESIGN_LISTS[] = {
-    LIST(layers, Layer, MEMBER(Layer, name), MEMBER(Layer, pitch), MEMBER(Layer, width),
-         MEMBER(Layer, horizontal), MEMBER(Layer, cut_name), MEMBER(Layer, cut_width)),
+    LIST(layers, RoutingLayer, MEMBER(RoutingLayer, name), MEMBER(RoutingLayer, pitch),
+         MEMBER(RoutingLayer, width), MEMBER(RoutingLayer, horizontal),
+         MEMBER(RoutingLayer, cut_name), MEMBER(RoutingLayer, cut_width)),
     LIST(masters, Master, MEMBER(Master, name), MEMBER(Master, width), MEMBER(Master, height),
          MEMBER(Master, first_terminal), MEMBER(Master, terminal_count), MEMBER(Master, sequential),
          MEMBER(Master, state), MEMBER(Master, inverse_state)),
@@ -34,8 +35,8 @@ static const List DESIGN_LISTS[] = {
          MEMBER(Terminal, is_clock), MEMBER(Terminal, capacitance), MEMBER(Terminal, max_load),
          MEMBER(Terminal, delay), MEMBER(Terminal, resistance), SPAN(Terminal, shapes),
          OPTIONAL_MEMBER(Terminal, bus_from), OPTIONAL_MEMBER(Terminal, bus_to)),
-    LIST(cells, Cell, MEMBER(Cell, name), MEMBER(Cell, master), RECT(Cell, box),
-         MEMBER(Cell, orientation)),
+    LIST(cells, Instance, MEMBER(Instance, name), MEMBER(Instance, master), RECT(Instance, box),
+         MEMBER(Instance, orientation)),
     LIST(pins, Pin, MEMBER(Pin, port_name), MEMBER(Pin, cell), MEMBER(Pin, terminal),
          MEMBER(Pin, fragment), RECT(Pin, box), MEMBER(Pin, drives), MEMBER(Pin, is_inout),
          SPAN(Pin, shapes)),
@@ -144,14 +145,14 @@ static void check(const Record *place, const Design *design, const AnswerKey *ke
         if (!rows_of(design, &DESIGN_LISTS[i]) && !DESIGN_LISTS[i].is_optional)
             record_fail(place, "design '%s' has no '%s' record; see fabveil-design(5)",
                         design->name, DESIGN_LISTS[i].table.record_type);
-    Flaw flaw = design_flaw(design);
-    if (!flaw.list && key && (key->fragments || key->virtual_pins))
-        flaw = answer_key_flaw(design, key);
-    if (flaw.list)
+    InvalidRow invalid = design_invalid_row(design);
+    if (!invalid.list && key && (key->fragments || key->virtual_pins))
+        invalid = answer_key_invalid_row(design, key);
+    if (invalid.list)
         record_fail(place,
                     "in design '%s', row %d of '%s' is out of range or contradicts another; see "
                     "fabveil-design(5)",
-                    design->name, flaw.row, flaw.list);
+                    design->name, invalid.row, invalid.list);
 }
 
 static const Record *find_design(DesignStream *stream) {

@@ -1,4 +1,4 @@
-// Pairs of virtual pins that the withheld layers may join, with the features of both.
+// Pairs of virtual pins that the BEOL may join, with the features of both.
 #ifndef FABVEIL_SPLIT_DESIGN_PAIRS_H
 #define FABVEIL_SPLIT_DESIGN_PAIRS_H
 

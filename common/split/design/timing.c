@@ -78,8 +78,11 @@ static void pass_on(Sweep *sweep, int32_t fragment) {
 // Cells on a loop never become ready, and keep their own delay as their arrival.
 FragmentTiming *timing_estimate(const Design *design) {
     int32_t cells = LENGTH(design->cells);
-    Sweep sweep = {design, NEW(FragmentTiming, LENGTH(design->fragments)), cell_pins_new(design),
-                   NEW(int32_t, cells), NEW(float, cells)};
+    Sweep sweep = {.design = design,
+                   .timing = NEW(FragmentTiming, LENGTH(design->fragments)),
+                   .cell_pins = cell_pins_new(design),
+                   .waiting = NEW(int32_t, cells),
+                   .latest = NEW(float, cells)};
     for (int32_t f = 0; f < LENGTH(design->fragments); f++) {
         sweep.timing[f] = own_timing(design, f);
         int32_t driver = sweep.timing[f].driver;

@@ -1,4 +1,4 @@
-// Loads and delays, as far as the Liberty data and the kept wiring show them.
+// Loads and delays, as far as the Liberty data and the FEOL wiring show them.
 #ifndef FABVEIL_SPLIT_DESIGN_TIMING_H
 #define FABVEIL_SPLIT_DESIGN_TIMING_H
 

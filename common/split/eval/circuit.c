@@ -70,12 +70,12 @@ static int32_t add_functions(Parts *parts, const Master *master) {
 }
 
 Parts parts_of(const Design *design) {
-    Parts parts = {design, sockets_of(design), NEW(Function, arrlenu(design->terminals)),
+    Parts parts = {design, cell_connections_new(design), NEW(Function, arrlenu(design->terminals)),
                    NEW(int32_t, arrlenu(design->cells))};
     int32_t *state_counts = NEW(int32_t, arrlenu(design->masters));
     foreach (master, design->masters)
         state_counts[master - design->masters] = add_functions(&parts, master);
-    parts.first_fragment = parts.first_state = LENGTH(parts.sockets.plugs);
+    parts.first_fragment = parts.first_state = LENGTH(parts.connections.fragments);
     foreach (cell, design->cells) {
         parts.first_states[cell - design->cells] = parts.first_fragment;
         parts.first_fragment += 2 * state_counts[cell->master];
@@ -95,7 +95,7 @@ void parts_free(Parts *parts) {
     }
     free(parts->functions);
     free(parts->first_states);
-    sockets_free(&parts->sockets);
+    cell_connections_free(&parts->connections);
 }
 
 int32_t parts_signal_from(const Parts *parts, int32_t fragment) {
@@ -103,20 +103,21 @@ int32_t parts_signal_from(const Parts *parts, int32_t fragment) {
     int32_t driver = fragment_driver(design, fragment);
     if (driver == NONE || design->pins[driver].cell == NONE)
         return parts->first_fragment + fragment;
-    return socket_at(design, &parts->sockets, design->pins[driver].cell,
-                     design->pins[driver].terminal);
+    return cell_terminal_index(design, &parts->connections, design->pins[driver].cell,
+                               design->pins[driver].terminal);
 }
 
 static int32_t signal_of(const Parts *parts, const int32_t *signals, int32_t cell,
                          int32_t variable) {
     if (variable < 0)
         return parts->first_states[cell] - 1 - variable;
-    int32_t socket = parts->sockets.first[cell] + variable, plug = parts->sockets.plugs[socket];
-    if (plug >= 0)
-        return signals[plug];
-    if (plug == SOCKET_OPEN)
-        return socket;
-    return plug == SOCKET_HIGH ? parts->high : parts->low;
+    int32_t terminal = parts->connections.first[cell] + variable,
+            fragment = parts->connections.fragments[terminal];
+    if (fragment >= 0)
+        return signals[fragment];
+    if (fragment == TERMINAL_OPEN)
+        return terminal;
+    return fragment == TERMINAL_HIGH ? parts->high : parts->low;
 }
 
 static void add_gates(Circuit *circuit, const Parts *parts, const int32_t *signals, int32_t cell) {
@@ -128,7 +129,7 @@ static void add_gates(Circuit *circuit, const Parts *parts, const int32_t *signa
         int32_t first = LENGTH(circuit->inputs);
         foreach (variable, function->variables)
             arrput(circuit->inputs, signal_of(parts, signals, cell, *variable));
-        arrput(circuit->gates, ((Gate){&function->logic, parts->sockets.first[cell] + i,
+        arrput(circuit->gates, ((Gate){&function->logic, parts->connections.first[cell] + i,
                                        SPAN_SINCE(circuit->inputs, first)}));
         circuit->most_inputs = MAX(circuit->most_inputs, LENGTH(function->variables));
     }

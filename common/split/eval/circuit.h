@@ -13,12 +13,12 @@ typedef struct {
     int32_t *variables;
 } Function;
 
-// What both wirings share. Signals are numbered: the sockets, the cells' states and their inverses,
-// one for each fragment, one for each net, and the two constants. Those that no gate computes are
-// random.
+// What both wirings share. Signals are numbered: the terminals, the cells' states and their
+// inverses, one for each fragment, one for each net, and the two constants. Those that no gate
+// computes are random.
 typedef struct {
     const Design *design;
-    Sockets sockets;
+    CellConnections connections;
     Function *functions;   // for each terminal
     int32_t *first_states; // for each cell, a signal
     int32_t first_state, first_fragment, first_net, low, high, signal_count;

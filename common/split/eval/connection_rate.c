@@ -19,9 +19,9 @@ static bool is_scored(const Attack *attack, int32_t fragment) {
     return attack->key.fragments[fragment].source != NONE && key_selects(&attack->key, fragment);
 }
 
-static bool is_right(const Attack *attack, Guess guess) {
-    return is_scored(attack, guess.sink) &&
-           attack->key.fragments[guess.sink].source == guess.source;
+static bool is_right(const Attack *attack, Connection connection) {
+    return is_scored(attack, connection.sink) &&
+           attack->key.fragments[connection.sink].source == connection.source;
 }
 
 static void count_fragments(const Attack *attack, Tally *tally) {
@@ -39,7 +39,7 @@ static void count_fragments(const Attack *attack, Tally *tally) {
     }
 }
 
-static int64_t right_pins(const Attack *attack, const Guess *choices) {
+static int64_t right_pins(const Attack *attack, const Connection *choices) {
     int64_t pins = 0;
     foreach (choice, choices)
         pins += is_right(attack, *choice) ? fragment_sink_pins(&attack->design, choice->sink) : 0;
@@ -49,7 +49,7 @@ static int64_t right_pins(const Attack *attack, const Guess *choices) {
 // A method that looks beyond the candidates may be right outside them, and that counts as covered.
 static void count_hits(const Attack *attack, Tally *tally) {
     const Design *design = &attack->design;
-    int32_t *first = guesses_index(attack->candidates, LENGTH(design->fragments));
+    int32_t *first = connections_index(attack->candidates, LENGTH(design->fragments));
     int32_t *chosen = choices_drivers(design, attack->choices);
     for (int32_t f = 0; f < LENGTH(design->fragments); f++) {
         if (design->fragments[f].kind != FRAGMENT_SINK || !is_scored(attack, f))
@@ -61,7 +61,7 @@ static void count_hits(const Attack *attack, Tally *tally) {
             arrput(tally->hits_at_rank, 0);
         if (rank < count)
             tally->hits_at_rank[rank] += pins;
-        if (rank < count || is_right(attack, (Guess){f, chosen[f]}))
+        if (rank < count || is_right(attack, (Connection){f, chosen[f]}))
             tally->covered += pins;
     }
     free(chosen);
@@ -122,7 +122,7 @@ static double calibration_error(const Attack *attack) {
 }
 
 static Tally tally_of(const Attack *attack) {
-    Guess *nearest = match_nearest(&attack->design);
+    Connection *nearest = match_nearest(&attack->design);
     Tally tally = {.right = right_pins(attack, attack->choices),
                    .nearest_right = right_pins(attack, nearest)};
     count_fragments(attack, &tally);

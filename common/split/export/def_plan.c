@@ -92,8 +92,8 @@ DefPlan def_plan(const Design *design) {
     foreach (wire, design->wires)
         if (wire->width != design->layers[wire->layer].width)
             arrput(plan.rules, ((WidthRule){wire->layer, wire->width}));
-    settle_items(plan.pads, sizeof *plan.pads, 0, compare_rects, NULL);
-    settle_items(plan.rules, sizeof *plan.rules, 0, compare_rules, NULL);
+    canonical_items(plan.pads, sizeof *plan.pads, 0, compare_rects, NULL);
+    canonical_items(plan.rules, sizeof *plan.rules, 0, compare_rules, NULL);
     return plan;
 }
 

@@ -19,7 +19,7 @@ static const char *numbered(FeolWriter *writer, const char *stem, int32_t number
 }
 
 static const char *layer_name(const FeolWriter *writer, const Patch *patch) {
-    const Layer *layer = &writer->design->layers[patch->layer];
+    const RoutingLayer *layer = &writer->design->layers[patch->layer];
     return patch->is_cut ? layer->cut_name : layer->name;
 }
 
@@ -51,7 +51,7 @@ static void write_vias(const FeolWriter *writer) {
         PRINT(writer, " ;\n");
     }
     foreach (pad, writer->plan.pads) {
-        const Layer *layer = &design->layers[split];
+        const RoutingLayer *layer = &design->layers[split];
         PRINT(writer, "- up%td", pad - writer->plan.pads);
         print_patch(writer, "RECT", &(Patch){*pad, split});
         if (*layer->cut_name)
@@ -217,7 +217,7 @@ static void write_supplies(FeolWriter *writer) {
 }
 
 static void write_wire(FeolWriter *writer, const Wire *wire) {
-    const Layer *layer = &writer->design->layers[wire->layer];
+    const RoutingLayer *layer = &writer->design->layers[wire->layer];
     bool has_rule = wire->width != layer->width;
     DefWire path = {.from = {wire->line.x0, wire->line.y0},
                     .to = {wire->line.x1, wire->line.y1},

@@ -19,8 +19,8 @@ static void print_pin(FILE *file, const Design *design, const Pin *pin) {
     print_field(file, is_port ? pin->port_name : design->terminals[pin->terminal].name, '\t');
 }
 
-static void print_sink(FILE *file, const Design *design, const Fragment *sink, const Guess *choice,
-                       const int32_t *drivers) {
+static void print_sink(FILE *file, const Design *design, const Fragment *sink,
+                       const Connection *choice, const int32_t *drivers) {
     const Pin *driver = choice ? &design->pins[drivers[choice->source]] : NULL;
     foreach (pin, design->pins, sink->pins) {
         print_pin(file, design, pin);
@@ -35,7 +35,7 @@ static void print_sink(FILE *file, const Design *design, const Fragment *sink, c
     }
 }
 
-void netlist_write_tsv(FILE *file, const Design *design, const Guess *choices) {
+void netlist_write_tsv(FILE *file, const Design *design, const Connection *choices) {
     fputs("# design ", file);
     print_field(file, design->name, '\n');
     fputs("# sink_instance\tsink_pin\tdriver_instance\tdriver_pin\tprobability\n", file);
@@ -43,7 +43,7 @@ void netlist_write_tsv(FILE *file, const Design *design, const Guess *choices) {
     for (int32_t f = 0; f < LENGTH(design->fragments); f++)
         drivers[f] = fragment_driver(design, f);
     for (int32_t sink = 0; sink < LENGTH(design->fragments); sink++) {
-        const Guess *choice =
+        const Connection *choice =
             next < LENGTH(choices) && choices[next].sink == sink ? &choices[next++] : NULL;
         if (design->fragments[sink].kind == FRAGMENT_SINK)
             print_sink(file, design, &design->fragments[sink], choice, drivers);

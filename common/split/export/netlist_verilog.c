@@ -7,7 +7,7 @@ typedef struct {
     FILE *file;
     const Design *design;
     VerilogScope scope;
-    Sockets sockets;
+    CellConnections connections;
     int32_t *drivers;       // for each fragment
     const char **port_bits; // for each pin that is a port
     const char **nets;      // for each fragment that stands for a net
@@ -128,14 +128,15 @@ static Interface interface_of(const Design *design, const Master *master) {
 
 // NULL for a terminal that is not connected.
 static const char *signal_at(const Module *module, int32_t cell, int32_t terminal) {
-    int32_t plug = terminal == NOT_FOUND
-                       ? SOCKET_OPEN
-                       : module->sockets.plugs[module->sockets.first[cell] + terminal];
-    if (plug >= 0)
-        return *net_of(module, plug);
-    if (plug == SOCKET_OPEN)
+    int32_t fragment =
+        terminal == NOT_FOUND
+            ? TERMINAL_OPEN
+            : module->connections.fragments[module->connections.first[cell] + terminal];
+    if (fragment >= 0)
+        return *net_of(module, fragment);
+    if (fragment == TERMINAL_OPEN)
         return NULL;
-    return plug == SOCKET_HIGH ? "1'b1" : "1'b0";
+    return fragment == TERMINAL_HIGH ? "1'b1" : "1'b0";
 }
 
 // The signal on each bit of each port, in order. A bus has no way to leave one bit out.
@@ -173,7 +174,7 @@ static bool is_in_netlist(const Module *module, int32_t cell) {
     const Design *design = module->design;
     const Master *master = &design->masters[design->cells[cell].master];
     for (int32_t i = 0; i < master->terminal_count; i++)
-        if (module->sockets.plugs[module->sockets.first[cell] + i] >= 0)
+        if (module->connections.fragments[module->connections.first[cell] + i] >= 0)
             return true;
     return false;
 }
@@ -193,9 +194,9 @@ static void write_cells(Module *module) {
     arrfree(interfaces);
 }
 
-void netlist_write_verilog(FILE *file, const Design *design, const Guess *choices,
+void netlist_write_verilog(FILE *file, const Design *design, const Connection *choices,
                            const TieKey *ties, VerilogScope *modules) {
-    Module module = {file, design, .sockets = sockets_of(design),
+    Module module = {file, design, .connections = cell_connections_new(design),
                      .drivers = choices_drivers(design, choices)};
     Arena *arena = &module.scope.arena;
     module.port_bits = ARENA_NEW(arena, const char *, arrlenu(design->pins));
@@ -214,6 +215,6 @@ void netlist_write_verilog(FILE *file, const Design *design, const Guess *choice
     write_cells(&module);
     fputs("endmodule\n", file);
     verilog_scope_free(&module.scope);
-    sockets_free(&module.sockets);
+    cell_connections_free(&module.connections);
     free(module.drivers);
 }

@@ -7,25 +7,27 @@
 #include "split/features/virtual_pins.h"
 
 typedef enum {
-    PAIRING_WIDE,    // ends of every kind, along each way that a router may have gone
-    PAIRING_PAPER,   // sources, by the paper's direction rule and order
-    PAIRING_NEAREST, // sources, by Manhattan distance alone
-    PAIRING_HINTED,  // sources, by the direction rule and the cost of a wire to them
-} Pairing;
+    PAIR_RULE_WIDE,    // virtual pins of any kind, along each way that a router may have gone
+    PAIR_RULE_PAPER,   // sources, by the paper's direction rule and order
+    PAIR_RULE_NEAREST, // sources, by Manhattan distance alone
+    PAIR_RULE_HINTED,  // sources, by the direction rule and the cost of a wire to them
+} PairRule;
 
-extern const char *const PAIRING_NAMES[];
+extern const char *const PAIR_RULE_NAMES[];
 
-enum { DEFAULT_PAIRING_COUNT = 31, LARGEST_PAIRING_COUNT = 512 };
+enum { DEFAULT_CANDIDATE_COUNT = 31, LARGEST_CANDIDATE_COUNT = 512 };
 
 // `count` is the number of sources for each sink fragment; the wide rule scales its quotas by it.
 // Returns an stb_ds array.
-Pair *pairs_find(const Ends *ends, Pairing rule, int32_t count);
+Pair *pairs_find(const VirtualPins *vpins, PairRule rule, int32_t count);
 
 // The sources that the pairs offer each sink fragment, with no probability, and nearest first as
 // `rule` measures it. Returns an stb_ds array, and appends to `distances` unless that is NULL.
-Guess *pairs_to_candidates(const Ends *ends, const Pair *pairs, Pairing rule, double **distances);
+Connection *pairs_to_candidates(const VirtualPins *vpins, const Pair *pairs, PairRule rule,
+                                double **distances);
 
 // Both of the above in turn.
-Guess *candidates_by_rule(const Design *design, Pairing rule, int32_t count, double **distances);
+Connection *candidates_by_rule(const Design *design, PairRule rule, int32_t count,
+                               double **distances);
 
 #endif

@@ -10,22 +10,19 @@
 
 typedef struct {
     const Design *design;
-    Ends ends;
-    Crowding crowding;
+    VirtualPins vpins;
+    Congestion congestion;
     FragmentTiming *timing;
     CellPins cell_pins;
-} Survey;
+} FeatureContext;
 
 // Lengths vary over orders of magnitude, so features hold them as sign(x) log(1 + |x| / pitch).
-static inline float log_length(const Survey *survey, int64_t length) {
-    return copysignf(logf(1 + (float)llabs(length) / (float)survey->ends.pitch), (float)length);
+static inline float log_length(const FeatureContext *context, int64_t length) {
+    return copysignf(logf(1 + (float)llabs(length) / (float)context->vpins.pitch), (float)length);
 }
 
 static inline float log_count(int32_t count) {
     return logf(1 + (float)count);
 }
-
-// Finds the design's pairs and writes them with all features.
-void features_extract(const Design *design, Pairing rule, int32_t count, Writer *writer);
 
 #endif

@@ -24,7 +24,7 @@ static float median(float *values) {
     return middle;
 }
 
-static void find_medians(const Design *design, LibraryUse *use) {
+static void find_medians(const Design *design, LibraryStatistics *stats) {
     float *capacitances = NULL, *max_loads = NULL, *delays = NULL, *heights = NULL;
     for (int32_t p = 0; p < LENGTH(design->pins); p++) {
         const Pin *pin = &design->pins[p];
@@ -39,14 +39,14 @@ static void find_medians(const Design *design, LibraryUse *use) {
             collect(&capacitances, terminal->capacitance);
         }
     }
-    use->capacitance = median(capacitances);
-    use->max_load = median(max_loads);
-    use->delay = median(delays);
-    use->row_height = (int32_t)fmaxf(median(heights), 0);
+    stats->capacitance = median(capacitances);
+    stats->max_load = median(max_loads);
+    stats->delay = median(delays);
+    stats->row_height = (int32_t)fmaxf(median(heights), 0);
 }
 
 // Estimates from fixed random patterns, so that the work does not grow with 2 to the inputs.
-static void sample_function(const Logic *logic, MasterUse *use) {
+static void sample_function(const Logic *logic, MasterStatistics *stats) {
     int32_t count = LENGTH(logic->variables), ones = 0, falls = 0, rises = 0;
     uint64_t *inputs = NEW(uint64_t, count);
     Random random = random_from_seed(0);
@@ -61,46 +61,46 @@ static void sample_function(const Logic *logic, MasterUse *use) {
         falls += __builtin_popcountll(before & ~after);
         rises += __builtin_popcountll(~before & after);
     }
-    use->ones = (float)ones / (64 * PATTERN_WORDS);
-    use->inverts = (float)(falls - rises) / (float)MAX(falls + rises, 1);
+    stats->ones = (float)ones / (64 * PATTERN_WORDS);
+    stats->inverts = (float)(falls - rises) / (float)MAX(falls + rises, 1);
     free(inputs);
 }
 
-static MasterUse describe_master(const Design *design, const Master *master) {
-    MasterUse use = {NAN, NAN, NAN};
+static MasterStatistics describe_master(const Design *design, const Master *master) {
+    MasterStatistics stats = {NAN, NAN, NAN};
     for (int32_t t = 0; t < master->terminal_count; t++) {
         const Terminal *terminal = &design->terminals[master->first_terminal + t];
         Logic logic;
         if (terminal->is_output && logic_parse(terminal->function, &logic)) {
-            use.drive = terminal->max_load;
-            sample_function(&logic, &use);
+            stats.drive = terminal->max_load;
+            sample_function(&logic, &stats);
             logic_free(&logic);
             break;
         }
     }
-    return use;
+    return stats;
 }
 
-LibraryUse library_use_new(const Design *design) {
-    LibraryUse use = {.masters = NEW(MasterUse, LENGTH(design->masters)),
-                      .terminals = NEW(TerminalUse, LENGTH(design->terminals))};
-    find_medians(design, &use);
+LibraryStatistics library_statistics_new(const Design *design) {
+    LibraryStatistics stats = {.masters = NEW(MasterStatistics, LENGTH(design->masters)),
+                               .terminals = NEW(TerminalStatistics, LENGTH(design->terminals))};
+    find_medians(design, &stats);
     for (int32_t m = 0; m < LENGTH(design->masters); m++)
-        use.masters[m] = describe_master(design, &design->masters[m]);
+        stats.masters[m] = describe_master(design, &design->masters[m]);
     for (int32_t p = 0; p < LENGTH(design->pins); p++) {
         const Pin *pin = &design->pins[p];
         if (pin->cell == NONE)
             continue;
         const Fragment *fragment = &design->fragments[pin->fragment];
-        TerminalUse *terminal = &use.terminals[pin->terminal];
+        TerminalStatistics *terminal = &stats.terminals[pin->terminal];
         terminal->count++;
         terminal->cut += fragment->kind != FRAGMENT_WHOLE;
         terminal->fanout += (float)(fragment->pins.count - 1);
     }
-    return use;
+    return stats;
 }
 
-void library_use_free(LibraryUse *use) {
-    free(use->masters);
-    free(use->terminals);
+void library_statistics_free(LibraryStatistics *stats) {
+    free(stats->masters);
+    free(stats->terminals);
 }

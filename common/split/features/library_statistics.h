@@ -9,23 +9,23 @@ typedef struct {
     float drive;   // its maximum load
     float inverts; // 1 if raising inputs only ever lowers it, -1 if only raises, else between
     float ones;    // the share of input patterns that make it 1
-} MasterUse;
+} MasterStatistics;
 
 typedef struct {
     int32_t count; // of pins that are this terminal
     int32_t cut;   // those whose fragment is not whole
     float fanout;  // the other pins in their fragments, summed
-} TerminalUse;
+} TerminalStatistics;
 
 typedef struct {
     // Medians over the design's pins and cells; NaN without Liberty data.
     float capacitance, max_load, delay;
     int32_t row_height;
-    MasterUse *masters;
-    TerminalUse *terminals;
-} LibraryUse;
+    MasterStatistics *masters;
+    TerminalStatistics *terminals;
+} LibraryStatistics;
 
-LibraryUse library_use_new(const Design *design);
-void library_use_free(LibraryUse *use);
+LibraryStatistics library_statistics_new(const Design *design);
+void library_statistics_free(LibraryStatistics *stats);
 
 #endif

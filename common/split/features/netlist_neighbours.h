@@ -5,26 +5,27 @@
 #include "split/features/feature_context.h"
 
 typedef enum {
-    KIN_OWN = 1 << 0,        // has a pin in the fragment
-    KIN_DOWNSTREAM = 1 << 1, // is fed by an own cell, directly or through one more
-    KIN_UPSTREAM = 1 << 2,   // feeds an own cell
-    KIN_RELATED = 1 << 3,    // shares an input with an own cell
-} Kin;
+    RELATION_OWN = 1 << 0,        // has a pin in the fragment
+    RELATION_DOWNSTREAM = 1 << 1, // is fed by an own cell, directly or through one more
+    RELATION_UPSTREAM = 1 << 2,   // feeds an own cell
+    RELATION_SIBLING = 1 << 3,    // shares an input with an own cell
+} Relation;
 
-enum { MOST_KIN = 48 };
+enum { MOST_NEIGHBOURS = 48 };
 
 typedef struct {
     int32_t count;
-    int32_t cells[MOST_KIN], kinds[MOST_KIN];
-} Kinship;
+    int32_t cells[MOST_NEIGHBOURS], kinds[MOST_NEIGHBOURS];
+} NetlistNeighbours;
 
-void kinship_find(const Survey *survey, int32_t fragment, Kinship *kinship);
+void netlist_neighbours_find(const FeatureContext *context, int32_t fragment,
+                             NetlistNeighbours *neighbours);
 
-// A sum of Kin; 0 for a stranger.
-static inline int32_t kinship_of(const Kinship *kinship, int32_t cell) {
+// A sum of Relations; 0 if the cell is no neighbour.
+static inline int32_t relations_to(const NetlistNeighbours *neighbours, int32_t cell) {
     int32_t kinds = 0;
-    for (int32_t i = 0; i < kinship->count; i++)
-        kinds |= kinship->kinds[i] & -(kinship->cells[i] == cell);
+    for (int32_t i = 0; i < neighbours->count; i++)
+        kinds |= neighbours->kinds[i] & -(neighbours->cells[i] == cell);
     return kinds;
 }
 

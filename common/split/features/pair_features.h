@@ -12,16 +12,16 @@
 
 #define DISTANCE_FEATURES(X) X(across) X(along)
 
-#define END_FEATURES(X, end)                                                                 \
-    X(end##_last_across) X(end##_last_along) X(end##_lower) X(end##_pin_across)              \
-    X(end##_pin_along) X(end##_centre_across) X(end##_centre_along) X(end##_pad)             \
-    X(end##_free_ahead) X(end##_free_behind)
+#define SIDE_FEATURES(X, side)                                                               \
+    X(side##_last_across) X(side##_last_along) X(side##_lower) X(side##_pin_across)          \
+    X(side##_pin_along) X(side##_centre_across) X(side##_centre_along) X(side##_pad)         \
+    X(side##_free_ahead) X(side##_free_behind)
 
 #define CONTEXT_PAIR_FEATURES(X)                                                             \
     DISTANCE_FEATURES(X)                                                                     \
     X(distance) X(same_track) X(level) X(in_between) X(crowd) X(rank) X(detour)              \
     X(pin_distance) X(same_row) X(same_terminal) X(same_cell) X(downstream) X(upstream)      \
-    X(related) END_FEATURES(X, from) END_FEATURES(X, to)
+    X(related) SIDE_FEATURES(X, from) SIDE_FEATURES(X, to)
 
 #define PAIR_FEATURES(X) SIGNED_PAIR_FEATURES(X) CONTEXT_PAIR_FEATURES(X)
 // clang-format on
@@ -38,7 +38,7 @@ extern const char *const PAIR_FEATURE_NAMES[PAIR_FEATURE_COUNT];
 typedef struct PairCoder PairCoder;
 
 // Both arguments must outlive the coder.
-PairCoder *pair_coder_new(const Survey *survey, const Pair *pairs);
+PairCoder *pair_coder_new(const FeatureContext *context, const Pair *pairs);
 void pair_coder_free(PairCoder *coder);
 
 // Fills in a row of codes for each pair in the span.

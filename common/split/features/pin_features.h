@@ -35,6 +35,6 @@ extern const char *const PIN_FEATURE_NAMES[PIN_FEATURE_COUNT];
 bool is_liberty_feature(const char *name);
 
 // An stb_ds array with a row for each virtual pin.
-float *pin_features(const Survey *survey);
+float *pin_features(const FeatureContext *context);
 
 #endif

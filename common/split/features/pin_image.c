@@ -7,7 +7,6 @@
 #include "base/threads.h"
 #include "geom/cover.h"
 #include "geom/raster.h"
-#include "split/design/attack.h"
 #include "split/features/virtual_pins.h"
 
 enum { LAYERS_SHOWN = 4, PIXELS_A_PITCH = 4, BLOCK_IMAGES = 64, WIDEST_SCALE = 4 };
@@ -205,14 +204,4 @@ void pin_images_draw(Reader *reader, Writer *writer) {
     Attack attack = {0};
     while (attack_next(&stream, &attack))
         write_images(&attack.design, writer);
-}
-
-void pin_images_read(uint8_t **images, const Record *record) {
-    size_t count = get_column(record, "pixels", COLUMN_U8).count;
-    get_items(record, "pixels", COLUMN_U8, arraddnptr(*images, count), count);
-}
-
-void pin_images_check(const uint8_t *images, const Design *design) {
-    if (arrlenu(images) != arrlenu(design->virtual_pins) * PIN_IMAGE_BYTES)
-        fail("%s: the pin images do not fit the virtual pins; run rasterize again", design->name);
 }

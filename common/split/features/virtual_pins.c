@@ -3,7 +3,7 @@
 #include "geom/rect_index.h"
 #include "split/design/choice.h"
 
-enum { MANY_ENDS = 32 }; // in one fragment: worth indexing its pins and wires for
+enum { MANY_VIRTUAL_PINS = 32 }; // in one fragment: worth indexing its pins and wires for
 
 bool design_is_turned(const Design *design) {
     bool has_layer_above = design->split + 1 < LENGTH(design->layers);
@@ -28,44 +28,44 @@ typedef struct {
     Rect *lines;
     RectIndex wires;
     IndexedRect *near; // wires, counted within the fragment, that may touch the point at hand
-} Contents;
+} FragmentIndex;
 
-static void contents_open(Contents *contents, const Fragment *fragment) {
-    const Design *design = contents->design;
-    contents->fragment = fragment;
-    contents->is_indexed = fragment->virtual_pins.count >= MANY_ENDS;
-    CLEAR(contents->near);
-    if (!contents->is_indexed) {
+static void index_open(FragmentIndex *index, const Fragment *fragment) {
+    const Design *design = index->design;
+    index->fragment = fragment;
+    index->is_indexed = fragment->virtual_pins.count >= MANY_VIRTUAL_PINS;
+    CLEAR(index->near);
+    if (!index->is_indexed) {
         for (int32_t w = 0; w < fragment->wires.count; w++)
-            arrput(contents->near, (IndexedRect){.id = w});
+            arrput(index->near, (IndexedRect){.id = w});
         return;
     }
     Site *sites = NULL;
     foreach (pin, design->pins, fragment->pins)
         arrput(sites, ((Site){rect_centre(pin->box), (int32_t)(pin - design->pins)}));
-    contents->pins = point_tree_new(sites);
+    index->pins = point_tree_new(sites);
     foreach (wire, design->wires, fragment->wires)
-        arrput(contents->lines, wire->line);
-    contents->wires = rect_index_of(contents->lines);
+        arrput(index->lines, wire->line);
+    index->wires = rect_index_of(index->lines);
 }
 
-static void contents_close(Contents *contents) {
-    if (!contents->is_indexed)
+static void index_close(FragmentIndex *index) {
+    if (!index->is_indexed)
         return;
-    point_tree_free(&contents->pins);
-    rect_index_free(&contents->wires);
-    arrfree(contents->lines);
+    point_tree_free(&index->pins);
+    rect_index_free(&index->wires);
+    arrfree(index->lines);
 }
 
 // Wires that leave in opposite directions cancel: a pin in mid-wire has no last wire.
-static Point wire_arriving(Contents *contents, int32_t layer, Point at) {
+static Point wire_arriving(FragmentIndex *index, int32_t layer, Point at) {
     Rect reach = rect_between(at, at);
-    if (contents->is_indexed) {
-        CLEAR(contents->near);
-        rect_index_find(&contents->wires, reach, &contents->near);
+    if (index->is_indexed) {
+        CLEAR(index->near);
+        rect_index_find(&index->wires, reach, &index->near);
     }
-    foreach (near, contents->near) {
-        const Wire *wire = &contents->design->wires[contents->fragment->wires.first + near->id];
+    foreach (near, index->near) {
+        const Wire *wire = &index->design->wires[index->fragment->wires.first + near->id];
         if (wire->layer == layer && rects_touch(wire->line, rect_between(at, at)))
             reach = rect_hull(reach, wire->line);
     }
@@ -73,88 +73,89 @@ static Point wire_arriving(Contents *contents, int32_t layer, Point at) {
                    reach.y0 < at.y && at.y < reach.y1 ? 0 : (at.y - reach.y0) - (reach.y1 - at.y)};
 }
 
-static int32_t nearest_pin(const Contents *contents, Point at) {
+static int32_t nearest_pin(const FragmentIndex *index, Point at) {
     Neighbour nearest = {INT64_MAX, NONE};
-    if (contents->is_indexed) {
-        point_tree_nearest(&contents->pins, (Probe){at, 1, 1, NONE}, &nearest, 1);
+    if (index->is_indexed) {
+        point_tree_nearest(&index->pins, (PointQuery){at, 1, 1, NONE}, &nearest, 1);
         return nearest.id;
     }
-    Span pins = contents->fragment->pins;
+    Span pins = index->fragment->pins;
     for (int32_t p = pins.first; p < pins.first + pins.count; p++) {
-        Neighbour pin = {manhattan(rect_centre(contents->design->pins[p].box), at), p};
+        Neighbour pin = {manhattan(rect_centre(index->design->pins[p].box), at), p};
         nearest = is_nearer(pin, nearest) ? pin : nearest;
     }
     return nearest.id;
 }
 
-// What the ends of one fragment have in common.
-static End outline_of(const Ends *ends, int32_t f) {
-    const Design *design = ends->design;
+// What the virtual pins of one fragment have in common.
+static VirtualPinGeometry shared_geometry(const VirtualPins *vpins, int32_t f) {
+    const Design *design = vpins->design;
     const Fragment *fragment = &design->fragments[f];
     Span pins = fragment->pins, virtual_pins = fragment->virtual_pins;
-    End end = {.fragment = f, .kind = fragment->kind, .driver = fragment_driver(design, f)};
+    VirtualPinGeometry vpin = {
+        .fragment = f, .kind = fragment->kind, .driver = fragment_driver(design, f)};
     int64_t sum_x = 0, sum_y = 0, count = pins.count + virtual_pins.count;
     for (int32_t i = 0; i < count; i++) {
         Point at = i < pins.count ? rect_centre(design->pins[pins.first + i].box)
                                   : design->virtual_pins[virtual_pins.first + i - pins.count].at;
-        at = turned_point(ends->turned, at);
-        end.extent = i ? rect_hull(end.extent, rect_between(at, at)) : rect_between(at, at);
+        at = turned_point(vpins->turned, at);
+        vpin.extent = i ? rect_hull(vpin.extent, rect_between(at, at)) : rect_between(at, at);
         sum_x += at.x;
         sum_y += at.y;
     }
-    end.centre = (Point){(int32_t)(sum_x / count), (int32_t)(sum_y / count)};
-    return end;
+    vpin.centre = (Point){(int32_t)(sum_x / count), (int32_t)(sum_y / count)};
+    return vpin;
 }
 
-static void describe_fragment(Ends *ends, Contents *contents, int32_t f) {
-    const Design *design = ends->design;
+static void describe_fragment(VirtualPins *vpins, FragmentIndex *index, int32_t f) {
+    const Design *design = vpins->design;
     const Fragment *fragment = &design->fragments[f];
-    End end = outline_of(ends, f);
-    contents_open(contents, fragment);
+    VirtualPinGeometry vpin = shared_geometry(vpins, f);
+    index_open(index, fragment);
     for (int32_t i = 0; i < fragment->virtual_pins.count; i++) {
         int32_t v = fragment->virtual_pins.first + i;
         Point at = design->virtual_pins[v].at;
-        end.at = turned_point(ends->turned, at);
-        end.pin = nearest_pin(contents, at);
-        end.cell = end.pin == NONE ? NONE : design->pins[end.pin].cell;
-        end.pin_at = turned_point(ends->turned,
-                                  end.pin == NONE ? at : rect_centre(design->pins[end.pin].box));
-        end.last_wire = turned_point(ends->turned, wire_arriving(contents, design->split, at));
-        end.lower_wire = turned_point(ends->turned, wire_arriving(contents, design->split - 1, at));
-        ends->ends[v] = end;
+        vpin.at = turned_point(vpins->turned, at);
+        vpin.pin = nearest_pin(index, at);
+        vpin.cell = vpin.pin == NONE ? NONE : design->pins[vpin.pin].cell;
+        vpin.pin_at = turned_point(vpins->turned,
+                                   vpin.pin == NONE ? at : rect_centre(design->pins[vpin.pin].box));
+        vpin.last_wire = turned_point(vpins->turned, wire_arriving(index, design->split, at));
+        vpin.lower_wire = turned_point(vpins->turned, wire_arriving(index, design->split - 1, at));
+        vpins->items[v] = vpin;
     }
-    contents_close(contents);
+    index_close(index);
 }
 
-Ends ends_new(const Design *design) {
-    Ends ends = {
+VirtualPins virtual_pins_new(const Design *design) {
+    VirtualPins vpins = {
         .design = design,
         .turned = design_is_turned(design),
         .pitch = design->layers[MIN(design->split + 1, LENGTH(design->layers) - 1)].pitch,
-        .ends = NEW(End, LENGTH(design->virtual_pins)),
+        .items = NEW(VirtualPinGeometry, LENGTH(design->virtual_pins)),
         .count = LENGTH(design->virtual_pins),
     };
-    Contents contents = {design};
+    FragmentIndex index = {design};
     for (int32_t f = 0; f < LENGTH(design->fragments); f++)
         if (design->fragments[f].virtual_pins.count > 0)
-            describe_fragment(&ends, &contents, f);
-    arrfree(contents.near);
-    return ends;
+            describe_fragment(&vpins, &index, f);
+    arrfree(index.near);
+    return vpins;
 }
 
-void ends_free(Ends *ends) {
-    free(ends->ends);
+void virtual_pins_free(VirtualPins *vpins) {
+    free(vpins->items);
 }
 
-PointTree ends_tree(const Ends *ends, bool sources) {
+PointTree virtual_pins_tree(const VirtualPins *vpins, bool sources) {
     Site *sites = NULL;
-    for (int32_t v = 0; v < ends->count; v++)
-        if ((ends->ends[v].kind == FRAGMENT_SOURCE) == sources)
-            arrput(sites, ((Site){ends->ends[v].at, v, ends->ends[v].fragment}));
+    for (int32_t v = 0; v < vpins->count; v++)
+        if ((vpins->items[v].kind == FRAGMENT_SOURCE) == sources)
+            arrput(sites, ((Site){vpins->items[v].at, v, vpins->items[v].fragment}));
     return point_tree_new(sites);
 }
 
-bool end_prefers(const End *end, const End *other) {
-    return (int64_t)COMPARE(end->last_wire.x, 0) * COMPARE(other->at.x, end->at.x) >= 0 &&
-           (int64_t)COMPARE(end->last_wire.y, 0) * COMPARE(other->at.y, end->at.y) >= 0;
+bool virtual_pin_prefers(const VirtualPinGeometry *vpin, const VirtualPinGeometry *other) {
+    return (int64_t)COMPARE(vpin->last_wire.x, 0) * COMPARE(other->at.x, vpin->at.x) >= 0 &&
+           (int64_t)COMPARE(vpin->last_wire.y, 0) * COMPARE(other->at.y, vpin->at.y) >= 0;
 }

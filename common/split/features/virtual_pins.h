@@ -1,7 +1,7 @@
-// Each virtual pin as the end of a withheld wire: where it is, and what leads up to it.
+// The geometry of each virtual pin: where it is, and what FEOL wiring leads up to it.
 //
 // Positions are turned so that every technology and split layer looks alike: x runs across the
-// tracks of the first withheld layer, and y along them.
+// tracks of the first BEOL layer, and y along them.
 #ifndef FABVEIL_SPLIT_FEATURES_VIRTUAL_PINS_H
 #define FABVEIL_SPLIT_FEATURES_VIRTUAL_PINS_H
 
@@ -20,29 +20,29 @@ typedef struct {
     Rect extent;      // of the same
     Point last_wire;  // from the far end of the split-layer wire that ends here; else zero
     Point lower_wire; // likewise for the layer below, if a via is stacked here
-} End;
+} VirtualPinGeometry;
 
 typedef struct {
     const Design *design;
-    bool turned;   // x and y are exchanged
-    int32_t pitch; // of the first withheld layer
-    End *ends;     // one for each virtual pin
+    bool turned;               // x and y are exchanged
+    int32_t pitch;             // of the first BEOL layer
+    VirtualPinGeometry *items; // one for each virtual pin
     int32_t count;
-} Ends;
+} VirtualPins;
 
-Ends ends_new(const Design *design);
-void ends_free(Ends *ends);
+VirtualPins virtual_pins_new(const Design *design);
+void virtual_pins_free(VirtualPins *vpins);
 
-// Whether the first withheld layer runs horizontally, so that positions are turned.
+// Whether the first BEOL layer runs horizontally, so that positions are turned.
 bool design_is_turned(const Design *design);
 Point turned_point(bool turned, Point point);
 Rect turned_rect(bool turned, Rect rect);
 
-// A tree of the ends of source fragments, or of all others; grouped by fragment.
-PointTree ends_tree(const Ends *ends, bool sources);
+// A tree of the virtual pins of source fragments, or of all others; grouped by fragment.
+PointTree virtual_pins_tree(const VirtualPins *vpins, bool sources);
 
-// The paper's direction rule: an end prefers the half-plane away from its last wire.
-bool end_prefers(const End *end, const End *other);
+// The paper's direction rule: a virtual pin prefers the half-plane away from its last wire.
+bool virtual_pin_prefers(const VirtualPinGeometry *vpin, const VirtualPinGeometry *other);
 
 static inline int64_t manhattan(Point a, Point b) {
     return llabs((int64_t)a.x - b.x) + llabs((int64_t)a.y - b.y);

@@ -29,7 +29,7 @@ struct Acyclic {
     Front fronts[2];
 };
 
-static void push_edge(Acyclic *graph, Edge edge) {
+static void push_edge(Acyclic *graph, DirectedEdge edge) {
     int32_t *out = &graph->vertices[edge.from].head[FORWARD];
     int32_t *in = &graph->vertices[edge.to].head[BACKWARD];
     arrput(graph->entries, ((Entry){{edge.to, edge.from}, {*out, *in}}));
@@ -71,7 +71,7 @@ static void forget_edges(Acyclic *graph, int32_t count) {
         graph->vertices[v] = (Vertex){{END_OF_LIST, END_OF_LIST}};
 }
 
-Acyclic *acyclic_new(int32_t vertex_count, const Edge *expected) {
+Acyclic *acyclic_new(int32_t vertex_count, const DirectedEdge *expected) {
     Acyclic *graph = NEW(Acyclic, 1);
     graph->vertices = NEW(Vertex, vertex_count);
     forget_edges(graph, vertex_count);
@@ -125,7 +125,7 @@ static Progress advance(Acyclic *graph, Way way, int32_t limit) {
     return SEARCHING;
 }
 
-static bool make_room_for(Acyclic *graph, Edge edge) {
+static bool make_room_for(Acyclic *graph, DirectedEdge edge) {
     if (edge.from == edge.to)
         return false;
     if (ordering_is_before(&graph->order, edge.from, edge.to))
@@ -143,7 +143,7 @@ static bool make_room_for(Acyclic *graph, Edge edge) {
     }
 }
 
-bool acyclic_add(Acyclic *graph, const Edge *edges) {
+bool acyclic_add(Acyclic *graph, const DirectedEdge *edges) {
     for (int32_t i = 0; i < LENGTH(edges); i++) {
         if (!make_room_for(graph, edges[i])) {
             while (i-- > 0)

@@ -11,15 +11,15 @@
 
 typedef struct {
     int32_t from, to;
-} Edge;
+} DirectedEdge;
 
 typedef struct Acyclic Acyclic;
 
 // The graph starts empty. `expected`, an stb_ds array that may hold cycles, only sets its order.
-Acyclic *acyclic_new(int32_t vertex_count, const Edge *expected);
+Acyclic *acyclic_new(int32_t vertex_count, const DirectedEdge *expected);
 void acyclic_free(Acyclic *graph);
 
 // Adds all of the edges, an stb_ds array, and returns true; or adds none.
-bool acyclic_add(Acyclic *graph, const Edge *edges);
+bool acyclic_add(Acyclic *graph, const DirectedEdge *edges);
 
 #endif

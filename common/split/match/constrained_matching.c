@@ -14,7 +14,7 @@ static const int64_t PROHIBITIVE = (int64_t)1 << 44;
 typedef struct {
     const Design *design;
     FragmentTiming *timing;
-    const Guess *candidates;
+    const Connection *candidates;
     int32_t *first;         // each fragment's first candidate
     const double *weakness; // of each candidate: the guard sees the strongest connections first
     bool *banned;
@@ -42,8 +42,8 @@ static int by_weakness(const void *left, const void *right) {
                                       : COMPARE(a->candidate, b->candidate);
 }
 
-static Guess *proposed_choices(const Contest *contest) {
-    Guess *choices = NULL;
+static Connection *proposed_choices(const Contest *contest) {
+    Connection *choices = NULL;
     for (int32_t f = 0; f < LENGTH(contest->design->fragments); f++)
         if (contest->proposed[f] != NONE)
             arrput(choices, contest->candidates[contest->proposed[f]]);
@@ -60,14 +60,14 @@ static bool enforce(Contest *contest, Guard *guard) {
     SORT(turns, by_weakness);
     bool lawful = true;
     for (int32_t i = 0; i < LENGTH(turns); i++) {
-        Guess guess = contest->candidates[turns[i].candidate];
-        if (guard_admit(guard, guess))
+        Connection connection = contest->candidates[turns[i].candidate];
+        if (guard_admit(guard, connection))
             continue;
         lawful = false;
         contest->banned[turns[i].candidate] = true;
-        contest->proposed[guess.sink] = first_allowed(contest, guess.sink);
-        if (contest->proposed[guess.sink] != NONE)
-            arrput(turns, ((Turn){.candidate = contest->proposed[guess.sink]}));
+        contest->proposed[connection.sink] = first_allowed(contest, connection.sink);
+        if (contest->proposed[connection.sink] != NONE)
+            arrput(turns, ((Turn){.candidate = contest->proposed[connection.sink]}));
     }
     arrfree(turns);
     return lawful;
@@ -90,30 +90,31 @@ static double regret_of(const Contest *contest, int32_t candidate) {
 static void rescue_sources(Contest *contest, Guard *guard) {
     Turn *turns = NULL;
     for (int32_t c = 0; c < LENGTH(contest->candidates); c++) {
-        Guess guess = contest->candidates[c];
-        if (guard->sinks[guess.source] == 0 && guess.probability > 0 &&
-            contest->proposed[guess.sink] != NONE)
+        Connection connection = contest->candidates[c];
+        if (guard->sinks[connection.source] == 0 && connection.probability > 0 &&
+            contest->proposed[connection.sink] != NONE)
             arrput(turns, ((Turn){regret_of(contest, c), c}));
     }
     SORT(turns, by_weakness);
     foreach (turn, turns) {
-        Guess guess = contest->candidates[turn->candidate];
-        int32_t *left = &guard->sinks[contest->candidates[contest->proposed[guess.sink]].source];
-        if (guard->sinks[guess.source] == 0 && *left > 1 && guard_admit(guard, guess)) {
+        Connection connection = contest->candidates[turn->candidate];
+        int32_t *left =
+            &guard->sinks[contest->candidates[contest->proposed[connection.sink]].source];
+        if (guard->sinks[connection.source] == 0 && *left > 1 && guard_admit(guard, connection)) {
             --*left;
-            contest->proposed[guess.sink] = turn->candidate;
+            contest->proposed[connection.sink] = turn->candidate;
         }
     }
     arrfree(turns);
 }
 
-static Guess *settle(const Design *design, const Guess *candidates, const double *weakness,
-                     Propose *propose, bool uses_every_source) {
+static Connection *settle(const Design *design, const Connection *candidates,
+                          const double *weakness, Propose *propose, bool uses_every_source) {
     int32_t fragments = LENGTH(design->fragments);
     Contest contest = {design,
                        timing_estimate(design),
                        candidates,
-                       guesses_index(candidates, fragments),
+                       connections_index(candidates, fragments),
                        weakness,
                        NEW(bool, LENGTH(candidates)),
                        NEW(int32_t, fragments),
@@ -125,7 +126,7 @@ static Guess *settle(const Design *design, const Guess *candidates, const double
         for (int32_t f = 0; f < fragments; f++)
             contest.proposed[f] = first_allowed(&contest, f);
         propose(&contest);
-        Guess *expected = proposed_choices(&contest);
+        Connection *expected = proposed_choices(&contest);
         Guard guard = guard_new(design, contest.timing, expected);
         settled = enforce(&contest, &guard) || solution == MOST_SOLUTIONS;
         if (settled && uses_every_source)
@@ -133,7 +134,7 @@ static Guess *settle(const Design *design, const Guess *candidates, const double
         guard_free(&guard);
         arrfree(expected);
     }
-    Guess *choices = proposed_choices(&contest);
+    Connection *choices = proposed_choices(&contest);
     free(contest.sink_pins);
     free(contest.proposed);
     free(contest.banned);
@@ -154,13 +155,14 @@ static void use_every_source(Contest *contest) {
     arrsetlen(arcs, (size_t)next[fragments]);
     int32_t *candidate_of = NEW(int32_t, LENGTH(arcs));
     for (int32_t c = 0; c < LENGTH(contest->candidates); c++) {
-        Guess guess = contest->candidates[c];
+        Connection connection = contest->candidates[c];
         if (!may_claim(contest, c))
             continue;
-        int32_t a = next[guess.source]++;
-        arcs[a] = (Arc){guess.source, guess.sink, (int64_t)(COST_OF_A_PIN * regret_of(contest, c))};
+        int32_t a = next[connection.source]++;
+        arcs[a] = (Arc){connection.source, connection.sink,
+                        (int64_t)(COST_OF_A_PIN * regret_of(contest, c))};
         candidate_of[a] = c;
-        capacities[guess.sink] = 1;
+        capacities[connection.sink] = 1;
     }
     int32_t *claims = assignment_solve(arcs, fragments, capacities, fragments, PROHIBITIVE);
     for (int32_t source = 0; source < fragments; source++)
@@ -173,11 +175,11 @@ static void use_every_source(Contest *contest) {
     free(next);
 }
 
-Guess *match_consistent(const Design *design, const Guess *candidates) {
+Connection *match_consistent(const Design *design, const Connection *candidates) {
     double *weakness = NEW(double, LENGTH(candidates));
     for (int32_t c = 0; c < LENGTH(candidates); c++)
         weakness[c] = 1 - candidates[c].probability;
-    Guess *choices = settle(design, candidates, weakness, use_every_source, true);
+    Connection *choices = settle(design, candidates, weakness, use_every_source, true);
     free(weakness);
     return choices;
 }
@@ -203,8 +205,9 @@ static void propose_shortest(Contest *contest) {
     Arc *arcs = NULL;
     for (int32_t c = 0; c < LENGTH(contest->candidates); c++)
         if (!contest->banned[c]) {
-            Guess guess = contest->candidates[c];
-            arrput(arcs, ((Arc){guess.sink, guess.source, (int64_t)contest->weakness[c]}));
+            Connection connection = contest->candidates[c];
+            arrput(arcs,
+                   ((Arc){connection.sink, connection.source, (int64_t)contest->weakness[c]}));
             arrput(candidate_of, c);
         }
     int32_t *capacities = load_capacities(contest);
@@ -218,6 +221,7 @@ static void propose_shortest(Contest *contest) {
     arrfree(arcs);
 }
 
-Guess *match_flow(const Design *design, const Guess *candidates, const double *distances) {
+Connection *match_flow(const Design *design, const Connection *candidates,
+                       const double *distances) {
     return settle(design, candidates, distances, propose_shortest, false);
 }

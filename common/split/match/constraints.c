@@ -28,7 +28,7 @@ static void append_edges(Guard *guard, int32_t sink, int32_t source) {
     Span pins = design->fragments[sink].pins;
     foreach (pin, design->pins, pins)
         if (!pin->drives && passes_signals(guard, pin))
-            arrput(guard->edges, ((Edge){design->pins[driver].cell, pin->cell}));
+            arrput(guard->edges, ((DirectedEdge){design->pins[driver].cell, pin->cell}));
 }
 
 static bool add_unless_loop(Guard *guard, int32_t sink, int32_t source) {
@@ -37,11 +37,11 @@ static bool add_unless_loop(Guard *guard, int32_t sink, int32_t source) {
     return acyclic_add(guard->cells, guard->edges);
 }
 
-Guard guard_new(const Design *design, const FragmentTiming *timing, const Guess *expected) {
+Guard guard_new(const Design *design, const FragmentTiming *timing, const Connection *expected) {
     Guard guard = {design, timing, find_combinational(design),
                    NEW(float, LENGTH(design->fragments)), NEW(int32_t, LENGTH(design->fragments))};
-    foreach (guess, expected)
-        append_edges(&guard, guess->sink, guess->source);
+    foreach (connection, expected)
+        append_edges(&guard, connection->sink, connection->source);
     for (int32_t f = 0; f < LENGTH(design->fragments); f++)
         append_edges(&guard, f, f);
     guard.cells = acyclic_new(LENGTH(design->cells), guard.edges);
@@ -58,7 +58,7 @@ void guard_free(Guard *guard) {
     free(guard->combinational);
 }
 
-bool guard_admit(Guard *guard, Guess connection) {
+bool guard_admit(Guard *guard, Connection connection) {
     const FragmentTiming *source = &guard->timing[connection.source];
     float *added = &guard->added_load[connection.source];
     float load = fmaxf(guard->timing[connection.sink].load, 0);

@@ -14,13 +14,13 @@ typedef struct {
     float *added_load;   // for each fragment
     int32_t *sinks;      // for each fragment, how many it has been given
     Acyclic *cells;
-    Edge *edges; // scratch
+    DirectedEdge *edges; // scratch
 } Guard;
 
 // Starts with the wiring that the foundry sees. `expected` only makes later calls quicker.
-Guard guard_new(const Design *design, const FragmentTiming *timing, const Guess *expected);
+Guard guard_new(const Design *design, const FragmentTiming *timing, const Connection *expected);
 void guard_free(Guard *guard);
 
-bool guard_admit(Guard *guard, Guess connection);
+bool guard_admit(Guard *guard, Connection connection);
 
 #endif

@@ -7,16 +7,16 @@
 
 const char *const MATCHING_NAMES[] = {"consistent", "argmax", "nearest", "flow", NULL};
 
-Guess *match_argmax(const Guess *candidates) {
-    Guess *choices = NULL;
+Connection *match_argmax(const Connection *candidates) {
+    Connection *choices = NULL;
     foreach (candidate, candidates)
         if (!choices || arrlast(choices).sink != candidate->sink)
             arrput(choices, *candidate);
     return choices;
 }
 
-Guess *match_nearest(const Design *design) {
-    return candidates_by_rule(design, PAIRING_NEAREST, 1, NULL);
+Connection *match_nearest(const Design *design) {
+    return candidates_by_rule(design, PAIR_RULE_NEAREST, 1, NULL);
 }
 
 // The network's candidates, or else the sources that the pairs offer.
@@ -24,9 +24,10 @@ static void require_candidates(Attack *attack) {
     if (attack->parts & PART_CANDIDATES)
         return;
     attack_require(attack, PART_FEATURES);
-    Ends ends = ends_new(&attack->design);
-    attack->candidates = pairs_to_candidates(&ends, attack->features.pairs, PAIRING_NEAREST, NULL);
-    ends_free(&ends);
+    VirtualPins vpins = virtual_pins_new(&attack->design);
+    attack->candidates =
+        pairs_to_candidates(&vpins, attack->features.pairs, PAIR_RULE_NEAREST, NULL);
+    virtual_pins_free(&vpins);
 }
 
 static void require_scores(const Attack *attack) {
@@ -37,7 +38,7 @@ static void require_scores(const Attack *attack) {
                  attack->design.name);
 }
 
-static void choose_among_candidates(Attack *attack, Matching method) {
+static void choose_among_candidates(Attack *attack, MatchMethod method) {
     require_candidates(attack);
     if (method == MATCH_CONSISTENT)
         require_scores(attack);
@@ -46,22 +47,22 @@ static void choose_among_candidates(Attack *attack, Matching method) {
                           : match_argmax(attack->candidates);
 }
 
-static void choose_by_baseline(Attack *attack, Matching method, int32_t count) {
+static void choose_by_baseline(Attack *attack, MatchMethod method, int32_t count) {
     double *distances = NULL;
-    attack->candidates =
-        candidates_by_rule(&attack->design, method == MATCH_FLOW ? PAIRING_HINTED : PAIRING_NEAREST,
-                           count, &distances);
+    attack->candidates = candidates_by_rule(
+        &attack->design, method == MATCH_FLOW ? PAIR_RULE_HINTED : PAIR_RULE_NEAREST, count,
+        &distances);
     attack->choices = method == MATCH_FLOW
                           ? match_flow(&attack->design, attack->candidates, distances)
                           : match_argmax(attack->candidates);
     arrfree(distances);
 }
 
-bool matching_is_baseline(Matching method) {
+bool matching_is_baseline(MatchMethod method) {
     return method == MATCH_NEAREST || method == MATCH_FLOW;
 }
 
-void split_match(Reader *reader, Writer *writer, Matching method, int32_t count) {
+void split_match(Reader *reader, Writer *writer, MatchMethod method, int32_t count) {
     bool is_baseline = matching_is_baseline(method);
     AttackStream stream = {reader, writer,
                            .wants = is_baseline ? 0 : PART_FEATURES | PART_CANDIDATES,

@@ -4,27 +4,27 @@
 
 #include "split/design/attack.h"
 
-typedef enum { MATCH_CONSISTENT, MATCH_ARGMAX, MATCH_NEAREST, MATCH_FLOW } Matching;
+typedef enum { MATCH_CONSISTENT, MATCH_ARGMAX, MATCH_NEAREST, MATCH_FLOW } MatchMethod;
 extern const char *const MATCHING_NAMES[];
 
 // The source with the nearest virtual pin, with no other rule.
-Guess *match_nearest(const Design *design);
+Connection *match_nearest(const Design *design);
 
 // Each sink fragment's first candidate.
-Guess *match_argmax(const Guess *candidates);
+Connection *match_argmax(const Connection *candidates);
 
 // The most sink pins that can be expected right, given that every source is used, no driver is
 // overloaded and no combinational loop is closed. The candidates must have probabilities.
-Guess *match_consistent(const Design *design, const Guess *candidates);
+Connection *match_consistent(const Design *design, const Connection *candidates);
 
 // The network-flow attack of Wang et al.: the least total distance under the same conditions.
-Guess *match_flow(const Design *design, const Guess *candidates, const double *distances);
+Connection *match_flow(const Design *design, const Connection *candidates, const double *distances);
 
 // A baseline finds its own candidates, and owes nothing to the stages before it.
-bool matching_is_baseline(Matching method);
+bool matching_is_baseline(MatchMethod method);
 
 // Passes a stream of designs on, with choices and the candidates that they were chosen from. A
 // baseline lists `count` candidates for each sink fragment.
-void split_match(Reader *reader, Writer *writer, Matching method, int32_t count);
+void split_match(Reader *reader, Writer *writer, MatchMethod method, int32_t count);
 
 #endif

@@ -17,7 +17,8 @@ static float *stored(Model *model) {
     return weights->value;
 }
 
-static void correct(Correction correction, const Guess *candidates, int32_t count, float *result) {
+static void correct(Correction correction, const Connection *candidates, int32_t count,
+                    float *result) {
     float power = expf(correction.log_power), left = 1, total = 0;
     for (int32_t i = 0; i < count; i++) {
         left -= candidates[i].probability;
@@ -70,7 +71,7 @@ void calibration_fit(Model *model, const Outcome *outcomes, int32_t count) {
     stored(model)[1] = best.log_none;
 }
 
-void calibration_apply(Model *model, Guess *candidates) {
+void calibration_apply(Model *model, Connection *candidates) {
     Correction correction = {stored(model)[0], stored(model)[1]};
     int32_t count = LENGTH(candidates);
     float *result = NEW(float, count);

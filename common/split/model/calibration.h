@@ -7,7 +7,7 @@
 
 // One sink fragment's candidates, and the truth.
 typedef struct {
-    const Guess *candidates;
+    const Connection *candidates;
     int32_t count;
     int32_t true_source;
 } Outcome;
@@ -16,6 +16,6 @@ typedef struct {
 void calibration_fit(Model *model, const Outcome *outcomes, int32_t count);
 
 // Corrects the probabilities in place. Their order stays.
-void calibration_apply(Model *model, Guess *candidates);
+void calibration_apply(Model *model, Connection *candidates);
 
 #endif

@@ -26,7 +26,7 @@ void links_free(Links *links) {
     free(links->pair);
 }
 
-static GraphFragment describe(const Attack *attack, const Ends *ends, int32_t f) {
+static GraphFragment describe(const Attack *attack, const VirtualPins *vpins, int32_t f) {
     const Fragment *fragment = &attack->design.fragments[f];
     GraphFragment described = {f, fragment->virtual_pins, .net = NONE, .source = NONE};
     described.is_source = fragment->kind == FRAGMENT_SOURCE;
@@ -37,39 +37,39 @@ static GraphFragment describe(const Attack *attack, const Ends *ends, int32_t f)
     described.source = attack->key.fragments[f].source;
     Span origin = attack->design.fragments[described.source].virtual_pins;
     if (origin.count > 0)
-        described.remoteness = (float)manhattan(ends->ends[origin.first].centre,
-                                                ends->ends[described.nodes.first].centre);
+        described.remoteness = (float)manhattan(vpins->items[origin.first].centre,
+                                                vpins->items[described.nodes.first].centre);
     return described;
 }
 
 // A source is known by its driver, and any other end by its nearest pin.
-static int32_t type_of(const Design *design, const End *end) {
-    int32_t pin = end->kind == FRAGMENT_SOURCE ? end->driver : end->pin;
+static int32_t type_of(const Design *design, const VirtualPinGeometry *vpin) {
+    int32_t pin = vpin->kind == FRAGMENT_SOURCE ? vpin->driver : vpin->pin;
     bool has_terminal = pin != NONE && design->pins[pin].terminal != NONE;
-    return has_terminal ? FRAGMENT_KINDS + design->pins[pin].terminal : end->kind;
+    return has_terminal ? FRAGMENT_KINDS + design->pins[pin].terminal : vpin->kind;
 }
 
 static void add_fragments(Graph *graph, const Attack *attack) {
     const Design *design = &attack->design;
-    Ends ends = ends_new(design);
+    VirtualPins vpins = virtual_pins_new(design);
     Numbering cells = numbering_new(LENGTH(design->cells));
     Numbering types = numbering_new(LENGTH(design->terminals) + FRAGMENT_KINDS);
     for (int32_t f = 0; f < LENGTH(design->fragments); f++) {
         Span pins = design->fragments[f].virtual_pins;
         for (int32_t v = pins.first; v < pins.first + pins.count; v++) {
-            const End *end = &ends.ends[v];
-            Node node = {v, end->at, LENGTH(graph->fragments), number_of(&cells, end->cell)};
-            int32_t type = number_of(&types, type_of(design, end));
+            const VirtualPinGeometry *vpin = &vpins.items[v];
+            Node node = {v, vpin->at, LENGTH(graph->fragments), number_of(&cells, vpin->cell)};
+            int32_t type = number_of(&types, type_of(design, vpin));
             node.type = (uint8_t)MIN(type, UINT8_MAX);
             arrput(graph->nodes, node);
         }
         if (pins.count > 0)
-            arrput(graph->fragments, describe(attack, &ends, f));
+            arrput(graph->fragments, describe(attack, &vpins, f));
     }
     graph->cell_count = LENGTH(cells.things);
     numbering_free(&types);
     numbering_free(&cells);
-    ends_free(&ends);
+    virtual_pins_free(&vpins);
 }
 
 Graph graph_new(Attack *attack, bool sources_only) {

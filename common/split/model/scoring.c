@@ -4,11 +4,11 @@
 #include "split/model/inputs.h"
 #include "split/model/training_record.h"
 
-Guess *graph_candidates(Model *model, const Graph *graph) {
+Connection *graph_candidates(Model *model, const Graph *graph) {
     if (graph->links.count == 0)
         return NULL;
     Belief belief = architecture_of(model)->believe(model, graph);
-    Guess *candidates = forest_candidates(graph, &belief);
+    Connection *candidates = forest_candidates(graph, &belief);
     belief_free(&belief);
     return candidates;
 }
@@ -25,7 +25,7 @@ void split_score(Reader *reader, Writer *writer, Model *model) {
         design_free(&attack.design);
         graph.evidence->is_for_one_pass = true;
         inputs_bind(model, &graph);
-        Guess *candidates = graph_candidates(model, &graph);
+        Connection *candidates = graph_candidates(model, &graph);
         calibration_apply(model, candidates);
         candidates_write(writer, candidates, is_known);
         arrfree(candidates);

@@ -5,7 +5,7 @@
 #include "split/model/architecture.h"
 
 // Each sink fragment's likeliest sources, before calibration. Returns an stb_ds array.
-Guess *graph_candidates(Model *model, const Graph *graph);
+Connection *graph_candidates(Model *model, const Graph *graph);
 
 // Passes a stream of designs on, with candidates in place of their pairs and images.
 void split_score(Reader *reader, Writer *writer, Model *model);

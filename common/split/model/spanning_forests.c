@@ -97,27 +97,27 @@ static void tally_add(Tally *tally, int32_t source, float probability) {
 }
 
 // Appends the tally as guesses in the graph's numbering, and empties it.
-static void tally_drain(Tally *tally, int32_t fragment, Guess **guesses) {
+static void tally_drain(Tally *tally, int32_t fragment, Connection **guesses) {
     foreach (source, tally->touched) {
-        arrput(*guesses, ((Guess){fragment, *source, tally->sum[*source]}));
+        arrput(*guesses, ((Connection){fragment, *source, tally->sum[*source]}));
         tally->sum[*source] = 0;
     }
     CLEAR(tally->touched);
 }
 
 // Adds one fragment's guesses to a list.
-typedef void Guesser(const void *context, int32_t fragment, Tally *tally, Guess **guesses);
+typedef void Guesser(const void *context, int32_t fragment, Tally *tally, Connection **guesses);
 
 // The guesses of all fragments, in order.
-static Guess *guess_each(int32_t count, Guesser *guess, const void *context) {
+static Connection *guess_each(int32_t count, Guesser *guess, const void *context) {
     int32_t blocks = howmany(count, BLOCK_FRAGMENTS);
-    Guess **lists = NEW(Guess *, blocks), *all = NULL;
+    Connection **lists = NEW(Connection *, blocks), *all = NULL;
 #pragma omp parallel if (blocks > 1)
     {
         Tally tally = {NEW(float, count)};
 #pragma omp for schedule(dynamic)
         for (int32_t b = 0; b < blocks; b++) {
-            Guess *list = NULL;
+            Connection *list = NULL;
             for (int32_t f = b * BLOCK_FRAGMENTS; f < MIN(count, (b + 1) * BLOCK_FRAGMENTS); f++)
                 guess(context, f, &tally, &list);
             lists[b] = list;
@@ -133,11 +133,12 @@ typedef struct {
     const Graph *graph;
     const Belief *belief;
     int32_t *roots;
-    Guess *sampled;
+    Connection *sampled;
     int32_t *first; // each fragment's in `sampled`
 } Sampling;
 
-static void sample_sources(const void *context, int32_t fragment, Tally *tally, Guess **sampled) {
+static void sample_sources(const void *context, int32_t fragment, Tally *tally,
+                           Connection **sampled) {
     const Sampling *sampling = context;
     const int32_t *root = sampling->roots + (size_t)fragment * CANDIDATE_SAMPLES;
     for (int s = 0; s < CANDIDATE_SAMPLES; s++)
@@ -147,15 +148,15 @@ static void sample_sources(const void *context, int32_t fragment, Tally *tally, 
 }
 
 // Leaves the likeliest of the guesses from `first` on, in order.
-static void keep_likeliest(Guess **guesses, int32_t first, int32_t most) {
-    Guess *list = *guesses + first;
+static void keep_likeliest(Connection **guesses, int32_t first, int32_t most) {
+    Connection *list = *guesses + first;
     int32_t count = LENGTH(*guesses) - first, kept = 0;
     for (int32_t i = 0; i < count; i++) {
-        Guess guess = list[i];
+        Connection guess = list[i];
         int32_t place = kept;
         for (; place > 0 && list[place - 1].probability < guess.probability; place--)
             list[place] = list[place - 1];
-        list[place] = (Guess){guess.sink, guess.source, MIN(guess.probability, 1)};
+        list[place] = (Connection){guess.sink, guess.source, MIN(guess.probability, 1)};
         kept = MIN(kept + 1, most);
     }
     arrsetlen(*guesses, (size_t)(first + kept));
@@ -163,8 +164,8 @@ static void keep_likeliest(Guess **guesses, int32_t first, int32_t most) {
 
 // Adds the sources that the fragment's pairs offer and its guesses from `first` on lack, so that
 // the list shows how far the search has reached.
-static void append_passed_over(const Graph *graph, int32_t fragment, Tally *tally, Guess **guesses,
-                               int32_t first) {
+static void append_passed_over(const Graph *graph, int32_t fragment, Tally *tally,
+                               Connection **guesses, int32_t first) {
     float *is_listed = tally->sum;
     foreach (guess, *guesses, SPAN_SINCE(*guesses, first))
         is_listed[guess->source] = 1;
@@ -172,7 +173,7 @@ static void append_passed_over(const Graph *graph, int32_t fragment, Tally *tall
         int32_t target = link_target(graph, &graph->links, l);
         if (graph->fragments[target].is_source && is_listed[target] == 0) {
             is_listed[target] = 1;
-            arrput(*guesses, ((Guess){fragment, target, 0}));
+            arrput(*guesses, ((Connection){fragment, target, 0}));
         }
     }
     foreach (guess, *guesses, SPAN_SINCE(*guesses, first))
@@ -180,7 +181,8 @@ static void append_passed_over(const Graph *graph, int32_t fragment, Tally *tall
 }
 
 // The first step is summed exactly and only the rest is sampled, which removes most of the noise.
-static void rank_sources(const void *context, int32_t fragment, Tally *tally, Guess **candidates) {
+static void rank_sources(const void *context, int32_t fragment, Tally *tally,
+                         Connection **candidates) {
     const Sampling *sampling = context;
     const Graph *graph = sampling->graph;
     const Links *links = &sampling->belief->links;
@@ -202,18 +204,18 @@ static void rank_sources(const void *context, int32_t fragment, Tally *tally, Gu
                        MAX(FEWEST_RANKED, links->first[fragment + 1] - links->first[fragment]));
     append_passed_over(graph, fragment, tally, candidates, first);
     foreach (guess, *candidates, SPAN_SINCE(*candidates, first))
-        *guess = (Guess){graph->fragments[fragment].original,
-                         graph->fragments[guess->source].original, guess->probability};
+        *guess = (Connection){graph->fragments[fragment].original,
+                              graph->fragments[guess->source].original, guess->probability};
 }
 
-Guess *forest_candidates(const Graph *graph, const Belief *belief) {
+Connection *forest_candidates(const Graph *graph, const Belief *belief) {
     int32_t count = LENGTH(graph->fragments);
     Sampling sampling = {graph, belief,
                          forest_roots(graph, belief, CANDIDATE_SAMPLES, random_from_seed(0))};
     sampling.sampled = guess_each(count, sample_sources, &sampling);
     free(sampling.roots);
-    sampling.first = guesses_index(sampling.sampled, count);
-    Guess *candidates = guess_each(count, rank_sources, &sampling);
+    sampling.first = connections_index(sampling.sampled, count);
+    Connection *candidates = guess_each(count, rank_sources, &sampling);
     free(sampling.first);
     arrfree(sampling.sampled);
     return candidates;

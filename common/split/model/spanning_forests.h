@@ -21,6 +21,6 @@ int32_t *forest_roots(const Graph *graph, const Belief *belief, int32_t samples,
 
 // Each sink fragment's likeliest sources, and then, with probability 0, all others to which the
 // graph links it. They are numbered as in the design. Returns an stb_ds array.
-Guess *forest_candidates(const Graph *graph, const Belief *belief);
+Connection *forest_candidates(const Graph *graph, const Belief *belief);
 
 #endif

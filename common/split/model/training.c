@@ -142,15 +142,16 @@ typedef struct {
 } Validation;
 
 static void validate_graph(Model *model, const Graph *graph, Validation *validation) {
-    Guess *candidates = graph_candidates(model, graph);
-    int32_t *first = guesses_index(candidates, arrlast(graph->fragments).original + 1);
+    Connection *candidates = graph_candidates(model, graph);
+    int32_t *first = connections_index(candidates, arrlast(graph->fragments).original + 1);
     foreach (fragment, graph->fragments) {
         int32_t count = first[fragment->original + 1] - first[fragment->original];
         validation->pins += fragment->held_out ? fragment->sink_pins : 0;
         if (!fragment->held_out || count == 0)
             continue;
-        Guess *own = memcpy(ARENA_NEW(&validation->arena, Guess, count),
-                            candidates + first[fragment->original], count * sizeof(Guess));
+        Connection *own =
+            memcpy(ARENA_NEW(&validation->arena, Connection, count),
+                   candidates + first[fragment->original], count * sizeof(Connection));
         arrput(validation->outcomes, ((Outcome){own, count, fragment->source}));
         validation->right_pins += own->source == fragment->source ? fragment->sink_pins : 0;
     }

@@ -11,7 +11,7 @@ static const char FINGERPRINTS[] = "trained_on", SAMPLES[] = "trained_on_cells";
 enum { SAMPLE_CELLS = 64 };
 
 // Fillers, taps and the like come and go without changing a connection.
-static bool is_logic(const Design *design, const Cell *cell) {
+static bool is_logic(const Design *design, const Instance *cell) {
     return design->masters[cell->master].terminal_count > 0;
 }
 

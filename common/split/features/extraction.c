@@ -1,4 +1,4 @@
-#include "split/features/feature_context.h"
+#include "split/features/extraction.h"
 
 #include "base/progress.h"
 #include "split/features/pair_features.h"
@@ -13,8 +13,8 @@ static const char **list_of(const char *const *names, int32_t count) {
     return list;
 }
 
-static void write_pairs(const Survey *survey, const Pair *pairs, Writer *writer) {
-    PairCoder *coder = pair_coder_new(survey, pairs);
+static void write_pairs(const FeatureContext *context, const Pair *pairs, Writer *writer) {
+    PairCoder *coder = pair_coder_new(context, pairs);
     uint8_t *codes = NEW(uint8_t, BLOCK_PAIRS * PAIR_FEATURE_COUNT);
     for (int32_t first = 0; first < LENGTH(pairs); first += BLOCK_PAIRS) {
         int32_t count = MIN(BLOCK_PAIRS, LENGTH(pairs) - first);
@@ -26,21 +26,23 @@ static void write_pairs(const Survey *survey, const Pair *pairs, Writer *writer)
     pair_coder_free(coder);
 }
 
-void features_extract(const Design *design, Pairing rule, int32_t count, Writer *writer) {
-    Survey survey = {design, ends_new(design), .timing = timing_estimate(design),
-                     .cell_pins = cell_pins_new(design)};
-    survey.crowding = crowding_new(&survey.ends);
+void features_extract(const Design *design, PairRule rule, int32_t count, Writer *writer) {
+    FeatureContext context = {.design = design,
+                              .vpins = virtual_pins_new(design),
+                              .timing = timing_estimate(design),
+                              .cell_pins = cell_pins_new(design)};
+    context.congestion = congestion_new(&context.vpins);
     Features features = {
         .pair_names = list_of(PAIR_FEATURE_NAMES, PAIR_FEATURE_COUNT),
         .pin_names = list_of(PIN_FEATURE_NAMES, PIN_FEATURE_COUNT),
-        .pairs = pairs_find(&survey.ends, rule, count),
-        .pin_values = pin_features(&survey),
+        .pairs = pairs_find(&context.vpins, rule, count),
+        .pin_values = pin_features(&context),
     };
     features_write_pins(writer, &features);
-    write_pairs(&survey, features.pairs, writer);
+    write_pairs(&context, features.pairs, writer);
     features_free(&features);
-    cell_pins_free(&survey.cell_pins);
-    free(survey.timing);
-    crowding_free(&survey.crowding);
-    ends_free(&survey.ends);
+    cell_pins_free(&context.cell_pins);
+    free(context.timing);
+    congestion_free(&context.congestion);
+    virtual_pins_free(&context.vpins);
 }

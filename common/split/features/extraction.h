@@ -1,0 +1,10 @@
+// Feature extraction: the work of frag2feat.
+#ifndef FABVEIL_SPLIT_FEATURES_EXTRACTION_H
+#define FABVEIL_SPLIT_FEATURES_EXTRACTION_H
+
+#include "split/features/candidate_pairs.h"
+
+// Finds the design's pairs and writes them with all features.
+void features_extract(const Design *design, PairRule rule, int32_t count, Writer *writer);
+
+#endif
