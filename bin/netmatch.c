@@ -2,7 +2,7 @@
 #include "split/features/candidate_pairs.h"
 #include "split/match/matching.h"
 
-static int method = MATCH_CONSISTENT, count = DEFAULT_CANDIDATE_COUNT;
+static int method = MATCH_CONSTRAINED, count = DEFAULT_CANDIDATE_COUNT;
 
 static const Tool TOOL = {
     "netmatch",
@@ -11,7 +11,7 @@ static const Tool TOOL = {
     .writes = "the same designs, with choices",
     .options =
         (const Option[]){
-            {"method", "NAME", "how to choose", .choice = &method, .choices = MATCHING_NAMES},
+            {"method", "NAME", "how to choose", .choice = &method, .choices = MATCH_METHOD_NAMES},
             {"count", "N", "for nearest and flow: sources to list for each sink", .integer = &count,
              .least = 1, .most = LARGEST_CANDIDATE_COUNT},
             {0},
@@ -20,7 +20,7 @@ static const Tool TOOL = {
 
 int main(int argc, char **argv) {
     tool_start(&TOOL, argc, argv);
-    if (!matching_is_baseline(method))
+    if (!match_method_is_baseline(method))
         options_refuse("to this method, whose candidates frag2feat finds", "count");
     Reader *reader = reader_open("-");
     Writer *writer = writer_open("-");

@@ -50,7 +50,7 @@ TEST(the_flow_costs_what_glpk_finds) {
             for (int32_t s = 0; s < SERVERS; s++)
                 if (random_below(&random, 6) == 0)
                     arrput(arcs, ((Arc){c, s, random_below(&random, seed % 2 ? 1000 : 4)}));
-        int32_t *chosen = assignment_solve(arcs, CLIENTS, capacities, SERVERS, IDLE_COST);
+        int32_t *chosen = min_cost_flow(arcs, CLIENTS, capacities, SERVERS, IDLE_COST);
         int64_t cost = 0;
         for (int32_t c = 0; c < CLIENTS; c++) {
             const Arc *arc = chosen[c] < 0 ? NULL : &arcs[chosen[c]];
@@ -95,12 +95,12 @@ TEST(exactly_the_edges_that_close_a_cycle_are_refused) {
             closure.reach[v] = (uint64_t)1 << v;
         for (int step = 0; step < 100; step++) {
             DirectedEdge *edges = random_edges(&random, 1 + random_below(&random, 3));
-            bool lawful = true;
+            bool feasible = true;
             trial = closure;
             foreach (edge, edges)
-                lawful = lawful && extend_closure(trial.reach, *edge);
-            assert_int_equal(acyclic_add(graph, edges), lawful);
-            closure = lawful ? trial : closure;
+                feasible = feasible && extend_closure(trial.reach, *edge);
+            assert_int_equal(acyclic_add(graph, edges), feasible);
+            closure = feasible ? trial : closure;
             arrfree(edges);
         }
         acyclic_free(graph);

@@ -1,4 +1,4 @@
-// Puts what is kept into an order that depends on nothing withheld.
+// Puts the FEOL into an order that depends on nothing in the BEOL.
 #include "split/cut/cut.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@ typedef struct {
     const CutParts *parts;
     Design *design;
     int32_t *via_kinds; // for each of the whole design's
-} Arranger;
+} Renumbering;
 
 static const char *keep_text(Design *design, const char *text) {
     return *text ? arena_text(&design->arena, text, strlen(text)) : "";
@@ -52,14 +52,14 @@ static void copy_library(const Design *whole, Design *design) {
     }
 }
 
-// Only the kinds that kept vias use, since the others would tell of the layers above.
-static void copy_via_kinds(Arranger *arranger) {
-    const Design *whole = arranger->whole;
-    Design *design = arranger->design;
-    int32_t *kinds = arranger->via_kinds = NEW(int32_t, arrlenu(whole->via_kinds));
-    foreach (via, arranger->parts->design.vias)
+// Only the kinds that FEOL vias use, since the others would tell of the layers above.
+static void copy_via_kinds(Renumbering *renumbering) {
+    const Design *whole = renumbering->whole;
+    Design *design = renumbering->design;
+    int32_t *kinds = renumbering->via_kinds = NEW(int32_t, arrlenu(whole->via_kinds));
+    foreach (via, renumbering->parts->design.vias)
         kinds[via->kind] = true;
-    foreach (via, arranger->parts->design.supply_vias)
+    foreach (via, renumbering->parts->design.supply_vias)
         kinds[via->kind] = true;
     for (int32_t i = 0; i < LENGTH(whole->via_kinds); i++) {
         kinds[i] = kinds[i] ? LENGTH(design->via_kinds) : NONE;
@@ -70,10 +70,10 @@ static void copy_via_kinds(Arranger *arranger) {
     }
 }
 
-static Span copy_vias(const Arranger *arranger, Via **to, const Via *from, Span span) {
+static Span copy_vias(const Renumbering *renumbering, Via **to, const Via *from, Span span) {
     int32_t first = LENGTH(*to);
     foreach (via, from, span)
-        arrput(*to, ((Via){via->at, via->layer, arranger->via_kinds[via->kind]}));
+        arrput(*to, ((Via){via->at, via->layer, renumbering->via_kinds[via->kind]}));
     return SPAN_SINCE(*to, first);
 }
 
@@ -89,26 +89,27 @@ static void rank_patches(Rank *rank, const Patch *patches, Span span) {
         rank_rect(rank, patch->rect, patch->layer);
 }
 
-static Rank rank_fragment(const Arranger *arranger, int32_t index) {
-    const Design *parts = &arranger->parts->design;
+static Rank rank_fragment(const Renumbering *renumbering, int32_t index) {
+    const Design *parts = &renumbering->parts->design;
     const Fragment *fragment = &parts->fragments[index];
     Rank rank = {EMPTY_RANK.hull, .index = index};
     foreach (pin, parts->pins, fragment->pins) {
         rank_rect(&rank, pin->box, 2 * pin->drives + pin->is_inout);
         rank.digest = digest_rect(rank.digest, (Rect){pin->cell, pin->terminal});
-        rank_patches(&rank, arranger->whole->patches, pin->shapes);
+        rank_patches(&rank, renumbering->whole->patches, pin->shapes);
     }
     foreach (wire, parts->wires, fragment->wires)
         rank_rect(&rank, wire_metal(wire), wire->layer);
     foreach (via, parts->vias, fragment->vias)
-        rank_rect(&rank, rect_between(via->at, via->at), arranger->via_kinds[via->kind]);
+        rank_rect(&rank, rect_between(via->at, via->at), renumbering->via_kinds[via->kind]);
     foreach (pin, parts->virtual_pins, fragment->virtual_pins)
         rank_rect(&rank, pin->pad, pin->is_port);
     rank_patches(&rank, parts->patches, fragment->patches);
     return rank;
 }
 
-// A port that is a mere point takes its layer from the wire that reaches it, which may be withheld.
+// A port that is a mere point takes its layer from the wire that reaches it, which may be in the
+// BEOL.
 static Span copy_port_shapes(Design *design, const Patch *from, Span span) {
     span = copy_patches(&design->patches, from, span);
     foreach (patch, design->patches, span)
@@ -117,9 +118,9 @@ static Span copy_port_shapes(Design *design, const Patch *from, Span span) {
     return canonical_patches(design->patches, span.first);
 }
 
-static void copy_fragment(const Arranger *arranger, const Fragment *given) {
-    const Design *parts = &arranger->parts->design;
-    Design *design = arranger->design;
+static void copy_fragment(const Renumbering *renumbering, const Fragment *given) {
+    const Design *parts = &renumbering->parts->design;
+    Design *design = renumbering->design;
     Fragment fragment = *given;
     fragment.pins.first = LENGTH(design->pins);
     fragment.wires.first = LENGTH(design->wires);
@@ -129,7 +130,7 @@ static void copy_fragment(const Arranger *arranger, const Fragment *given) {
         pin.port_name = keep_text(design, pin.port_name);
         pin.fragment = LENGTH(design->fragments);
         if (pin.cell == NONE)
-            pin.shapes = copy_port_shapes(design, arranger->whole->patches, pin.shapes);
+            pin.shapes = copy_port_shapes(design, renumbering->whole->patches, pin.shapes);
         arrput(design->pins, pin);
     }
     foreach (wire, parts->wires, given->wires)
@@ -137,7 +138,7 @@ static void copy_fragment(const Arranger *arranger, const Fragment *given) {
     foreach (pin, parts->virtual_pins, given->virtual_pins)
         arrput(design->virtual_pins,
                ((VirtualPin){pin->at, pin->pad, LENGTH(design->fragments), pin->is_port}));
-    fragment.vias = copy_vias(arranger, &design->vias, parts->vias, given->vias);
+    fragment.vias = copy_vias(renumbering, &design->vias, parts->vias, given->vias);
     fragment.patches = copy_patches(&design->patches, parts->patches, given->patches);
     arrput(design->fragments, fragment);
 }
@@ -146,13 +147,13 @@ static int compare_tie_keys(const void *a, const void *b) {
     return COMPARE(((const TieKey *)a)->fragment, ((const TieKey *)b)->fragment);
 }
 
-static AnswerKey arrange_key(const Arranger *arranger, const Rank *ranks) {
-    const CutParts *parts = arranger->parts;
+static AnswerKey renumber_key(const Renumbering *renumbering, const Rank *ranks) {
+    const CutParts *parts = renumbering->parts;
     AnswerKey key = {0};
     memcpy(key.unscored, parts->key.unscored, sizeof key.unscored);
     arrsetcap(key.fragments, arrlenu(ranks) + 1); // not NULL even if there is no fragment
     int32_t *places = NEW(int32_t, arrlenu(ranks));
-    Numbering nets = numbering_new(LENGTH(arranger->whole->fragments) + 2); // and both supplies
+    Numbering nets = numbering_new(LENGTH(renumbering->whole->fragments) + 2); // and both supplies
     Numbering pieces = numbering_new(parts->piece_count);
     foreach (rank, ranks)
         places[rank->index] = (int32_t)(rank - ranks);
@@ -172,25 +173,25 @@ static AnswerKey arrange_key(const Arranger *arranger, const Rank *ranks) {
     return key;
 }
 
-static void copy_supply(const Arranger *arranger, Supply supply) {
-    const Design *parts = &arranger->parts->design;
-    Design *design = arranger->design;
+static void copy_supply(const Renumbering *renumbering, Supply supply) {
+    const Design *parts = &renumbering->parts->design;
+    Design *design = renumbering->design;
     supply.name = keep_text(design, supply.name);
     supply.port_name = keep_text(design, supply.port_name);
     supply.port_shapes = copy_port_shapes(design, parts->patches, supply.port_shapes);
     supply.patches = copy_patches(&design->patches, parts->patches, supply.patches);
-    supply.vias = copy_vias(arranger, &design->supply_vias, parts->supply_vias, supply.vias);
+    supply.vias = copy_vias(renumbering, &design->supply_vias, parts->supply_vias, supply.vias);
     arrput(design->supplies, supply);
 }
 
-static Rank rank_supply(const Arranger *arranger, int32_t index) {
-    const Design *parts = &arranger->parts->design;
+static Rank rank_supply(const Renumbering *renumbering, int32_t index) {
+    const Design *parts = &renumbering->parts->design;
     const Supply *supply = &parts->supplies[index];
     Rank rank = {EMPTY_RANK.hull, supply->is_ground, index};
     rank_patches(&rank, parts->patches, supply->port_shapes);
     rank_patches(&rank, parts->patches, supply->patches);
     foreach (via, parts->supply_vias, supply->vias)
-        rank_rect(&rank, rect_between(via->at, via->at), arranger->via_kinds[via->kind]);
+        rank_rect(&rank, rect_between(via->at, via->at), renumbering->via_kinds[via->kind]);
     return rank;
 }
 
@@ -201,12 +202,12 @@ static int compare_ties(const void *a, const void *b) {
 }
 
 // A supply of which nothing is kept is left out.
-static void copy_supplies(const Arranger *arranger) {
-    const Design *parts = &arranger->parts->design;
-    Design *design = arranger->design;
+static void copy_supplies(const Renumbering *renumbering) {
+    const Design *parts = &renumbering->parts->design;
+    Design *design = renumbering->design;
     Rank *ranks = NULL;
     for (int32_t i = 0; i < LENGTH(parts->supplies); i++)
-        arrput(ranks, rank_supply(arranger, i));
+        arrput(ranks, rank_supply(renumbering, i));
     foreach (tie, parts->ties)
         arrput(design->ties, *tie);
     SORT(design->ties, compare_ties);
@@ -218,7 +219,7 @@ static void copy_supplies(const Arranger *arranger) {
         if (rect_order(rank->hull, EMPTY_RANK.hull) == 0)
             continue;
         places[rank->index] = LENGTH(design->supplies);
-        copy_supply(arranger, parts->supplies[rank->index]);
+        copy_supply(renumbering, parts->supplies[rank->index]);
     }
     foreach (tie, design->ties)
         tie->supply = places[tie->supply];
@@ -238,20 +239,20 @@ void design_cut(const Design *whole, const bool *lacks_pins, int32_t split, Desi
     design->fingerprint = keep_text(design, whole->fingerprint);
     CutParts parts = cut_nets(whole, lacks_pins, split);
     cut_supply_nets(whole, split, &parts);
-    Arranger arranger = {whole, &parts, design};
+    Renumbering renumbering = {whole, &parts, design};
     design_reserve(design, &parts.design);
     copy_library(whole, design);
-    copy_via_kinds(&arranger);
+    copy_via_kinds(&renumbering);
     Rank *ranks = NULL;
     for (int32_t i = 0; i < LENGTH(parts.design.fragments); i++)
-        arrput(ranks, rank_fragment(&arranger, i));
+        arrput(ranks, rank_fragment(&renumbering, i));
     SORT(ranks, compare_ranks);
     foreach (rank, ranks)
-        copy_fragment(&arranger, &parts.design.fragments[rank->index]);
-    copy_supplies(&arranger);
-    *key = arrange_key(&arranger, ranks);
+        copy_fragment(&renumbering, &parts.design.fragments[rank->index]);
+    copy_supplies(&renumbering);
+    *key = renumber_key(&renumbering, ranks);
     arrfree(ranks);
-    free(arranger.via_kinds);
+    free(renumbering.via_kinds);
     design_free(&parts.design);
     answer_key_free(&parts.key);
 }

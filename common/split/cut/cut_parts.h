@@ -17,7 +17,7 @@ void design_reserve(Design *design, const Design *like);
 
 CutParts cut_nets(const Design *whole, const bool *lacks_pins, int32_t split);
 
-// Adds to the draft the supplies, ties and fragments that the whole design's supply nets fall into.
+// Adds to the parts the supplies, ties and fragments that the whole design's supply nets fall into.
 void cut_supply_nets(const Design *whole, int32_t split, CutParts *parts);
 
 #endif

@@ -13,7 +13,7 @@ static bool is_plainly_supply(const Cutter *cutter, int32_t first_item) {
     for (int32_t i = first_item; i != NONE; i = cutter->items[i].next) {
         if (feeds_supply(cutter->whole, &cutter->items[i]))
             return true;
-        leads_up |= cutter->items[i].is_withheld;
+        leads_up |= cutter->items[i].in_beol;
     }
     return !leads_up;
 }
@@ -26,7 +26,7 @@ static void keep_wiring(const Cutter *cutter, const Item *item) {
         arrput(design->wires, whole->wires[item->index]);
     } else if (item->type == ITEM_PATCH) {
         arrput(design->patches, whole->patches[item->index]);
-    } else if (item->type == ITEM_VIA && !item->is_withheld) {
+    } else if (item->type == ITEM_VIA && !item->in_beol) {
         arrput(design->supply_vias, whole->vias[item->index]);
     } else if (item->type == ITEM_VIA) {
         const Via *via = &whole->vias[item->index];

@@ -12,15 +12,15 @@ static void add_item(Cutter *cutter, ItemType type, ptrdiff_t index) {
 
 static void add_rect(Cutter *cutter, Rect rect, int32_t layer) {
     Item *item = &arrlast(cutter->items);
-    bool is_withheld = layer > cutter->split;
-    if (is_withheld)
-        item->above = item->is_withheld ? rect_hull(item->above, rect) : rect;
+    bool in_beol = layer > cutter->split;
+    if (in_beol)
+        item->above = item->in_beol ? rect_hull(item->above, rect) : rect;
     if (layer == cutter->split)
         item->pad = item->has_pad ? rect_hull(item->pad, rect) : rect;
     item->has_pad |= layer == cutter->split;
-    item->is_withheld |= is_withheld;
-    item->is_kept |= !is_withheld;
-    arrput(cutter->rects, ((OwnedRect){rect, layer, LENGTH(cutter->parents) - 2 + is_withheld}));
+    item->in_beol |= in_beol;
+    item->in_feol |= !in_beol;
+    arrput(cutter->rects, ((OwnedRect){rect, layer, LENGTH(cutter->parents) - 2 + in_beol}));
 }
 
 static void add_shapes(Cutter *cutter, Span shapes, Placement placement) {
@@ -75,7 +75,7 @@ void cutter_add_net(Cutter *cutter, const Fragment *net) {
     foreach (patch, whole->patches, net->bridges) { // last, so that none starts a piece of others
         add_item(cutter, ITEM_BRIDGE, patch - whole->patches);
         add_rect(cutter, patch->rect, patch->layer);
-        arrlast(cutter->items).is_kept = false;
+        arrlast(cutter->items).in_feol = false;
     }
 }
 
@@ -104,7 +104,7 @@ static void add_crossing(Cutter *cutter, const Item *item, Point at, Rect pad, b
 static void keep_pin(Cutter *cutter, const Item *item) {
     Pin pin = cutter->whole->pins[item->index];
     arrput(cutter->parts->design.pins, pin);
-    if (!item->is_withheld)
+    if (!item->in_beol)
         return;
     Point centre = rect_centre(item->above);
     add_crossing(cutter, item, centre, rect_between(centre, centre), pin.cell == NONE);
@@ -115,7 +115,7 @@ static void keep_via(Cutter *cutter, const Item *item) {
     const Design *whole = cutter->whole;
     Design *design = &cutter->parts->design;
     Via via = whole->vias[item->index];
-    if (!item->is_withheld) {
+    if (!item->in_beol) {
         arrput(design->vias, via);
         return;
     }
@@ -149,7 +149,7 @@ static int compare_crossings(const void *a, const void *b) {
 }
 
 // Vias at one point make one virtual pin.
-static Span settle_crossings(Cutter *cutter) {
+static Span merge_crossings(Cutter *cutter) {
     CutParts *parts = cutter->parts;
     int32_t first = LENGTH(parts->design.virtual_pins);
     SORT(cutter->crossings, compare_crossings);
@@ -185,7 +185,7 @@ void cutter_keep_fragment(Cutter *cutter, int32_t first_item) {
     Fragment fragment = {.pins = SPAN_SINCE(design->pins, pins),
                          .wires = canonical_wires(design->wires, wires),
                          .vias = canonical_vias(design->vias, vias),
-                         .virtual_pins = settle_crossings(cutter),
+                         .virtual_pins = merge_crossings(cutter),
                          .patches = canonical_patches(design->patches, patches)};
     if (fragment.pins.count)
         sort_items(design->pins + pins, (size_t)fragment.pins.count, sizeof(Pin), compare_pins);

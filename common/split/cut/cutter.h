@@ -15,12 +15,12 @@ typedef enum {
     ITEM_SUPPLY_PIN
 } ItemType;
 
-// Item i owns its kept shapes as number 2i, and its withheld ones as 2i + 1.
+// Item i owns its FEOL shapes as number 2i, and its BEOL ones as 2i + 1.
 typedef struct {
     ItemType type;
     int32_t index;
-    bool is_kept, is_withheld; // in part, at least
-    Rect pad, above;           // the hulls of its shapes on and above the split layer
+    bool in_feol, in_beol; // in part, at least
+    Rect pad, above;       // the hulls of its shapes on and above the split layer
     bool has_pad;
     int32_t next; // the next item of its piece, or NONE
 } Item;
@@ -53,10 +53,10 @@ void cutter_add_supply_pin(Cutter *cutter, const Instance *cell, const SupplyPin
 void cutter_chain(Cutter *cutter);
 
 static inline bool cutter_starts_piece(const Cutter *cutter, int32_t item) {
-    return cutter->items[item].is_kept && cutter->parents[2 * item] == 2 * item;
+    return cutter->items[item].in_feol && cutter->parents[2 * item] == 2 * item;
 }
 
-// Adds to the draft, as a fragment, the piece that starts at an item.
+// Adds to the parts, as a fragment, the piece that starts at an item.
 void cutter_keep_fragment(Cutter *cutter, int32_t first_item);
 
 #endif

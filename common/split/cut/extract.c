@@ -75,31 +75,31 @@ static void note_shorts(const char *file, const Def *def, Shorts shorts) {
 
 void design_extract(const Technology *technology, const Def *def, const char *file, Design *design,
                     AnswerKey *key) {
-    Layout layout;
-    layout_build(&layout, def, &technology->lef, &technology->liberty);
-    if (layout.unplaced_cells)
-        note("%s: %d components are not placed and are left out", file, layout.unplaced_cells);
+    WholeDesign whole;
+    whole_design_build(&whole, def, &technology->lef, &technology->liberty);
+    if (whole.unplaced_cells)
+        note("%s: %d components are not placed and are left out", file, whole.unplaced_cells);
     Shorts shorts = {0};
 #pragma omp task shared(shorts)
     shorts = messages_are_quiet() ? shorts : shorts_find(def, &technology->lef);
     if (technology->lifted.file)
-        lift_nets(&layout.design, technology->split, &technology->lifted, def, &technology->lef);
-    design_cut(&layout.design, layout.lacks_pins, technology->split, design, key);
+        lift_nets(&whole.design, technology->split, &technology->lifted, def, &technology->lef);
+    design_cut(&whole.design, whole.lacks_pins, technology->split, design, key);
 #pragma omp taskwait
-    LayoutState state = layout_state(&layout.design, design, key);
-    if (state != LAYOUT_FRONT_END_NO_VIAS)
+    LayoutState state = layout_state(&whole.design, design, key);
+    if (state != LAYOUT_FEOL_NO_VIAS)
         note_shorts(file, def, shorts);
-    layout_free(&layout);
-    if (state == LAYOUT_FRONT_END_NO_VIAS)
+    whole_design_free(&whole);
+    if (state == LAYOUT_FEOL_NO_VIAS)
         design_infer_virtual_pins(design);
-    if (state == LAYOUT_FRONT_END_NAMED) {
+    if (state == LAYOUT_FEOL_NAMED) {
         note("%s: the wiring above %s is missing, so the nets that need it are open", file,
              design->layers[design->split].name);
     } else if (state != LAYOUT_COMPLETE) {
         answer_key_free(key);
         note("%s: the wiring above %s is missing, so there is no answer key%s", file,
              design->layers[design->split].name,
-             state == LAYOUT_FRONT_END ? "" : " and virtual pins are inferred from loose ends");
+             state == LAYOUT_FEOL ? "" : " and virtual pins are inferred from loose ends");
     }
     InvalidRow invalid = design_invalid_row(design);
     if (invalid.list)

@@ -157,10 +157,10 @@ LayoutState layout_state(const Design *whole, const Design *design, const Answer
     }
     bool is_open = key->unscored[NET_OPEN] > 0;
     if (!is_wired && (is_broken || is_open) && has_via_to_nowhere(design, key))
-        return is_broken ? LAYOUT_FRONT_END : LAYOUT_FRONT_END_NAMED;
+        return is_broken ? LAYOUT_FEOL : LAYOUT_FEOL_NAMED;
     bool is_cut = (is_broken && has_cut_wires(whole, design, key)) ||
                   (is_open && !is_wired && has_cut_nets(design, key));
-    return is_cut ? LAYOUT_FRONT_END_NO_VIAS : LAYOUT_COMPLETE;
+    return is_cut ? LAYOUT_FEOL_NO_VIAS : LAYOUT_COMPLETE;
 }
 
 static Span infer_for(const Design *design, const Fragment *fragment, VirtualPin **pins) {

@@ -1,4 +1,4 @@
-// Layouts from which the layers above the split were removed before we saw them.
+// Layouts whose BEOL was removed before we saw them.
 #ifndef FABVEIL_SPLIT_CUT_FEOL_INPUT_H
 #define FABVEIL_SPLIT_CUT_FEOL_INPUT_H
 
@@ -6,9 +6,9 @@
 
 typedef enum {
     LAYOUT_COMPLETE,
-    LAYOUT_FRONT_END,         // the vias that lead up are there, and lead nowhere
-    LAYOUT_FRONT_END_NAMED,   // likewise, but its nets are listed whole
-    LAYOUT_FRONT_END_NO_VIAS, // only loose wire ends show where they were
+    LAYOUT_FEOL,         // the vias that lead up are there, and lead nowhere
+    LAYOUT_FEOL_NAMED,   // likewise, but its nets are listed whole
+    LAYOUT_FEOL_NO_VIAS, // only loose wire ends show where they were
 } LayoutState;
 
 // `design` and `key` are what design_cut() made of `whole`.

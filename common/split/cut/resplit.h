@@ -1,4 +1,4 @@
-// Labelled data that an attacker really has: the kept layers, split once more.
+// Labelled data that an attacker really has: the FEOL, split once more.
 #ifndef FABVEIL_SPLIT_CUT_RESPLIT_H
 #define FABVEIL_SPLIT_CUT_RESPLIT_H
 

@@ -1,6 +1,7 @@
-// A Layout's nets and supplies.
+#include "split/cut/whole_design.h"
+
 #include "layout/supplies.h"
-#include "split/cut/whole_builder.h"
+#include "split/cut/whole_library.h"
 #include "split/design/canonical.h"
 
 // A DEF's items, net by net.
@@ -14,7 +15,7 @@ typedef struct {
 } CellPin;
 
 typedef struct {
-    const LayoutBuilder *builder;
+    const WholeBuilder *builder;
     CellPin *cell_pins;
     Groups pins, ports, wires, vias, patches, side_patches;
 } Nets;
@@ -44,7 +45,7 @@ static Groups group_by_net(const void *list, size_t size, size_t net_offset, int
 
 // Whether a pin above the split is wired is withheld, so one that may lie there and is not wired
 // gets a net of its own, numbered from `*net_count` on.
-static CellPin *list_cell_pins(const LayoutBuilder *builder, int32_t *net_count) {
+static CellPin *list_cell_pins(const WholeBuilder *builder, int32_t *net_count) {
     const Design *design = builder->design;
     CellPin *pins = NULL;
     for (int32_t cell = 0; cell < LENGTH(design->cells); cell++) {
@@ -79,7 +80,7 @@ static Span add_wires(const Nets *nets, int32_t net) {
 
 // A via that joins no two layers is only a patch of metal.
 static Span add_vias(const Nets *nets, int32_t net) {
-    const LayoutBuilder *builder = nets->builder;
+    const WholeBuilder *builder = nets->builder;
     Design *design = builder->design;
     int32_t first = LENGTH(design->vias);
     foreach (index, nets->vias.items, nets->vias.spans[net]) {
@@ -90,8 +91,8 @@ static Span add_vias(const Nets *nets, int32_t net) {
                    ((Via){via->at, (uint8_t)kind->bottom, builder->via_kinds[via->kind]}));
         else
             foreach (shape, kind->shapes)
-                layout_add_shape(builder,
-                                 (LefShape){rect_moved(shape->rect, via->at), shape->layer}, false);
+                whole_add_shape(builder, (LefShape){rect_moved(shape->rect, via->at), shape->layer},
+                                false);
     }
     return SPAN_SINCE(design->vias, first);
 }
@@ -105,7 +106,7 @@ static void add_patches(const Nets *nets, int32_t net) {
 
 // Poly, capacitor plates and their like are in no design, but a signal may pass through them.
 static Span add_bridges(const Nets *nets, int32_t net) {
-    const LayoutBuilder *builder = nets->builder;
+    const WholeBuilder *builder = nets->builder;
     Design *design = builder->design;
     int32_t first = LENGTH(design->patches);
     foreach (index, nets->side_patches.items, nets->side_patches.spans[net]) {
@@ -115,7 +116,7 @@ static Span add_bridges(const Nets *nets, int32_t net) {
     foreach (index, nets->ports.items, nets->ports.spans[net])
         foreach (shape, builder->def->ports[*index].shapes)
             if (builder->lef->layers[shape->layer].type != LEF_ROUTING)
-                layout_add_landing(builder, *shape);
+                whole_add_landing(builder, *shape);
     return SPAN_SINCE(design->patches, first);
 }
 
@@ -132,17 +133,17 @@ static void add_bare_port(Design *design, Point at, const Fragment *net) {
     arrput(design->patches, point);
 }
 
-static void add_port(const LayoutBuilder *builder, const DefPort *port, const Fragment *net,
+static void add_port(const WholeBuilder *builder, const DefPort *port, const Fragment *net,
                      bool is_driven, bool is_supply) {
     Design *design = builder->design;
     int32_t first = LENGTH(design->patches);
     foreach (shape, port->shapes)
-        layout_add_shape(builder, *shape, false);
+        whole_add_shape(builder, *shape, false);
     if (LENGTH(design->patches) == first)
         foreach (shape, port->shapes)
-            layout_add_landing(builder, (LefShape){rect_between(rect_centre(shape->rect),
-                                                                rect_centre(shape->rect)),
-                                                   shape->layer});
+            whole_add_landing(builder, (LefShape){rect_between(rect_centre(shape->rect),
+                                                               rect_centre(shape->rect)),
+                                                  shape->layer});
     if (port->is_placed && LENGTH(design->patches) == first)
         add_bare_port(design, port->at, net);
     Span shapes = canonical_patches(design->patches, first);
@@ -150,8 +151,14 @@ static void add_port(const LayoutBuilder *builder, const DefPort *port, const Fr
     bool feeds = is_supply && (port->use >= USE_POWER || port->direction == PIN_UNSPECIFIED);
     PinDirection way = feeds ? PIN_INOUT : port->direction;
     bool drives = way == PIN_INPUT || (way == PIN_UNSPECIFIED && !is_driven);
-    arrput(design->pins, ((Pin){port->name, NONE, NONE, NONE, patches_hull(design->patches, shapes),
-                                drives, way == PIN_INOUT, shapes}));
+    arrput(design->pins, ((Pin){.port_name = port->name,
+                                .cell = NONE,
+                                .terminal = NONE,
+                                .fragment = NONE,
+                                .box = patches_hull(design->patches, shapes),
+                                .drives = drives,
+                                .is_inout = way == PIN_INOUT,
+                                .shapes = shapes}));
 }
 
 static Span add_pins(const Nets *nets, int32_t net, const Fragment *wiring, bool is_supply) {
@@ -202,29 +209,29 @@ static void nets_free(Nets *nets) {
     arrfree(nets->cell_pins);
 }
 
-static void add_nets(const LayoutBuilder *builder, Layout *layout) {
+static void add_nets(const WholeBuilder *builder, WholeDesign *whole) {
     const Def *def = builder->def;
     int32_t count = LENGTH(def->nets);
     CellPin *cell_pins = list_cell_pins(builder, &count);
-    Nets nets = {builder,
-                 cell_pins,
-                 GROUP(cell_pins, CellPin, count),
-                 GROUP(def->ports, DefPort, count),
-                 GROUP(def->wires, DefWire, count),
-                 GROUP(def->vias, DefVia, count),
-                 GROUP(def->patches, DefPatch, count),
-                 GROUP(def->side_patches, DefPatch, count)};
+    Nets nets = {.builder = builder,
+                 .cell_pins = cell_pins,
+                 .pins = GROUP(cell_pins, CellPin, count),
+                 .ports = GROUP(def->ports, DefPort, count),
+                 .wires = GROUP(def->wires, DefWire, count),
+                 .vias = GROUP(def->vias, DefVia, count),
+                 .patches = GROUP(def->patches, DefPatch, count),
+                 .side_patches = GROUP(def->side_patches, DefPatch, count)};
     PinUse *uses = supplies_find(def, builder->lef);
     bool *lacks_pins = nets_of_unplaced_cells(def, builder->lef, count);
     for (int32_t net = 0; net < count; net++) {
         if (net < LENGTH(def->nets) && uses[net] >= USE_POWER) {
             SupplyNet supply = {def->nets[net].name, uses[net] == USE_GROUND,
                                 add_items(&nets, net, true)};
-            arrput(layout->design.supply_nets, supply);
+            arrput(whole->design.supply_nets, supply);
         } else {
             Fragment signal = add_items(&nets, net, false);
-            arrput(layout->design.fragments, signal);
-            arrput(layout->lacks_pins, lacks_pins[net]);
+            arrput(whole->design.fragments, signal);
+            arrput(whole->lacks_pins, lacks_pins[net]);
         }
     }
     free(lacks_pins);
@@ -245,26 +252,27 @@ static Rect die_of(const Def *def, const Design *design) {
     return (Rect){die.x0, die.y0, MAX(die.x1, die.x0 + 1), MAX(die.y1, die.y0 + 1)};
 }
 
-void layout_build(Layout *layout, const Def *def, const Lef *lef, const Liberty *liberty) {
-    *layout = (Layout){
+void whole_design_build(WholeDesign *whole, const Def *def, const Lef *lef,
+                        const Liberty *liberty) {
+    *whole = (WholeDesign){
         .design = {.name = def->name,
                    .units = def->units,
                    .file_units = def->file_units,
                    .lef_units = lef->database_units ? lef->database_units : def->file_units,
                    .split = LENGTH(lef->routing) - 1}};
-    LayoutBuilder builder = {def, lef, liberty, &layout->design};
-    layout_add_layers(&builder);
-    layout_add_via_kinds(&builder);
-    layout_add_cells(&builder);
-    add_nets(&builder, layout);
-    layout->design.die = die_of(def, &layout->design);
-    layout->unplaced_cells = LENGTH(def->components) - LENGTH(layout->design.cells);
+    WholeBuilder builder = {def, lef, liberty, &whole->design};
+    whole_add_layers(&builder);
+    whole_add_via_kinds(&builder);
+    whole_add_cells(&builder);
+    add_nets(&builder, whole);
+    whole->design.die = die_of(def, &whole->design);
+    whole->unplaced_cells = LENGTH(def->components) - LENGTH(whole->design.cells);
     arrfree(builder.components);
     arrfree(builder.terminal_pins);
     free(builder.via_kinds);
 }
 
-void layout_free(Layout *layout) {
-    design_free(&layout->design);
-    arrfree(layout->lacks_pins);
+void whole_design_free(WholeDesign *whole) {
+    design_free(&whole->design);
+    arrfree(whole->lacks_pins);
 }

@@ -12,9 +12,9 @@ typedef struct {
     Design design;
     bool *lacks_pins; // for each net: some of its pins are on unplaced cells
     int32_t unplaced_cells;
-} Layout;
+} WholeDesign;
 
-void layout_build(Layout *layout, const Def *def, const Lef *lef, const Liberty *liberty);
-void layout_free(Layout *layout);
+void whole_design_build(WholeDesign *whole, const Def *def, const Lef *lef, const Liberty *liberty);
+void whole_design_free(WholeDesign *whole);
 
 #endif

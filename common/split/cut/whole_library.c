@@ -1,25 +1,25 @@
-// A Layout's layers, via kinds, masters and cells.
+#include "split/cut/whole_library.h"
+
 #include <inttypes.h>
 #include <math.h>
 
-#include "split/cut/whole_builder.h"
 #include "split/design/canonical.h"
 
-void layout_add_shape(const LayoutBuilder *builder, LefShape shape, bool with_cuts) {
+void whole_add_shape(const WholeBuilder *builder, LefShape shape, bool with_cuts) {
     const LefLayer *layer = &builder->lef->layers[shape.layer];
     bool is_cut = layer->type == LEF_CUT;
     if (layer->level != NOT_FOUND && (with_cuts || !is_cut))
         arrput(builder->design->patches, ((Patch){shape.rect, (uint8_t)layer->level, is_cut}));
 }
 
-void layout_add_landing(const LayoutBuilder *builder, LefShape shape) {
+void whole_add_landing(const WholeBuilder *builder, LefShape shape) {
     const LefLayer *layer = &builder->lef->layers[shape.layer];
     arrput(builder->design->patches, ((Patch){shape.rect, (uint8_t)layer->landing}));
     if (layer->type == LEF_CUT && layer->level != NOT_FOUND)
         arrput(builder->design->patches, ((Patch){shape.rect, (uint8_t)layer->level}));
 }
 
-void layout_add_layers(const LayoutBuilder *builder) {
+void whole_add_layers(const WholeBuilder *builder) {
     const Lef *lef = builder->lef;
     int32_t units = builder->def->units;
     foreach (index, lef->routing) {
@@ -27,8 +27,12 @@ void layout_add_layers(const LayoutBuilder *builder) {
         int32_t gap = given->spacing ? given->spacing : given->width;
         int32_t pitch = lef_length_in(given->pitch ? given->pitch : given->width + gap, units);
         int32_t width = MAX(lef_length_in(given->width, units), 1);
-        arrput(builder->design->layers,
-               ((RoutingLayer){given->name, MAX(pitch, 1), width, given->horizontal, "", width}));
+        arrput(builder->design->layers, ((RoutingLayer){.name = given->name,
+                                                        .pitch = MAX(pitch, 1),
+                                                        .width = width,
+                                                        .horizontal = given->horizontal,
+                                                        .cut_name = "",
+                                                        .cut_width = width}));
     }
     foreach (cut, lef->layers) {
         bool is_between = cut->type == LEF_CUT && cut->level != NOT_FOUND;
@@ -41,7 +45,7 @@ void layout_add_layers(const LayoutBuilder *builder) {
     }
 }
 
-void layout_add_via_kinds(LayoutBuilder *builder) {
+void whole_add_via_kinds(WholeBuilder *builder) {
     const Def *def = builder->def;
     Design *design = builder->design;
     builder->via_kinds = NEW(int32_t, arrlenu(def->via_kinds));
@@ -55,7 +59,7 @@ void layout_add_via_kinds(LayoutBuilder *builder) {
         foreach (shape, def->via_kinds[i].shapes)
             if (builder->lef->layers[shape->layer].level < def->via_kinds[i].top ||
                 builder->lef->layers[shape->layer].type == LEF_ROUTING)
-                layout_add_shape(builder, *shape, true);
+                whole_add_shape(builder, *shape, true);
         shapes[i] = canonical_patches(design->patches, first);
         arrput(ranks, ((Rank){patches_hull(design->patches, shapes[i]),
                               digest_patches(0, design->patches, shapes[i]), i}));
@@ -110,7 +114,7 @@ static void check_pin(const Lef *lef, const LefMacro *macro, const LefPin *pin) 
 }
 
 // A pin with no metal counts as lying on the routing layers from which it is contacted.
-static void add_pin_shapes(const LayoutBuilder *builder, const LefMacro *macro, const LefPin *pin) {
+static void add_pin_shapes(const WholeBuilder *builder, const LefMacro *macro, const LefPin *pin) {
     const Lef *lef = builder->lef;
     check_pin(lef, macro, pin);
     bool has_metal = false;
@@ -118,12 +122,12 @@ static void add_pin_shapes(const LayoutBuilder *builder, const LefMacro *macro, 
         has_metal |= lef->layers[shape->layer].type == LEF_ROUTING;
     foreach (shape, pin->shapes)
         if (!has_metal || lef->layers[shape->layer].type == LEF_ROUTING)
-            layout_add_landing(builder, (LefShape){def_macro_rect(builder->def, macro, shape->rect),
-                                                   shape->layer});
+            whole_add_landing(builder, (LefShape){def_macro_rect(builder->def, macro, shape->rect),
+                                                  shape->layer});
 }
 
 // Pins that must join make one terminal: that they do is no secret.
-static Span add_terminal_shapes(const LayoutBuilder *builder, const LefMacro *macro,
+static Span add_terminal_shapes(const WholeBuilder *builder, const LefMacro *macro,
                                 int32_t leader) {
     int32_t first = LENGTH(builder->design->patches);
     foreach (pin, macro->pins)
@@ -152,7 +156,7 @@ static void resolve_vectors(Terminal *terminal, const LibertyCell *cell, Arena *
         liberty_bit_function(cell->vectors, name, group, terminal->three_state, arena);
 }
 
-static void add_terminals(LayoutBuilder *builder, const LefMacro *macro, const LibertyCell *cell) {
+static void add_terminals(WholeBuilder *builder, const LefMacro *macro, const LibertyCell *cell) {
     Design *design = builder->design;
     Span *shapes = NEW(Span, arrlenu(macro->pins));
     Rank *ranks = NULL;
@@ -176,14 +180,14 @@ static void add_terminals(LayoutBuilder *builder, const LefMacro *macro, const L
     free(shapes);
 }
 
-static void add_supply_pins(const LayoutBuilder *builder, const LefMacro *macro) {
+static void add_supply_pins(const WholeBuilder *builder, const LefMacro *macro) {
     Design *design = builder->design;
     foreach (pin, macro->pins) {
         if (pin->use < USE_POWER)
             continue;
         int32_t first = LENGTH(design->patches);
         foreach (shape, pin->shapes)
-            layout_add_shape(
+            whole_add_shape(
                 builder, (LefShape){def_macro_rect(builder->def, macro, shape->rect), shape->layer},
                 false);
         arrput(design->supply_pins, ((SupplyPin){LENGTH(design->masters), pin->use == USE_GROUND,
@@ -191,14 +195,14 @@ static void add_supply_pins(const LayoutBuilder *builder, const LefMacro *macro)
     }
 }
 
-static void add_master(LayoutBuilder *builder, const LefMacro *macro) {
+static void add_master(WholeBuilder *builder, const LefMacro *macro) {
     Design *design = builder->design;
     const LibertyCell *cell = liberty_cell(builder->liberty, macro->name);
     Rect outline = def_macro_outline(builder->def, macro);
-    Master master = {macro->name,
-                     outline.x1,
-                     outline.y1,
-                     LENGTH(design->terminals),
+    Master master = {.name = macro->name,
+                     .width = outline.x1,
+                     .height = outline.y1,
+                     .first_terminal = LENGTH(design->terminals),
                      .sequential = cell && cell->is_sequential,
                      .state = cell ? cell->state : "",
                      .inverse_state = cell ? cell->inverse_state : ""};
@@ -234,7 +238,7 @@ static const char *fingerprint_of(Design *design) {
     return arena_format(&design->arena, "%016" PRIx64, digest);
 }
 
-void layout_add_cells(LayoutBuilder *builder) {
+void whole_add_cells(WholeBuilder *builder) {
     Design *design = builder->design;
     Rank *ranks = rank_components(builder->def, builder->lef);
     int32_t *masters = NEW(int32_t, arrlenu(builder->lef->macros)); // one more than the index

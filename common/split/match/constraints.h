@@ -15,12 +15,13 @@ typedef struct {
     int32_t *sinks;      // for each fragment, how many it has been given
     Acyclic *cells;
     DirectedEdge *edges; // scratch
-} Guard;
+} Constraints;
 
 // Starts with the wiring that the foundry sees. `expected` only makes later calls quicker.
-Guard guard_new(const Design *design, const FragmentTiming *timing, const Connection *expected);
-void guard_free(Guard *guard);
+Constraints constraints_new(const Design *design, const FragmentTiming *timing,
+                            const Connection *expected);
+void constraints_free(Constraints *constraints);
 
-bool guard_admit(Guard *guard, Connection connection);
+bool constraints_admit(Constraints *constraints, Connection connection);
 
 #endif

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "split/features/candidate_pairs.h"
 
-const char *const MATCHING_NAMES[] = {"consistent", "argmax", "nearest", "flow", NULL};
+const char *const MATCH_METHOD_NAMES[] = {"consistent", "argmax", "nearest", "flow", NULL};
 
 Connection *match_argmax(const Connection *candidates) {
     Connection *choices = NULL;
@@ -40,10 +40,10 @@ static void require_scores(const Attack *attack) {
 
 static void choose_among_candidates(Attack *attack, MatchMethod method) {
     require_candidates(attack);
-    if (method == MATCH_CONSISTENT)
+    if (method == MATCH_CONSTRAINED)
         require_scores(attack);
-    attack->choices = method == MATCH_CONSISTENT
-                          ? match_consistent(&attack->design, attack->candidates)
+    attack->choices = method == MATCH_CONSTRAINED
+                          ? match_constrained(&attack->design, attack->candidates)
                           : match_argmax(attack->candidates);
 }
 
@@ -58,12 +58,12 @@ static void choose_by_baseline(Attack *attack, MatchMethod method, int32_t count
     arrfree(distances);
 }
 
-bool matching_is_baseline(MatchMethod method) {
+bool match_method_is_baseline(MatchMethod method) {
     return method == MATCH_NEAREST || method == MATCH_FLOW;
 }
 
 void split_match(Reader *reader, Writer *writer, MatchMethod method, int32_t count) {
-    bool is_baseline = matching_is_baseline(method);
+    bool is_baseline = match_method_is_baseline(method);
     AttackStream stream = {reader, writer,
                            .wants = is_baseline ? 0 : PART_FEATURES | PART_CANDIDATES,
                            .drops = PART_FEATURES | PART_IMAGES | PART_CANDIDATES | PART_CHOICES};

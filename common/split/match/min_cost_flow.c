@@ -32,7 +32,7 @@ typedef struct {
 
     int32_t search; // counts from 1
     Entry *heap;
-    int32_t *settled;
+    int32_t *solved;
 
     // The cheapest way found to end the search: at a server with room, or else by leaving a client
     // out.
@@ -97,7 +97,7 @@ static void find_room(Solver *solver) {
         if (--solver->allowance == 0)
             return;
         server->settled_in = solver->search;
-        arrput(solver->settled, index);
+        arrput(solver->solved, index);
         foreach (client, server->clients)
             offer_moves(solver, *client,
                         server->distance - server->price -
@@ -131,13 +131,13 @@ static void place_client(Solver *solver, int32_t client) {
     solver->search++;
     solver->length = INT64_MAX;
     CLEAR(solver->heap);
-    CLEAR(solver->settled);
+    CLEAR(solver->solved);
     offer_moves(solver, client, 0);
     solver->allowance += ALLOWANCE_A_CLIENT;
     find_room(solver);
     if (solver->allowance == 0)
         return;
-    foreach (index, solver->settled)
+    foreach (index, solver->solved)
         solver->servers[*index].price += solver->length - solver->servers[*index].distance;
     const Server *vacant =
         solver->vacant ? solver->vacant : move(solver, solver->idle_client, NO_ARC);
@@ -156,8 +156,8 @@ static void place_all(Solver *solver, int32_t count) {
     free(order);
 }
 
-int32_t *assignment_solve(const Arc *arcs, int32_t client_count, const int32_t *capacities,
-                          int32_t server_count, int64_t idle_cost) {
+int32_t *min_cost_flow(const Arc *arcs, int32_t client_count, const int32_t *capacities,
+                       int32_t server_count, int64_t idle_cost) {
     Solver solver = {arcs,
                      NEW(int32_t, client_count + 1),
                      NEW(int32_t, client_count),
@@ -176,7 +176,7 @@ int32_t *assignment_solve(const Arc *arcs, int32_t client_count, const int32_t *
     for (int32_t s = 0; s < server_count; s++)
         arrfree(solver.servers[s].clients);
     arrfree(solver.heap);
-    arrfree(solver.settled);
+    arrfree(solver.solved);
     free(solver.servers);
     free(solver.first);
     return solver.chosen;

@@ -13,7 +13,7 @@ typedef struct {
 // capacity and the total cost is least. `arcs` is an stb_ds array sorted by client. Returns each
 // client's arc, or -1; the caller frees the result. The search is bounded by a multiple of
 // the clients; should that not do, some are left out, and the cost is least for the others.
-int32_t *assignment_solve(const Arc *arcs, int32_t client_count, const int32_t *capacities,
-                          int32_t server_count, int64_t idle_cost);
+int32_t *min_cost_flow(const Arc *arcs, int32_t client_count, const int32_t *capacities,
+                       int32_t server_count, int64_t idle_cost);
 
 #endif
