@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "cli/options.h"
+#include "cli/tool.h"
 
 // `options` holds the tool's own options and then the common ones.
 void usage_print(FILE *file, const Tool *tool, const Option *options, size_t count);

@@ -3,12 +3,13 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { TWINS = 8 };
+enum { REPLICAS = 8 };
 
-// Each twin of the model gathers the gradients of every TWINS-th batch, which fixes their order.
+// Each replica of the model gathers the gradients of every REPLICAS-th batch, which fixes their
+// order.
 typedef struct {
     Batches batches;
-    Model *model, *twins[TWINS];
+    Model *model, *replicas[REPLICAS];
     Tensor *output;
     Tape *tapes;    // for each batch
     Tensor **parts; // likewise
@@ -40,14 +41,14 @@ static void score_batch(Model *model, const Batches *batches, int32_t batch, Ten
 static void backward(void *context) {
     const Pass *pass = context;
 #pragma omp parallel for schedule(dynamic)
-    for (int32_t twin = 0; twin < TWINS; twin++)
-        for (int32_t batch = twin; batch < batch_count(&pass->batches); batch += TWINS) {
+    for (int32_t replica = 0; replica < REPLICAS; replica++)
+        for (int32_t batch = replica; batch < batch_count(&pass->batches); batch += REPLICAS) {
             tensor_add_gradient(pass->parts[batch],
                                 pass->output->gradient + batch_start(&pass->batches, batch));
             tape_backward(&pass->tapes[batch]);
         }
-    for (int32_t twin = 0; twin < TWINS; twin++)
-        model_join_twin(pass->model, pass->twins[twin]);
+    for (int32_t replica = 0; replica < REPLICAS; replica++)
+        model_join_replica(pass->model, pass->replicas[replica]);
 }
 
 static void learn_batches(Tape *tape, const Batches *batches, Tensor *output) {
@@ -57,11 +58,11 @@ static void learn_batches(Tape *tape, const Batches *batches, Tensor *output) {
     for (int32_t batch = 0; batch < count; batch++)
         arrput(tape->inner, &pass.tapes[batch]);
     score_batch(tape->model, batches, 0, output); // a new model gets its weights
-    for (int32_t twin = 0; twin < TWINS; twin++)
-        pass.twins[twin] = model_twin(tape->model);
+    for (int32_t replica = 0; replica < REPLICAS; replica++)
+        pass.replicas[replica] = model_replica(tape->model);
 #pragma omp parallel for schedule(dynamic)
     for (int32_t batch = 0; batch < count; batch++) {
-        pass.tapes[batch] = tape_open(pass.twins[batch % TWINS], TAPE_TRAINING);
+        pass.tapes[batch] = tape_open(pass.replicas[batch % REPLICAS], TAPE_TRAINING);
         pass.parts[batch] = run_batch(&pass.tapes[batch], batches, batch, output);
     }
     tape_remember(tape, output, backward, &pass, sizeof pass);

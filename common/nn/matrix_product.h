@@ -5,22 +5,7 @@
 #ifndef FABVEIL_NN_MATRIX_PRODUCT_H
 #define FABVEIL_NN_MATRIX_PRODUCT_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-typedef struct {
-    const float *values;
-    int64_t stride; // between stored rows
-    bool transposed;
-} Operand;
-
-typedef struct {
-    int64_t rows, columns, depth;
-    float *values;
-    int64_t stride;
-    bool adds;         // to the values that are there
-    const float *bias; // or else, unless NULL, to this row
-} Product;
+#include "nn/operands.h"
 
 // Multiplies a, which is rows x depth, by b, which is depth x columns.
 void matrix_product(Product product, Operand a, Operand b);

@@ -56,26 +56,26 @@ Tensor *model_weights(Model *model, const char *name, int32_t rows, int32_t colu
     return create_weights(model, name, rows, columns, deviation);
 }
 
-Model *model_twin(const Model *model) {
-    Model *twin = model_new(model->architecture, 0);
+Model *model_replica(const Model *model) {
+    Model *replica = model_new(model->architecture, 0);
     for (int32_t i = 0; i < LENGTH(model->weights); i++) {
-        Weights *weights = ARENA_NEW(&twin->arena, Weights, 1);
+        Weights *weights = ARENA_NEW(&replica->arena, Weights, 1);
         *weights = *model->weights[i];
         weights->tensor.gradient = NULL;
         weights->tensor.touched = NULL;
-        arrput(twin->weights, weights);
+        arrput(replica->weights, weights);
     }
-    return twin;
+    return replica;
 }
 
-void model_join_twin(Model *model, Model *twin) {
-    for (int32_t i = 0; i < LENGTH(twin->weights); i++) {
-        Tensor *tensor = &twin->weights[i]->tensor;
+void model_join_replica(Model *model, Model *replica) {
+    for (int32_t i = 0; i < LENGTH(replica->weights); i++) {
+        Tensor *tensor = &replica->weights[i]->tensor;
         if (tensor->gradient)
             tensor_add_gradient(&model->weights[i]->tensor, tensor->gradient);
         tensor->value = NULL;
     }
-    model_free(twin);
+    model_free(replica);
 }
 
 size_t model_weight_count(const Model *model) {

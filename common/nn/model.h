@@ -38,10 +38,10 @@ void model_free(Model *model);
 Tensor *model_weights(Model *model, const char *name, int32_t rows, int32_t columns,
                       float deviation);
 
-// A twin reads the model's weights, all of which must exist, and has gradients of its own. Joining
-// it adds those to the model's, and frees it.
-Model *model_twin(const Model *model);
-void model_join_twin(Model *model, Model *twin);
+// A replica reads the model's weights, all of which must exist, and has gradients of its own.
+// Joining it adds those to the model's, and frees it.
+Model *model_replica(const Model *model);
+void model_join_replica(Model *model, Model *replica);
 
 // Counts those that learn.
 size_t model_weight_count(const Model *model);

@@ -4,7 +4,7 @@
 #ifndef FABVEIL_NN_THIN_PRODUCT_H
 #define FABVEIL_NN_THIN_PRODUCT_H
 
-#include "nn/matrix_product.h"
+#include "nn/operands.h"
 
 enum { THIN_STRIP = 16 };
 

@@ -1,4 +1,4 @@
-// What the parts of the DEF reader share.
+// What the parts of the DEF reader share. def_parser.c reads the top level of a file.
 #ifndef FABVEIL_EDA_DEF_DEF_PARSER_H
 #define FABVEIL_EDA_DEF_DEF_PARSER_H
 

@@ -89,6 +89,7 @@ typedef struct {
 // Reads technology and cells from files in any order. Cells alone are accepted too.
 void lef_read(Lef *lef, const char *const *paths, size_t count);
 void lef_free(Lef *lef);
+void lef_macro_free(LefMacro *macro);
 
 // NULL if there is none.
 const LefLayer *lef_layer(const Lef *lef, const char *name);

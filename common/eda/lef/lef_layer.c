@@ -1,20 +1,20 @@
 // LEF's LAYER. Several files may define one layer, some with a mere stub: what they say adds up.
 #include "eda/lef/lef_parser.h"
 
-static void read_type(Lexer *lexer, LefLayer *layer, LayerDraft *draft) {
+static void read_type(Lexer *lexer, LefLayer *layer, LayerStatements *draft) {
     layer->type = lexer_at(lexer, "ROUTING") ? LEF_ROUTING
                   : lexer_at(lexer, "CUT")   ? LEF_CUT
                                              : LEF_OTHER;
     draft->has_type = true;
 }
 
-static void read_direction(const Lexer *lexer, LefLayer *layer, LayerDraft *draft) {
+static void read_direction(const Lexer *lexer, LefLayer *layer, LayerStatements *draft) {
     layer->horizontal = lexer_at(lexer, "HORIZONTAL");
     draft->is_diagonal = lexer_at(lexer, "DIAG45") || lexer_at(lexer, "DIAG135");
     draft->has_direction = true;
 }
 
-static void read_pitch(Lexer *lexer, LayerDraft *draft) {
+static void read_pitch(Lexer *lexer, LayerStatements *draft) {
     draft->pitch.x = lexer_size(lexer);
     draft->pitch.y = lexer_at_number(lexer) ? lexer_size(lexer) : draft->pitch.x;
 }
@@ -58,7 +58,7 @@ static void read_width_rules(Lexer text, LefLayer *layer) {
 }
 
 // One statement may hold several properties.
-static void read_properties(Lexer *lexer, LefLayer *layer, LayerDraft *draft) {
+static void read_properties(Lexer *lexer, LefLayer *layer, LayerStatements *draft) {
     while (!lexer_at(lexer, ";")) {
         if (lexer_accept(lexer, "LEF58_WIDTH") || lexer_accept(lexer, "LEF58_WIDTHTABLE") ||
             lexer_accept(lexer, "LEF58_SPANLENGTHTABLE")) {
@@ -80,7 +80,7 @@ static void skip_current_density(Lexer *lexer) {
             lexer_take(lexer);
 }
 
-static void read_statement(Lexer *lexer, LefLayer *layer, LayerDraft *draft) {
+static void read_statement(Lexer *lexer, LefLayer *layer, LayerStatements *draft) {
     if (lexer_accept(lexer, "TYPE"))
         read_type(lexer, layer, draft);
     else if (lexer_accept(lexer, "DIRECTION"))
@@ -101,8 +101,8 @@ static void read_statement(Lexer *lexer, LefLayer *layer, LayerDraft *draft) {
 }
 
 // What a further definition has changed, so that the order of the files would matter; or NULL.
-static const char *conflict(const LefLayer *was, LayerDraft said, const LefLayer *now,
-                            LayerDraft says) {
+static const char *conflict(const LefLayer *was, LayerStatements said, const LefLayer *now,
+                            LayerStatements says) {
     if (said.has_type && was->type != now->type)
         return "type";
     if (was->width && was->width != now->width)
@@ -121,7 +121,7 @@ static const char *conflict(const LefLayer *was, LayerDraft said, const LefLayer
 void lef_read_layer(LefParser *parser) {
     int32_t index = lef_take_layer(parser);
     LefLayer *layer = &parser->lef->layers[index], was = *layer;
-    LayerDraft *draft = &parser->drafts[index], said = *draft;
+    LayerStatements *draft = &parser->drafts[index], said = *draft;
     if (layer->type == LEF_UNDEFINED)
         layer->type = LEF_OTHER;
     LayerOrder *order = &arrlast(parser->orders);

@@ -208,11 +208,3 @@ void lef_read_macro(LefParser *parser) {
         lef_macro_free(&macro);
     }
 }
-
-void lef_macro_free(LefMacro *macro) {
-    foreach (pin, macro->pins)
-        arrfree(pin->shapes);
-    arrfree(macro->pins);
-    arrfree(macro->obstructions);
-    names_free(&macro->pin_names);
-}

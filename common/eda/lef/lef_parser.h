@@ -1,4 +1,4 @@
-// What the parts of the LEF reader share.
+// What the parts of the LEF reader share. lef_parser.c reads the top level of a file.
 #ifndef FABVEIL_EDA_LEF_LEF_PARSER_H
 #define FABVEIL_EDA_LEF_LEF_PARSER_H
 
@@ -9,7 +9,7 @@ typedef struct {
     Point pitch;
     bool has_type, has_direction, is_diagonal;
     bool is_set_aside; // a property gives it another purpose, or puts it on the back side
-} LayerDraft;
+} LayerStatements;
 
 // The layers that one file defines.
 typedef struct {
@@ -21,8 +21,8 @@ typedef struct {
     Lef *lef;
     Lexer *lexer;
     int64_t shapes_made;
-    LayerDraft *drafts; // for each of the Lef's layers
-    LayerOrder *orders; // for each file
+    LayerStatements *drafts; // for each of the Lef's layers
+    LayerOrder *orders;      // for each file
 } LefParser;
 
 // Reads a layer's name. One that is new becomes an undefined layer.
@@ -53,8 +53,6 @@ void lef_stack_layers(LefParser *parser);
 
 // Whether two stb_ds arrays hold the same shapes, in any order.
 bool lef_shapes_equal(const LefShape *a, const LefShape *b);
-
-void lef_macro_free(LefMacro *macro);
 
 // Reads a wire's width, diagonal width or extension if one comes next, in DEF too.
 bool lef_accept_wire_rule(Lexer *lexer, WireRule *rule);

@@ -86,7 +86,7 @@ static int32_t *merge_orders(const LefParser *parser) {
     return stack;
 }
 
-static void add_routing_layer(Lef *lef, int32_t index, LayerDraft draft) {
+static void add_routing_layer(Lef *lef, int32_t index, LayerStatements draft) {
     LefLayer *layer = &lef->layers[index];
     if (LENGTH(lef->routing) == ROUTING_LAYER_LIMIT)
         fail("layer '%s' makes more routing layers than the limit of %d", layer->name,
@@ -102,7 +102,7 @@ static void number_layers(const LefParser *parser, const int32_t *stack) {
     Lef *lef = parser->lef;
     foreach (index, stack) {
         LefLayer *layer = &lef->layers[*index];
-        LayerDraft draft = parser->drafts[*index];
+        LayerStatements draft = parser->drafts[*index];
         layer->landing = layer->type == LEF_OTHER ? 0 : LENGTH(lef->routing); // wells lie lowest
         if (draft.is_set_aside)
             layer->type = LEF_OTHER;
