@@ -53,8 +53,8 @@ TEST(splitting_lower_equals_splitting_low) {
         split_example(split - 1, &direct, &truth);
         design_split_lower(&upper, &lower, &key);
         design_free(&upper);
-        assert_null(design_flaw(&lower).list);
-        assert_null(answer_key_flaw(&lower, &key).list);
+        assert_null(design_invalid_row(&lower).list);
+        assert_null(answer_key_invalid_row(&lower, &key).list);
         assert_same_fragments(&lower, &direct);
         assert_partial_truth(&lower, &key, &truth);
         design_free(&lower);
