@@ -1,6 +1,7 @@
 #include "geom/cover.h"
 
 #include "base/array.h"
+#include "geom/region.h"
 #include "geom/touching.h"
 
 int32_t rects_find(const Rect *rects, Rect rect) {
@@ -17,31 +18,15 @@ Rect *rects_copy(const Rect *rects) {
     return copy;
 }
 
-// Returns whether any of `rect` lies outside rects[0..count). With `rest`, collects all of that.
-static bool find_rest(Rect rect, const Rect *rects, int32_t count, Rect **rest) {
-    if (rect.x0 >= rect.x1 || rect.y0 >= rect.y1)
-        return false;
-    while (count > 0 && !rects_overlap(rect, rects[count - 1]))
-        count--;
-    if (count == 0) {
-        if (rest)
-            arrput(*rest, rect);
-        return true;
-    }
-    Rect hole = rects[count - 1];
-    int32_t y0 = MAX(rect.y0, hole.y0), y1 = MIN(rect.y1, hole.y1);
-    const Rect around[] = {{rect.x0, rect.y0, rect.x1, y0},
-                           {rect.x0, y0, hole.x0, y1},
-                           {hole.x1, y0, rect.x1, y1},
-                           {rect.x0, y1, rect.x1, rect.y1}};
-    bool found = false;
-    for (size_t i = 0; i < COUNT_OF(around) && (rest || !found); i++)
-        found |= find_rest(around[i], rects, count - 1, rest);
-    return found;
+// Frees it.
+static bool is_empty(Region region) {
+    bool has_area = pixman_region32_not_empty(&region);
+    pixman_region32_fini(&region);
+    return !has_area;
 }
 
 bool cover_holds(const Rect *cover, Rect rect) {
-    return !find_rest(rect, cover, LENGTH(cover), NULL);
+    return is_empty(region_outside(rect, region_of(cover, rect)));
 }
 
 bool cover_overlaps(const Rect *cover, Rect rect) {
@@ -64,18 +49,12 @@ bool cover_closer(const Rect *cover, Rect rect, int32_t distance) {
 }
 
 void cover_subtract(Rect rect, const Rect *cover, Rect **rest) {
-    find_rest(rect, cover, LENGTH(cover), rest);
-}
-
-Rect *cover_tiles(const Rect *cover) {
-    Rect *tiles = NULL;
-    for (int32_t i = 0; i < LENGTH(cover); i++)
-        find_rest(cover[i], cover, i, &tiles);
-    return tiles;
+    region_to_tiles(region_outside(rect, region_of(cover, rect)), rest);
 }
 
 double cover_area(const Rect *cover) {
-    Rect *tiles = cover_tiles(cover);
+    Rect *tiles = NULL;
+    region_to_tiles(region_of(cover, WHOLE_PLANE), &tiles);
     double area = 0;
     for (int32_t i = 0; i < LENGTH(tiles); i++)
         area += rect_area(tiles[i]);
@@ -96,12 +75,12 @@ bool covers_equal(const Rect *a, const Rect *b) {
 
 int32_t *cover_pieces(const Rect *cover) {
     int32_t *pieces = NULL, count = LENGTH(cover);
-    OwnedRect *rects = NEW(OwnedRect, (size_t)count);
+    IndexedRect *rects = NEW(IndexedRect, (size_t)count);
     for (int32_t i = 0; i < count; i++) {
         arrput(pieces, i);
-        rects[i] = (OwnedRect){.rect = cover[i], .owner = i};
+        rects[i] = (IndexedRect){cover[i], i};
     }
-    join_touching(rects, count, pieces);
+    join_touching_on_layer(rects, count, pieces);
     for (int32_t i = 0; i < count; i++)
         pieces[i] = set_of(pieces, i);
     free(rects);

@@ -1,5 +1,5 @@
 // Sets of rectangles, which may overlap, taken as the area that they cover together. The sets are
-// stb_ds arrays of a cell's size; the work grows with the square of the rectangles that meet.
+// stb_ds arrays. Each call looks at the whole set, so keep them to about a cell's size.
 #ifndef FABVEIL_GEOM_COVER_H
 #define FABVEIL_GEOM_COVER_H
 
@@ -16,12 +16,6 @@ static inline bool rects_equal(Rect a, Rect b) {
 
 static inline Rect rect_stretched(Rect rect, int32_t dx, int32_t dy) {
     return (Rect){rect.x0 - dx, rect.y0 - dy, rect.x1 + dx, rect.y1 + dy};
-}
-
-// The part of `rect` within `bounds`, which it overlaps.
-static inline Rect rect_within(Rect rect, Rect bounds) {
-    return (Rect){MAX(rect.x0, bounds.x0), MAX(rect.y0, bounds.y0), MIN(rect.x1, bounds.x1),
-                  MIN(rect.y1, bounds.y1)};
 }
 
 static inline double rect_area(Rect rect) {
@@ -50,8 +44,6 @@ void cover_subtract(Rect rect, const Rect *cover, Rect **rest);
 // A new array that covers every square of this side that lies within both the cover and `window`.
 Rect *cover_opened(const Rect *cover, int32_t side, Rect window);
 
-// A new array that covers the same area without overlap.
-Rect *cover_tiles(const Rect *cover);
 double cover_area(const Rect *cover);
 bool covers_equal(const Rect *a, const Rect *b);
 

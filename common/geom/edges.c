@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/array.h"
+#include "geom/region.h"
 
 static bool is_upright(Side side) {
     return side < SIDE_BOTTOM;
@@ -12,59 +13,43 @@ static bool faces_up_axis(Side side) {
     return side & 1;
 }
 
+static Rect transposed(Rect rect) {
+    return (Rect){rect.y0, rect.x0, rect.y1, rect.x1};
+}
+
 // Swaps the axes for a bottom or top side, so that all sides can be treated as left or right.
 static Rect upright(Rect rect, Side side) {
-    return is_upright(side) ? rect : (Rect){rect.y0, rect.x0, rect.y1, rect.x1};
+    return is_upright(side) ? rect : transposed(rect);
 }
 
-// Takes the stretch from `from` to `to` out of the edges from index `first` on.
-static void cut_out(Edge **edges, int32_t first, int32_t from, int32_t to) {
-    for (int32_t i = LENGTH(*edges) - 1; i >= first; i--) {
-        Edge edge = (*edges)[i];
-        if (to <= edge.from || from >= edge.to)
-            continue;
-        arrdelswap(*edges, i);
-        if (edge.from < from)
-            arrput(*edges, ((Edge){edge.at, edge.from, from}));
-        if (to < edge.to)
-            arrput(*edges, ((Edge){edge.at, to, edge.to}));
-    }
-}
-
-// Joins the edges that go on from one another.
-static void join_runs(Edge **edges) {
-    for (int32_t i = LENGTH(*edges) - 1; i > 0; i--)
-        for (Edge *edge = &(*edges)[i], *other = *edges; other < edge; other++)
-            if (other->at == edge->at && other->from <= edge->to && edge->from <= other->to) {
-                *other = (Edge){edge->at, MIN(edge->from, other->from), MAX(edge->to, other->to)};
-                arrdelswap(*edges, i);
-                break;
-            }
-}
-
-static inline void find_side(Edge **edges, Side side, const Rect *rects, Rect window) {
-    CLEAR(*edges);
-    window = upright(window, side);
-    for (int32_t i = 0, count = LENGTH(rects); i < count; i++) {
-        Rect rect = upright(rects[i], side);
-        Edge edge = {faces_up_axis(side) ? rect.x1 : rect.x0, MAX(rect.y0, window.y0),
-                     MIN(rect.y1, window.y1)};
-        if (edge.at <= window.x0 || edge.at >= window.x1 || edge.from >= edge.to)
-            continue;
-        int32_t first = LENGTH(*edges), outside = edge.at - !faces_up_axis(side);
-        arrput(*edges, edge);
-        for (int32_t k = 0; k < count; k++) {
-            Rect other = upright(rects[k], side);
-            if (other.x0 <= outside && outside < other.x1)
-                cut_out(edges, first, other.y0, other.y1);
+// A region less itself, moved up or down by one, leaves strips along its bottom or top edges.
+// These come whole, as pixman's tiles are as wide as they can be; so upright edges are laid flat.
+static void find_flat_edges(Boundary *boundary, Side low_side, const Rect *rects, Rect window) {
+    Region region = region_of(rects, window);
+    Rect *strips = NULL;
+    for (Side side = low_side; side <= low_side + 1; side++) {
+        bool up = faces_up_axis(side);
+        CLEAR(strips);
+        CLEAR(boundary->facing[side]);
+        region_to_tiles(region_without(&region, region_moved(&region, (Point){0, up ? -1 : 1})),
+                        &strips);
+        foreach (strip, strips) {
+            Edge edge = {up ? strip->y1 : strip->y0, strip->x0, strip->x1};
+            if (window.y0 < edge.at && edge.at < window.y1)
+                arrput(boundary->facing[side], edge);
         }
     }
-    join_runs(edges);
+    arrfree(strips);
+    pixman_region32_fini(&region);
 }
 
 void boundary_find(Boundary *boundary, const Rect *rects, Rect window) {
-    for (Side side = 0; side < SIDES; side++)
-        find_side(&boundary->facing[side], side, rects, window);
+    Rect *flipped = NULL;
+    foreach (rect, rects)
+        arrput(flipped, transposed(*rect));
+    find_flat_edges(boundary, SIDE_LEFT, flipped, transposed(window));
+    find_flat_edges(boundary, SIDE_BOTTOM, rects, window);
+    arrfree(flipped);
 }
 
 void boundary_free(Boundary *boundary) {
@@ -82,7 +67,7 @@ double boundary_length(const Boundary *boundary) {
 
 double cover_perimeter(const Rect *rects) {
     Boundary boundary = {0};
-    boundary_find(&boundary, rects, (Rect){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX});
+    boundary_find(&boundary, rects, WHOLE_PLANE);
     double length = boundary_length(&boundary);
     boundary_free(&boundary);
     return length;

@@ -1,4 +1,4 @@
-// Polygons as rectangles.
+// Polygons as rectangles, which pixman cannot do: it makes regions only of boxes and pictures.
 #ifndef FABVEIL_GEOM_POLYGON_H
 #define FABVEIL_GEOM_POLYGON_H
 

@@ -15,6 +15,8 @@ typedef struct {
     int32_t x0, y0, x1, y1;
 } Rect;
 
+#define WHOLE_PLANE ((Rect){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX})
+
 static inline Rect rect_between(Point a, Point b) {
     return (Rect){MIN(a.x, b.x), MIN(a.y, b.y), MAX(a.x, b.x), MAX(a.y, b.y)};
 }
@@ -35,6 +37,12 @@ static inline Rect rect_grown(Rect rect, int32_t by) {
 // The smallest rectangle that holds both.
 static inline Rect rect_hull(Rect a, Rect b) {
     return (Rect){MIN(a.x0, b.x0), MIN(a.y0, b.y0), MAX(a.x1, b.x1), MAX(a.y1, b.y1)};
+}
+
+// The part of `rect` within `bounds`; inverted unless the two touch.
+static inline Rect rect_within(Rect rect, Rect bounds) {
+    return (Rect){MAX(rect.x0, bounds.x0), MAX(rect.y0, bounds.y0), MIN(rect.x1, bounds.x1),
+                  MIN(rect.y1, bounds.y1)};
 }
 
 // Whether they share a point, if only on their edges.

@@ -86,9 +86,17 @@ void rect_index_free(RectIndex *index) {
     arrfree(index->entries);
 }
 
+Rect rect_index_bin_area(const RectIndex *index, int32_t bin) {
+    int64_t width = 1LL << index->shift.x, height = 1LL << index->shift.y;
+    int64_t x = index->extent.x0 + bin % index->columns * width;
+    int64_t y = index->extent.y0 + bin / index->columns * height;
+    return (Rect){(int32_t)x, (int32_t)y, (int32_t)MIN(x + width - 1, index->extent.x1),
+                  (int32_t)MIN(y + height - 1, index->extent.y1)};
+}
+
 static void refit(RectIndex *index) {
     IndexedRect *all = NULL;
-    rect_index_find(index, (Rect){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX}, &all);
+    rect_index_find(index, WHOLE_PLANE, &all);
     rect_index_free(index);
     *index = rect_index_new(all, LENGTH(all));
     arrfree(all);

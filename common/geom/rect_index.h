@@ -33,6 +33,9 @@ RectIndex rect_index_new(const IndexedRect *items, int32_t count);
 RectIndex rect_index_of(const Rect *rects);
 void rect_index_free(RectIndex *index);
 
+// The points of the extent that belong to bins[bin].
+Rect rect_index_bin_area(const RectIndex *index, int32_t bin);
+
 // Ids must differ. The bins are fitted anew whenever they have become crowded.
 void rect_index_add(RectIndex *index, IndexedRect item);
 void rect_index_remove(RectIndex *index, IndexedRect item);

@@ -1,8 +1,8 @@
-// Which rectangles are joined by touching.
+// The connectivity finder: which rectangles are joined by touching.
 #ifndef FABVEIL_GEOM_TOUCHING_H
 #define FABVEIL_GEOM_TOUCHING_H
 
-#include "geom/rect.h"
+#include "geom/rect_index.h"
 
 // Disjoint sets of the numbers below `count`, as an array of parents. Release it with free().
 int32_t *sets_new(int32_t count);
@@ -27,8 +27,11 @@ typedef struct {
     int32_t layer, owner;
 } OwnedRect;
 
-// Joins the sets of every two owners whose rectangles touch on one layer. Reorders `rects`. Takes
-// about n log n steps for a few layers, even where most of them cross each other.
+// Joins the sets of every two owners whose rectangles touch on one layer. Reorders `rects`. The
+// time is about linear for a few layers, even where most of the rectangles cross each other.
 void join_touching(OwnedRect *rects, int32_t count, int32_t *parents);
+
+// The same for one layer, with ids for owners.
+void join_touching_on_layer(IndexedRect *rects, int32_t count, int32_t *parents);
 
 #endif

@@ -46,29 +46,13 @@ static void take_signal(void *context, const LayoutShape *shape) {
         arrput(wiring->levels[layer->level], ((IndexedRect){shape->rect, shape->net}));
 }
 
-// A bin holds a few dozen shapes, for which comparing all pairs is fastest.
-static void join_by_bins(const RectIndex *index, int32_t *parents) {
-    OwnedRect *rects = NULL;
-    for (const RectBin *bin = index->bins; bin < index->bins + index->columns * index->rows;
-         bin++) {
-        arrsetlen(rects, (size_t)bin->count);
-        const IndexedRect *entries = index->entries + bin->first;
-        for (int32_t i = 0; i < LENGTH(rects); i++)
-            rects[i] = (OwnedRect){.rect = entries[i].rect, .owner = entries[i].id};
-        join_touching(rects, bin->count, parents);
-    }
-    arrfree(rects);
-}
-
 Shorts shorts_find(const Def *def, const Lef *lef) {
     SignalWiring wiring = {.lef = lef, .uses = supplies_find(def, lef)};
     shapes_of_design(def, lef, &(ShapeSink){take_signal, &wiring, SHAPES_OF_WIRING, ALL_LAYERS});
     int32_t count = LENGTH(def->nets), *parents = sets_new(count);
     for (int32_t level = 0; level < LENGTH(lef->routing); level++) {
-        RectIndex index = rect_index_new(wiring.levels[level], LENGTH(wiring.levels[level]));
+        join_touching_on_layer(wiring.levels[level], LENGTH(wiring.levels[level]), parents);
         arrfree(wiring.levels[level]);
-        join_by_bins(&index, parents);
-        rect_index_free(&index);
     }
     Shorts shorts = {0};
     bool *is_counted = NEW(bool, (size_t)count);

@@ -100,11 +100,29 @@ TEST(a_mesh_is_joined_without_visiting_each_crossing) {
     arrfree(rects);
 }
 
+// One bin would hold all but the outlier, and five billion pairs.
+TEST(a_crowd_beside_an_outlier_gets_bins_of_its_own) {
+    const int32_t side = 320, count = side * side;
+    IndexedRect *rects = NULL;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t x = 4 * (i % side), y = 4 * (i / side);
+        arrput(rects, ((IndexedRect){{x, y, x + (i % 2 ? 1 : 4), y + 1}, i}));
+    }
+    arrput(rects, ((IndexedRect){{1 << 30, 1 << 30, 1 << 30, 1 << 30}, count}));
+    int32_t *parents = sets_new(count + 1);
+    join_touching_on_layer(rects, count + 1, parents);
+    for (int32_t i = 0; i <= count; i++)
+        assert_int_equal(set_of(parents, i), i - i % 2);
+    free(parents);
+    arrfree(rects);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(straight_polygons_are_covered_exactly_even_if_they_cross_themselves),
         cmocka_unit_test(a_slanted_edge_is_covered_within_one_stair),
         cmocka_unit_test(touching_agrees_with_trying_every_pair),
+        cmocka_unit_test(a_crowd_beside_an_outlier_gets_bins_of_its_own),
         cmocka_unit_test(a_mesh_is_joined_without_visiting_each_crossing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
