@@ -4,14 +4,14 @@ CFLAGS ?= -O3 -g
 
 # Each of these names is in both Debian 12 and Debian 13.
 DEMO_PACKAGES := gcc libc6-dev make pkgconf libmsgpack-dev libarchive-dev zlib1g-dev libpng-dev \
-	libdnnl-dev libstb-dev libjansson-dev libpixman-1-dev jq
+	libdnnl-dev libstb-dev libjansson-dev libpixman-1-dev nettle-dev jq
 TEST_PACKAGES := libcmocka-dev bats time bzip2 xz-utils zstd zip mandoc groff-base python3-msgpack \
 	bsdextrautils klayout yosys glpk-utils gnuplot-nox parallel curl dpkg-dev git procps
 LINT_PACKAGES := clang-format clang-tidy libclang-rt-dev libomp-dev shellcheck mypy
 
 # msgpack-c changed its pkg-config name in version 6.
 MSGPACK = $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
-MODULES = $(MSGPACK) libarchive zlib libpng jansson pixman-1
+MODULES = $(MSGPACK) libarchive zlib libpng jansson pixman-1 nettle
 # Looked up at first use, so that `make deps all` finds what `deps` has just installed.
 once = $(eval $1 := $$(shell $2))$($1)
 INCLUDES = $(call once,INCLUDES,pkg-config --cflags $(MODULES) stb | sed 's/\(^\| \)-I/ -isystem /g')

@@ -1,9 +1,22 @@
 #include "base/random.h"
 
 #include <math.h>
+#include <nettle/sha2.h>
 
 Random random_from_seed(uint64_t seed) {
     return random_fork((Random){0}, seed);
+}
+
+Random random_from_secret(const void *bytes, size_t size) {
+    struct sha256_ctx hash;
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_init(&hash);
+    sha256_update(&hash, size, bytes);
+    sha256_digest(&hash, sizeof digest, digest);
+    Random random = {0};
+    for (size_t i = 0; i < sizeof random.key; i++)
+        random.key = random.key << 8 | digest[i];
+    return random;
 }
 
 Random random_fork(Random parent, uint64_t index) {

@@ -23,6 +23,9 @@ static inline uint64_t random_bits(Random *random) {
 
 Random random_from_seed(uint64_t seed);
 
+// A sequence that only those who have all of the bytes can foresee: its key is from their SHA-256.
+Random random_from_secret(const void *bytes, size_t size);
+
 // Independent sequences, which do not depend on how much of `parent` has been drawn.
 Random random_fork(Random parent, uint64_t index);
 Random random_fork_named(Random parent, const char *name);

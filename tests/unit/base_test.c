@@ -58,6 +58,10 @@ TEST(random_bits_are_splitmix64) {
     assert_int_equal(random_bits(&random), 0x6e789e6aa1b965f4U);
 }
 
+TEST(a_secret_gives_the_start_of_its_sha256) { // the example of FIPS 180
+    assert_int_equal(random_from_secret("abc", 3).key, 0xba7816bf8f01cfeaU);
+}
+
 static int compare_bits(const void *a, const void *b) {
     return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
@@ -189,6 +193,7 @@ int main(void) {
         cmocka_unit_test(arena_texts_are_terminated),
         cmocka_unit_test(a_size_that_overflows_is_refused),
         cmocka_unit_test(random_bits_are_splitmix64),
+        cmocka_unit_test(a_secret_gives_the_start_of_its_sha256),
         cmocka_unit_test(forks_ignore_draws_and_do_not_overlap),
         cmocka_unit_test(distributions_have_their_moments),
         cmocka_unit_test(every_permutation_is_as_likely),
