@@ -1,30 +1,46 @@
 #include "split/cut/def_nets.h"
 
-static int32_t net_of_cell_pin(const Def *def, const Lef *lef, int32_t index, const char *pin) {
-    if (index == NOT_FOUND)
+int32_t def_terminal(const Def *def, int32_t component, int32_t pin) {
+    if (pin == NOT_FOUND)
         return NOT_FOUND;
-    const DefComponent *component = &def->components[index];
-    int32_t place = names_find(&lef->macros[component->macro].pin_names, word_of(pin));
-    return place == NOT_FOUND ? NOT_FOUND : def->pin_nets[component->first_pin + place];
+    return (component == NOT_FOUND ? LENGTH(def->pin_nets) : def->components[component].first_pin) +
+           pin;
 }
 
-int32_t *def_nets_of_pins(const Def *def, const Lef *lef, const Design *design) {
-    Names components = {0}, port_nets = {0};
+static int32_t terminal_of_cell(const Def *def, const Lef *lef, int32_t component,
+                                const char *pin) {
+    if (component == NOT_FOUND)
+        return NOT_FOUND;
+    const LefMacro *macro = &lef->macros[def->components[component].macro];
+    return def_terminal(def, component, names_find(&macro->pin_names, word_of(pin)));
+}
+
+int32_t *def_terminals_of_pins(const Def *def, const Lef *lef, const Design *design) {
+    Names components = {0}, ports = {0};
     for (int32_t i = 0; i < LENGTH(def->components); i++)
         names_set(&components, def->components[i].name, i);
-    foreach (port, def->ports)
-        names_set(&port_nets, port->name, port->net);
-    int32_t *nets = NEW(int32_t, arrlenu(design->pins)), *next = nets;
+    for (int32_t i = 0; i < LENGTH(def->ports); i++)
+        names_set(&ports, def->ports[i].name, i);
+    int32_t *terminals = NEW(int32_t, arrlenu(design->pins)), *next = terminals;
     foreach (pin, design->pins) {
         if (pin->cell == NONE) {
-            *next++ = names_find(&port_nets, word_of(pin->port_name));
+            *next++ = def_terminal(def, NOT_FOUND, names_find(&ports, word_of(pin->port_name)));
         } else {
             int32_t component = names_find(&components, word_of(design->cells[pin->cell].name));
-            *next++ = net_of_cell_pin(def, lef, component, design->terminals[pin->terminal].name);
+            *next++ = terminal_of_cell(def, lef, component, design->terminals[pin->terminal].name);
         }
     }
     names_free(&components);
-    names_free(&port_nets);
+    names_free(&ports);
+    return terminals;
+}
+
+int32_t *def_nets_of_pins(const Def *def, const Lef *lef, const Design *design) {
+    int32_t *nets = def_terminals_of_pins(def, lef, design), cell_pins = LENGTH(def->pin_nets);
+    for (int32_t p = 0; p < LENGTH(design->pins); p++)
+        if (nets[p] != NOT_FOUND)
+            nets[p] =
+                nets[p] < cell_pins ? def->pin_nets[nets[p]] : def->ports[nets[p] - cell_pins].net;
     return nets;
 }
 

@@ -5,7 +5,13 @@
 #include "eda/def/def.h"
 #include "split/design/design.h"
 
-// For each of the design's pins, its net in the DEF, or NOT_FOUND. The caller frees the result.
+// One number for a pin of a component's macro, or for a port if the component is NOT_FOUND. Cells'
+// pins count as in the Def's `pin_nets`, and the ports follow.
+int32_t def_terminal(const Def *def, int32_t component, int32_t pin);
+
+// For each of the design's pins, its terminal or its net in the DEF, or NOT_FOUND. The caller frees
+// the result.
+int32_t *def_terminals_of_pins(const Def *def, const Lef *lef, const Design *design);
 int32_t *def_nets_of_pins(const Def *def, const Lef *lef, const Design *design);
 
 // Gives the key the names of all of the DEF's nets, in place of any that it has.

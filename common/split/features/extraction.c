@@ -26,23 +26,47 @@ static void write_pairs(const FeatureContext *context, const Pair *pairs, Writer
     pair_coder_free(coder);
 }
 
-void features_extract(const Design *design, PairRule rule, int32_t count, Writer *writer) {
+static FeatureContext context_new(const Design *design) {
     FeatureContext context = {.design = design,
                               .vpins = virtual_pins_new(design),
                               .timing = timing_estimate(design),
                               .cell_pins = cell_pins_new(design)};
     context.congestion = congestion_new(&context.vpins);
-    Features features = {
+    return context;
+}
+
+static void context_free(FeatureContext *context) {
+    cell_pins_free(&context->cell_pins);
+    free(context->timing);
+    congestion_free(&context->congestion);
+    virtual_pins_free(&context->vpins);
+}
+
+static Features features_but_codes(const FeatureContext *context, PairRule rule, int32_t count) {
+    return (Features){
         .pair_names = list_of(PAIR_FEATURE_NAMES, PAIR_FEATURE_COUNT),
         .pin_names = list_of(PIN_FEATURE_NAMES, PIN_FEATURE_COUNT),
-        .pairs = pairs_find(&context.vpins, rule, count),
-        .pin_values = pin_features(&context),
+        .pairs = pairs_find(&context->vpins, rule, count),
+        .pin_values = pin_features(context),
     };
+}
+
+void features_extract(const Design *design, PairRule rule, int32_t count, Writer *writer) {
+    FeatureContext context = context_new(design);
+    Features features = features_but_codes(&context, rule, count);
     features_write_pins(writer, &features);
     write_pairs(&context, features.pairs, writer);
     features_free(&features);
-    cell_pins_free(&context.cell_pins);
-    free(context.timing);
-    congestion_free(&context.congestion);
-    virtual_pins_free(&context.vpins);
+    context_free(&context);
+}
+
+Features features_compute(const Design *design, PairRule rule, int32_t count) {
+    FeatureContext context = context_new(design);
+    Features features = features_but_codes(&context, rule, count);
+    PairCoder *coder = pair_coder_new(&context, features.pairs);
+    arrsetlen(features.pair_codes, arrlenu(features.pairs) * PAIR_FEATURE_COUNT);
+    pair_coder_run(coder, (Span){0, LENGTH(features.pairs)}, features.pair_codes);
+    pair_coder_free(coder);
+    context_free(&context);
+    return features;
 }

@@ -7,4 +7,7 @@
 // Finds the design's pairs and writes them with all features.
 void features_extract(const Design *design, PairRule rule, int32_t count, Writer *writer);
 
+// The same in memory.
+Features features_compute(const Design *design, PairRule rule, int32_t count);
+
 #endif

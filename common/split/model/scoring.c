@@ -13,6 +13,15 @@ Connection *graph_candidates(Model *model, const Graph *graph) {
     return candidates;
 }
 
+Connection *graph_score(Model *model, Graph *graph) {
+    graph->evidence->is_for_one_pass = true;
+    inputs_bind(model, graph);
+    Connection *candidates = graph_candidates(model, graph);
+    calibration_apply(model, candidates);
+    graph_free(graph);
+    return candidates;
+}
+
 void split_score(Reader *reader, Writer *writer, Model *model) {
     const Architecture *architecture = architecture_of(model);
     AttackStream stream = {reader, writer,
@@ -23,12 +32,8 @@ void split_score(Reader *reader, Writer *writer, Model *model) {
         Graph graph = graph_new(&attack, architecture->is_papers);
         bool is_known = model_knows_design(model, &attack.design);
         design_free(&attack.design);
-        graph.evidence->is_for_one_pass = true;
-        inputs_bind(model, &graph);
-        Connection *candidates = graph_candidates(model, &graph);
-        calibration_apply(model, candidates);
+        Connection *candidates = graph_score(model, &graph);
         candidates_write(writer, candidates, is_known);
         arrfree(candidates);
-        graph_free(&graph);
     }
 }

@@ -7,6 +7,9 @@
 // Each sink fragment's likeliest sources, before calibration. Returns an stb_ds array.
 Connection *graph_candidates(Model *model, const Graph *graph);
 
+// The same for a new graph, and calibrated. It frees the graph.
+Connection *graph_score(Model *model, Graph *graph);
+
 // Passes a stream of designs on, with candidates in place of their pairs and images.
 void split_score(Reader *reader, Writer *writer, Model *model);
 
