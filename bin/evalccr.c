@@ -3,7 +3,7 @@
 #include "split/eval/net_selection.h"
 
 static bool json;
-static Questions questions = {.top = 5, .hit_rate = 90};
+static HitRateOptions hit_options = {.top = 5, .hit_rate = 90};
 static NetSelection selection;
 
 static const Tool TOOL = {
@@ -15,9 +15,9 @@ static const Tool TOOL = {
         (const Option[]){
             {"json", .help = "print one JSON object a line instead of a table", .flag = &json},
             {"top", "K", "report how often the truth is among the first K candidates",
-             .integer = &questions.top, .least = 1, .most = 1000000},
+             .integer = &hit_options.top, .least = 1, .most = 1000000},
             {"hit-rate", "PERCENT", "report how many candidates hold the truth this often",
-             .real = &questions.hit_rate, .least = 0, .most = 100},
+             .real = &hit_options.hit_rate, .least = 0, .most = 100},
             NET_SELECTION_OPTIONS(selection),
             {0},
         },
@@ -30,7 +30,7 @@ int main(int argc, char **argv) {
     Report report = {0};
     while (attack_next(&stream, &attack)) {
         net_selection_apply(&selection, &attack);
-        evaluate_connections(&attack, questions, &report);
+        evaluate_connections(&attack, hit_options, &report);
     }
     reader_close(stream.reader);
     report_print(&report, json);

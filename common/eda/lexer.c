@@ -103,6 +103,12 @@ Word lexer_take(Lexer *lexer) {
     return token;
 }
 
+bool lexer_at_any(const Lexer *lexer, const char *const *keywords) {
+    while (*keywords && !lexer_at(lexer, *keywords))
+        keywords++;
+    return *keywords;
+}
+
 void lexer_expect(Lexer *lexer, const char *keyword) {
     if (lexer_accept(lexer, keyword))
         return;

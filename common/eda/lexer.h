@@ -52,6 +52,9 @@ static inline bool lexer_at(const Lexer *lexer, const char *keyword) {
     return true;
 }
 
+// `keywords` ends with NULL.
+bool lexer_at_any(const Lexer *lexer, const char *const *keywords);
+
 // Takes any token; fails at the end of the file.
 Word lexer_take(Lexer *lexer);
 

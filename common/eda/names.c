@@ -78,3 +78,27 @@ void names_free(Names *names) {
     free(names->slots);
     *names = (Names){0};
 }
+
+// The character that is meant at `c`, past any backslash.
+static const char *unescaped(const char *c) {
+    return c + (c[0] == '\\' && c[1]);
+}
+
+bool name_matches(const char *pattern, const char *name, char any_one) {
+    const char *after_star = NULL, *star_end = NULL; // in the pattern, and in the name
+    while (*name) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            star_end = name;
+        } else if (*pattern == any_one || *unescaped(pattern) == *unescaped(name)) {
+            pattern = unescaped(pattern) + 1;
+            name = unescaped(name) + 1;
+        } else if (after_star) {
+            pattern = after_star;
+            name = star_end = unescaped(star_end) + 1;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}

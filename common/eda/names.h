@@ -3,6 +3,7 @@
 #ifndef FABVEIL_EDA_NAMES_H
 #define FABVEIL_EDA_NAMES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -23,6 +24,10 @@ static inline Word word_of(const char *text) {
 static inline int words_equal(Word a, Word b) {
     return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
 }
+
+// Whether a pattern fits the whole name: * stands for any characters and `any_one` for one. Unlike
+// fnmatch(), it takes brackets for themselves, as in `key[*]`, and skips the name's escapes too.
+bool name_matches(const char *pattern, const char *name, char any_one);
 
 enum { NOT_FOUND = -1 };
 

@@ -71,7 +71,7 @@ static Tensor *plain_forward(Tape *tape, const Fixture *fixture) {
     const NetLayer *layer = fixture->net.layers + 1;
     for (; layer->kind != NET_DENSE; layer++)
         images = layer->kind == NET_POOL
-                     ? nn_max_pool(tape, images, layer->size)
+                     ? max_pool(tape, images, layer->size)
                      : nn_convolve(tape, layer->name, images,
                                    (Convolution){layer->channels, RELU, {layer->size, 1}});
     Tensor *tensor = nn_flatten(tape, images);

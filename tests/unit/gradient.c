@@ -83,3 +83,10 @@ void assert_close(const float *found, const float *expected, size_t count) {
     for (size_t i = 0; i < count; i++)
         assert_true(fabsf(found[i] - expected[i]) <= 1e-4F * largest);
 }
+
+Images max_pool(Tape *tape, Images input, int32_t size) {
+    Images output;
+    Windows windows = slide_windows(tape, input, (Slide){size, size}, &output);
+    output.pixels = nn_max_windows(tape, input.pixels, windows);
+    return output;
+}

@@ -2,7 +2,7 @@
 #ifndef FABVEIL_TESTS_GRADIENT_H
 #define FABVEIL_TESTS_GRADIENT_H
 
-#include "nn/tape.h"
+#include "nn/image/pooling.h"
 
 // Runs layers on the tape and returns a loss, leaving its gradient in the last tensor.
 typedef double Objective(Tape *tape, Tensor *input);
@@ -15,5 +15,8 @@ void check_gradients(Objective *objective, int32_t rows, int32_t columns);
 
 // Fails the test unless they differ by no more than rounding, and are not all zero.
 void assert_close(const float *found, const float *expected, size_t count);
+
+// Pools over squares of `size` laid side by side; a remainder is left out.
+Images max_pool(Tape *tape, Images input, int32_t size);
 
 #endif

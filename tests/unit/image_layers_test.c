@@ -31,7 +31,7 @@ static double tiled(Tape *tape, Tensor *input) {
 }
 
 static double pooled(Tape *tape, Tensor *input) {
-    return probe_loss(nn_flatten(tape, nn_max_pool(tape, images_of(input), 3)));
+    return probe_loss(nn_flatten(tape, max_pool(tape, images_of(input), 3)));
 }
 
 static double dropped(Tape *tape, Tensor *input) {
@@ -63,7 +63,7 @@ TEST(a_small_image_gives_the_sums_and_maxima_worked_by_hand) {
     Images sums = nn_convolve(&tape, "a", input, (Convolution){1, LINEAR, {3, 2, 1}});
     assert_int_equal(sums.height * sums.width, 4);
     assert_memory_equal(sums.pixels->value, ((float[]){2, 4, 10, 612}), 4 * sizeof(float));
-    Images maxima = nn_max_pool(&tape, input, 2);
+    Images maxima = max_pool(&tape, input, 2);
     assert_int_equal(maxima.height * maxima.width, 2);
     assert_memory_equal(maxima.pixels->value, ((float[]){6, 8}), 2 * sizeof(float));
     tape_close(&tape);
@@ -206,7 +206,7 @@ static Model *after_one_pass(int threads) {
     images = nn_convolve(&tape, "tiled", images, (Convolution){16, RELU, {3, 1, 1}});
     images.pixels = nn_dropout(&tape, images.pixels, 0.5F);
     images = nn_convolve(&tape, "b", images, (Convolution){8, RELU, {3, 1, 0}});
-    probe_loss(nn_max_pool(&tape, images, 2).pixels);
+    probe_loss(max_pool(&tape, images, 2).pixels);
     tape_backward(&tape);
     tape_close(&tape);
     return model;

@@ -2,6 +2,14 @@
 #include "eda/def/def_parser.h"
 #include "eda/lef/lef_parser.h"
 
+// Whether a name holds * or % that no backslash escapes.
+static bool is_pattern(Word name) {
+    for (size_t i = 0; i < name.length; i += name.text[i] == '\\' ? 2 : 1)
+        if (name.text[i] == '*' || name.text[i] == '%')
+            return true;
+    return false;
+}
+
 // Returns the net that the pin was on before. Supply pins only tell what kind of net this is.
 static int32_t connect_pin(DefParser *parser, int32_t net, const DefComponent *component,
                            int32_t pin) {
@@ -42,7 +50,7 @@ static void connect_matching(DefParser *parser, int32_t net, Word instances, Wor
     const char *pattern = def_keep(parser, instances);
     expansion_count(parser->lexer, &parser->shapes_made, arrlen(parser->def->components) / 8);
     foreach (component, parser->def->components) {
-        if (!def_pattern_matches(pattern, component->name))
+        if (!name_matches(pattern, component->name, '%'))
             continue;
         int32_t pin = find_pin(&parser->lef->macros[component->macro], pin_name);
         if (pin != NOT_FOUND)
@@ -76,7 +84,7 @@ static void connect(DefParser *parser, int32_t net, Word instance, Word pin) {
         connect_component(parser, net, &parser->def->components[component], pin);
     else if (is_port)
         LEXER_FAIL(parser->lexer, "no PINS section above has pin '%.*s'", SHOWN(pin));
-    else if (def_is_pattern(instance))
+    else if (is_pattern(instance))
         connect_matching(parser, net, instance, pin);
     else if (!words_equal(instance, word_of("VPIN")))
         LEXER_FAIL(parser->lexer, "no COMPONENTS section above has '%.*s'", SHOWN(instance));

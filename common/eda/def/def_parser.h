@@ -72,10 +72,6 @@ void def_read_tracks(DefParser *parser);
 // so this waits for the end of the file.
 void def_read_must_join(DefParser *parser);
 
-// Whether a name holds * or % that no backslash escapes, and whether such a pattern fits a name.
-bool def_is_pattern(Word name);
-bool def_pattern_matches(const char *pattern, const char *name);
-
 // Reads the paths after ROUTED or its like. The wires are not complete before def_finish_wires().
 void def_read_paths(DefParser *parser, int32_t net, bool is_special);
 

@@ -1,22 +1,22 @@
 // LEF's LAYER. Several files may define one layer, some with a mere stub: what they say adds up.
 #include "eda/lef/lef_parser.h"
 
-static void read_type(Lexer *lexer, LefLayer *layer, LayerStatements *draft) {
+static void read_type(Lexer *lexer, LefLayer *layer, LayerStatements *stated) {
     layer->type = lexer_at(lexer, "ROUTING") ? LEF_ROUTING
                   : lexer_at(lexer, "CUT")   ? LEF_CUT
                                              : LEF_OTHER;
-    draft->has_type = true;
+    stated->has_type = true;
 }
 
-static void read_direction(const Lexer *lexer, LefLayer *layer, LayerStatements *draft) {
+static void read_direction(const Lexer *lexer, LefLayer *layer, LayerStatements *stated) {
     layer->horizontal = lexer_at(lexer, "HORIZONTAL");
-    draft->is_diagonal = lexer_at(lexer, "DIAG45") || lexer_at(lexer, "DIAG135");
-    draft->has_direction = true;
+    stated->is_diagonal = lexer_at(lexer, "DIAG45") || lexer_at(lexer, "DIAG135");
+    stated->has_direction = true;
 }
 
-static void read_pitch(Lexer *lexer, LayerStatements *draft) {
-    draft->pitch.x = lexer_size(lexer);
-    draft->pitch.y = lexer_at_number(lexer) ? lexer_size(lexer) : draft->pitch.x;
+static void read_pitch(Lexer *lexer, LayerStatements *stated) {
+    stated->pitch.x = lexer_size(lexer);
+    stated->pitch.y = lexer_at_number(lexer) ? lexer_size(lexer) : stated->pitch.x;
 }
 
 static void keep_least(int32_t *least, int32_t value) {
@@ -58,14 +58,14 @@ static void read_width_rules(Lexer text, LefLayer *layer) {
 }
 
 // One statement may hold several properties.
-static void read_properties(Lexer *lexer, LefLayer *layer, LayerStatements *draft) {
+static void read_properties(Lexer *lexer, LefLayer *layer, LayerStatements *stated) {
     while (!lexer_at(lexer, ";")) {
         if (lexer_accept(lexer, "LEF58_WIDTH") || lexer_accept(lexer, "LEF58_WIDTHTABLE") ||
             lexer_accept(lexer, "LEF58_SPANLENGTHTABLE")) {
             read_width_rules(lexer_take_string(lexer), layer);
         } else if (lexer_accept(lexer, "LEF58_TYPE") || lexer_accept(lexer, "LEF58_BACKSIDE")) {
             Lexer text = lexer_take_string(lexer);
-            draft->is_set_aside |= lexer_at(&text, "TYPE") || lexer_at(&text, "BACKSIDE");
+            stated->is_set_aside |= lexer_at(&text, "TYPE") || lexer_at(&text, "BACKSIDE");
         } else {
             lexer_take(lexer);
         }
@@ -80,19 +80,19 @@ static void skip_current_density(Lexer *lexer) {
             lexer_take(lexer);
 }
 
-static void read_statement(Lexer *lexer, LefLayer *layer, LayerStatements *draft) {
+static void read_statement(Lexer *lexer, LefLayer *layer, LayerStatements *stated) {
     if (lexer_accept(lexer, "TYPE"))
-        read_type(lexer, layer, draft);
+        read_type(lexer, layer, stated);
     else if (lexer_accept(lexer, "DIRECTION"))
-        read_direction(lexer, layer, draft);
+        read_direction(lexer, layer, stated);
     else if (lexer_accept(lexer, "PITCH"))
-        read_pitch(lexer, draft);
+        read_pitch(lexer, stated);
     else if (lexer_accept(lexer, "SPACING"))
         read_spacing(lexer, layer);
     else if (lexer_accept(lexer, "SPACINGTABLE"))
         read_spacing_table(lexer, layer);
     else if (lexer_accept(lexer, "PROPERTY"))
-        read_properties(lexer, layer, draft);
+        read_properties(lexer, layer, stated);
     else if (lexer_accept(lexer, "ACCURRENTDENSITY") || lexer_accept(lexer, "DCCURRENTDENSITY"))
         skip_current_density(lexer);
     else
@@ -121,17 +121,17 @@ static const char *conflict(const LefLayer *was, LayerStatements said, const Lef
 void lef_read_layer(LefParser *parser) {
     int32_t index = lef_take_layer(parser);
     LefLayer *layer = &parser->lef->layers[index], was = *layer;
-    LayerStatements *draft = &parser->drafts[index], said = *draft;
+    LayerStatements *stated = &parser->drafts[index], said = *stated;
     if (layer->type == LEF_UNDEFINED)
         layer->type = LEF_OTHER;
     LayerOrder *order = &arrlast(parser->orders);
     while (!lef_accept_end(parser->lexer, layer->name)) {
         order->widths += lexer_at(parser->lexer, "WIDTH") && order->widths < LEF_LAYER_LIMIT;
         lef_rules_note(&layer->rules, *parser->lexer, &parser->lef->arena);
-        read_statement(parser->lexer, layer, draft);
+        read_statement(parser->lexer, layer, stated);
     }
     layer->width = layer->wires.width;
-    const char *changed = conflict(&was, said, layer, *draft);
+    const char *changed = conflict(&was, said, layer, *stated);
     if (changed)
         LEXER_FAIL(parser->lexer,
                    "layer '%s' is defined again with another %s; give one technology", layer->name,

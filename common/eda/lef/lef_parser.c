@@ -69,22 +69,16 @@ static void defer(Lexer *lexer, Deferred **stage, void (*read)(LefParser *)) {
     skip_named_block(lexer);
 }
 
-static bool at_any(const Lexer *lexer, const char *const *keywords) {
-    while (*keywords && !lexer_at(lexer, *keywords))
-        keywords++;
-    return *keywords;
-}
-
 static void skip_other_statement(Lexer *lexer) {
     static const char *const BLOCKS[] = {"PROPERTYDEFINITIONS", "SPACING",         "IRDROP",
                                          "NOISETABLE",          "CORRECTIONTABLE", NULL};
     static const char *const NAMED_BLOCKS[] = {"SITE", "VIARULE", "ARRAY", NULL};
     static const char *const DEF_STATEMENTS[] = {"DESIGN", "DIEAREA", "COMPONENTS", "NETS", NULL};
-    if (at_any(lexer, BLOCKS))
+    if (lexer_at_any(lexer, BLOCKS))
         lexer_skip_block(lexer, lexer_take(lexer));
-    else if (at_any(lexer, NAMED_BLOCKS) && lexer_take(lexer).length)
+    else if (lexer_at_any(lexer, NAMED_BLOCKS) && lexer_take(lexer).length)
         skip_named_block(lexer);
-    else if (at_any(lexer, DEF_STATEMENTS))
+    else if (lexer_at_any(lexer, DEF_STATEMENTS))
         text_fail(lexer->input, lexer->token.text, "this file is DEF; give a LEF file here");
     else if (lexer_accept(lexer, "BEGINEXT"))
         lexer_skip_extension(lexer);

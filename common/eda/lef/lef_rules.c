@@ -144,11 +144,9 @@ static bool is_no_rule(const Lexer *lexer) {
                                            "FILLACTIVESPACING",
                                            "ACCURRENTDENSITY",
                                            "DCCURRENTDENSITY",
-                                           "CURRENTDEN"};
-    for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
-        if (lexer_at(lexer, KEYWORDS[i]))
-            return true;
-    return lexer_at_end(lexer);
+                                           "CURRENTDEN",
+                                           NULL};
+    return lexer_at_any(lexer, KEYWORDS) || lexer_at_end(lexer);
 }
 
 static void note_unknown(LefLayerRules *rules, const char *name) {

@@ -86,14 +86,14 @@ static int32_t *merge_orders(const LefParser *parser) {
     return stack;
 }
 
-static void add_routing_layer(Lef *lef, int32_t index, LayerStatements draft) {
+static void add_routing_layer(Lef *lef, int32_t index, LayerStatements stated) {
     LefLayer *layer = &lef->layers[index];
     if (LENGTH(lef->routing) == ROUTING_LAYER_LIMIT)
         fail("layer '%s' makes more routing layers than the limit of %d", layer->name,
              ROUTING_LAYER_LIMIT);
-    if (!draft.has_direction)
+    if (!stated.has_direction)
         layer->horizontal = !lef->routing || !lef->layers[arrlast(lef->routing)].horizontal;
-    if (draft.is_diagonal)
+    if (stated.is_diagonal)
         arrfree(layer->wrong_way_widths);
     arrput(lef->routing, index);
 }
@@ -102,15 +102,15 @@ static void number_layers(const LefParser *parser, const int32_t *stack) {
     Lef *lef = parser->lef;
     foreach (index, stack) {
         LefLayer *layer = &lef->layers[*index];
-        LayerStatements draft = parser->drafts[*index];
+        LayerStatements stated = parser->drafts[*index];
         layer->landing = layer->type == LEF_OTHER ? 0 : LENGTH(lef->routing); // wells lie lowest
-        if (draft.is_set_aside)
+        if (stated.is_set_aside)
             layer->type = LEF_OTHER;
         if (layer->type == LEF_ROUTING)
-            add_routing_layer(lef, *index, draft);
+            add_routing_layer(lef, *index, stated);
         if (layer->type != LEF_OTHER)
             layer->level = LENGTH(lef->routing) - 1;
-        layer->pitch = layer->horizontal ? draft.pitch.y : draft.pitch.x;
+        layer->pitch = layer->horizontal ? stated.pitch.y : stated.pitch.x;
     }
     foreach (layer, lef->layers)
         layer->landing = MAX(MIN(layer->landing, LENGTH(lef->routing) - 1), 0);
@@ -122,7 +122,7 @@ typedef struct {
 } CutUse;
 
 // A cut between two routing layers takes its level from them, wherever its file lists it.
-static void survey_via(const LefParser *parser, const LefVia *via, CutUse *uses) {
+static void note_cut_uses(const LefParser *parser, const LefVia *via, CutUse *uses) {
     int32_t bottom = ROUTING_LAYER_LIMIT, top = NOT_FOUND;
     bool reaches_aside = false;
     foreach (shape, via->shapes) {
@@ -148,7 +148,7 @@ static void set_cuts_aside(const LefParser *parser, const int32_t *stack) {
     Lef *lef = parser->lef;
     CutUse *uses = NEW(CutUse, arrlenu(lef->layers));
     foreach (via, lef->vias)
-        survey_via(parser, via, uses);
+        note_cut_uses(parser, via, uses);
     bool gap_is_served = true, is_under_aside = false;
     for (int32_t i = LENGTH(stack) - 1; i >= 0; i--) {
         LefLayer *layer = &lef->layers[stack[i]];

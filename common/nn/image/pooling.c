@@ -72,13 +72,6 @@ Tensor *nn_max_windows(Tape *tape, Tensor *input, Windows windows) {
     return pass.output;
 }
 
-Images nn_max_pool(Tape *tape, Images input, int32_t size) {
-    Images output;
-    Windows windows = slide_windows(tape, input, (Slide){size, size}, &output);
-    output.pixels = nn_max_windows(tape, input.pixels, windows);
-    return output;
-}
-
 static void flatten_backward(void *context) {
     const Pass *pass = context;
     add_values(tensor_gradient(pass->input), pass->output->gradient, tensor_size(pass->output));

@@ -4,12 +4,8 @@
 
 #include "nn/image/windows.h"
 
-// Each channel's largest value in squares of `size` laid side by side; a remainder is left out.
-// Among equal values the first takes the gradient.
-Images nn_max_pool(Tape *tape, Images input, int32_t size);
-
-// The same over any list of windows: a row of the result for each. Padding is passed over, and
-// every window has a row that is not padding.
+// Each channel's largest value in each window, as a row of the result. Among equal values the first
+// takes the gradient. Padding is passed over, and every window has a row that is not padding.
 Tensor *nn_max_windows(Tape *tape, Tensor *input, Windows windows);
 
 // A row an image: its pixels one after another.

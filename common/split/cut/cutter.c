@@ -48,11 +48,9 @@ void cutter_add_net(Cutter *cutter, const Fragment *net) {
     const Design *whole = cutter->whole;
     foreach (pin, whole->pins, net->pins) {
         add_item(cutter, ITEM_PIN, pin - whole->pins);
-        if (pin->cell == NONE)
-            add_shapes(cutter, pin->shapes, (Placement){0});
-        else
-            add_shapes(cutter, whole->terminals[pin->terminal].shapes,
-                       cell_placement(whole, &whole->cells[pin->cell]));
+        Placement placement;
+        Span shapes = pin_shapes(whole, pin, &placement);
+        add_shapes(cutter, shapes, placement);
     }
     foreach (wire, whole->wires, net->wires) {
         add_item(cutter, ITEM_WIRE, wire - whole->wires);

@@ -9,58 +9,56 @@
 typedef struct {
     OwnedRect *rects;
     Point *ends;
-} Probes;
+} EndSearch;
 
-static void add_end(Probes *probes, Point at) {
-    arrput(probes->ends, at);
-    arrput(probes->rects, ((OwnedRect){rect_between(at, at), .owner = LENGTH(probes->ends)}));
+static void add_end(EndSearch *search, Point at) {
+    arrput(search->ends, at);
+    arrput(search->rects, ((OwnedRect){rect_between(at, at), .owner = LENGTH(search->ends)}));
 }
 
-static void add_wire(Probes *probes, Rect line) {
-    add_end(probes, (Point){line.x0, line.y0});
-    add_end(probes, (Point){line.x1, line.y1});
+static void add_wire(EndSearch *search, Rect line) {
+    add_end(search, (Point){line.x0, line.y0});
+    add_end(search, (Point){line.x1, line.y1});
     int32_t dx = line.x0 < line.x1, dy = line.y0 < line.y1;
     Rect inner = {line.x0 + dx, line.y0 + dy, line.x1 - dx, line.y1 - dy};
     if (inner.x0 <= inner.x1 && inner.y0 <= inner.y1)
-        arrput(probes->rects, (OwnedRect){inner});
+        arrput(search->rects, (OwnedRect){inner});
 }
 
-static void add_pin(Probes *probes, const Design *design, const Pin *pin) {
-    bool is_port = pin->cell == NONE;
-    Span shapes = is_port ? pin->shapes : design->terminals[pin->terminal].shapes;
-    Placement placement =
-        is_port ? (Placement){0} : cell_placement(design, &design->cells[pin->cell]);
+static void add_pin(EndSearch *search, const Design *design, const Pin *pin) {
+    Placement placement;
+    Span shapes = pin_shapes(design, pin, &placement);
     int32_t reach = design->layers[design->split].width / 2;
     foreach (patch, design->patches, shapes)
         if (patch->layer == design->split)
-            arrput(probes->rects,
+            arrput(search->rects,
                    (OwnedRect){rect_grown(rect_placed(patch->rect, placement), reach)});
 }
 
 // Returns an stb_ds array.
 static Point *loose_ends(const Design *design, const Fragment *fragment) {
-    Probes probes = {0};
+    EndSearch search = {0};
     foreach (wire, design->wires, fragment->wires)
         if (wire->layer == design->split)
-            add_wire(&probes, wire->line);
+            add_wire(&search, wire->line);
     foreach (via, design->vias, fragment->vias)
         if (via->layer == design->split - 1)
-            add_end(&probes, via->at);
+            add_end(&search, via->at);
     foreach (pin, design->pins, fragment->pins)
-        add_pin(&probes, design, pin);
-    int32_t owners = LENGTH(probes.ends) + 1;
+        add_pin(&search, design, pin);
+    int32_t owners = LENGTH(search.ends) + 1;
     int32_t *parents = sets_new(owners), *sizes = NEW(int32_t, (size_t)owners);
-    join_touching(probes.rects, LENGTH(probes.rects), parents);
+    join_touching(search.rects, LENGTH(search.rects), parents);
     for (int32_t i = 0; i < owners; i++)
         sizes[set_of(parents, i)]++;
     Point *loose = NULL;
     for (int32_t i = 1; i < owners; i++)
         if (sizes[i] == 1)
-            arrput(loose, probes.ends[i - 1]);
+            arrput(loose, search.ends[i - 1]);
     free(parents);
     free(sizes);
-    arrfree(probes.rects);
-    arrfree(probes.ends);
+    arrfree(search.rects);
+    arrfree(search.ends);
     return loose;
 }
 
@@ -121,9 +119,9 @@ static bool has_cut_wires(const Design *whole, const Design *design, const Answe
     foreach (net, whole->fragments) {
         if (!lacks_partner(whole, net))
             continue;
-        Design kept = *whole;
-        kept.split = design->split;
-        Point *loose = loose_ends(&kept, net);
+        Design feol = *whole;
+        feol.split = design->split;
+        Point *loose = loose_ends(&feol, net);
         cut[driver_count(whole, net) > 0] += loose || design->split == 0;
         arrfree(loose);
     }

@@ -30,10 +30,8 @@ static int32_t usual_via_kind(Design *whole, int32_t layer) {
 
 // The pin's highest metal, as placed. Its layer is UINT8_MAX if it has none.
 static Patch landing_of(const Design *whole, const Pin *pin) {
-    bool is_port = pin->cell == NONE;
-    Span shapes = is_port ? pin->shapes : whole->terminals[pin->terminal].shapes;
-    Placement placement =
-        is_port ? (Placement){0} : cell_placement(whole, &whole->cells[pin->cell]);
+    Placement placement;
+    Span shapes = pin_shapes(whole, pin, &placement);
     Patch landing = {.layer = UINT8_MAX};
     foreach (patch, whole->patches, shapes)
         if (!patch->is_cut && (landing.layer == UINT8_MAX || patch->layer > landing.layer))

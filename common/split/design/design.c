@@ -25,6 +25,12 @@ Placement cell_placement(const Design *design, const Instance *cell) {
                                (Point){cell->box.x0, cell->box.y0});
 }
 
+Span pin_shapes(const Design *design, const Pin *pin, Placement *placement) {
+    bool is_port = pin->cell == NONE;
+    *placement = is_port ? (Placement){0} : cell_placement(design, &design->cells[pin->cell]);
+    return is_port ? pin->shapes : design->terminals[pin->terminal].shapes;
+}
+
 Pin cell_pin(const Design *design, int32_t cell, int32_t terminal) {
     const Terminal *kind = &design->terminals[terminal];
     Rect box = rect_placed(patches_hull(design->patches, kind->shapes),

@@ -245,6 +245,9 @@ Rect patches_hull(const Patch *patches, Span span);
 // Takes the shapes of a cell's terminals to their place.
 Placement cell_placement(const Design *design, const Instance *cell);
 
+// The patches of a port or of a cell's terminal, and what takes them to their place.
+Span pin_shapes(const Design *design, const Pin *pin, Placement *placement);
+
 // The Pin, of no fragment yet, that a cell's terminal makes.
 Pin cell_pin(const Design *design, int32_t cell, int32_t terminal);
 

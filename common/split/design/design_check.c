@@ -15,7 +15,7 @@ static bool is_length(int32_t length, int32_t least) {
     return length >= least && length <= DESIGN_COORDINATE_LIMIT;
 }
 
-bool rect_is_within_limits(Rect rect) {
+static bool rect_is_within_limits(Rect rect) {
     return -DESIGN_COORDINATE_LIMIT <= MIN(rect.x0, rect.y0) && rect.x0 <= rect.x1 &&
            rect.y0 <= rect.y1 && MAX(rect.x1, rect.y1) <= DESIGN_COORDINATE_LIMIT;
 }
@@ -80,7 +80,7 @@ static bool span_follows(Span span, Span before, int32_t length, bool is_last) {
            (!is_last || span.first + span.count == length);
 }
 
-static bool are_kept(const Design *design, Span patches) {
+static bool are_in_feol(const Design *design, Span patches) {
     if (!IS_SPAN(patches, design->patches))
         return false;
     foreach (patch, design->patches, patches)
@@ -99,7 +99,8 @@ static bool fragment_is_sound(const Design *design, int32_t row) {
            span_follows(fragment->virtual_pins, before.virtual_pins, LENGTH(design->virtual_pins),
                         is_last) &&
            fragment->patches.first >= before.patches.first + before.patches.count &&
-           are_kept(design, fragment->patches) && fragment->kind == fragment_kind(design, fragment);
+           are_in_feol(design, fragment->patches) &&
+           fragment->kind == fragment_kind(design, fragment);
 }
 
 static bool pin_is_sound(const Design *design, int32_t row) {
@@ -120,20 +121,20 @@ static bool wire_is_sound(const Design *design, int32_t row) {
 }
 
 static bool via_kind_is_sound(const Design *design, int32_t row) {
-    return are_kept(design, design->via_kinds[row].shapes);
+    return are_in_feol(design, design->via_kinds[row].shapes);
 }
 
-static bool is_kept_via(const Design *design, const Via *via) {
+static bool is_feol_via(const Design *design, const Via *via) {
     return point_is_within_limits(via->at) && via->layer < design->split &&
            IS_INDEX(via->kind, design->via_kinds);
 }
 
 static bool via_is_sound(const Design *design, int32_t row) {
-    return is_kept_via(design, &design->vias[row]);
+    return is_feol_via(design, &design->vias[row]);
 }
 
 static bool supply_via_is_sound(const Design *design, int32_t row) {
-    return is_kept_via(design, &design->supply_vias[row]);
+    return is_feol_via(design, &design->supply_vias[row]);
 }
 
 static bool virtual_pin_is_sound(const Design *design, int32_t row) {
@@ -146,7 +147,7 @@ static bool virtual_pin_is_sound(const Design *design, int32_t row) {
 
 static bool supply_is_sound(const Design *design, int32_t row) {
     const Supply *supply = &design->supplies[row];
-    return IS_SPAN(supply->port_shapes, design->patches) && are_kept(design, supply->patches) &&
+    return IS_SPAN(supply->port_shapes, design->patches) && are_in_feol(design, supply->patches) &&
            IS_SPAN(supply->vias, design->supply_vias);
 }
 

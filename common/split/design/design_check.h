@@ -16,6 +16,4 @@ InvalidRow answer_key_invalid_row(const Design *design, const AnswerKey *key);
 // What a fragment's pins and virtual pins make it.
 FragmentKind fragment_kind(const Design *design, const Fragment *fragment);
 
-bool rect_is_within_limits(Rect rect);
-
 #endif

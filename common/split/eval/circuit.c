@@ -56,80 +56,83 @@ static Function function_of(Scope *scope, const Terminal *terminal) {
 }
 
 // Returns how many states the master has.
-static int32_t add_functions(Parts *parts, const Master *master) {
-    const Terminal *terminals = parts->design->terminals;
+static int32_t add_functions(SignalTable *table, const Master *master) {
+    const Terminal *terminals = table->design->terminals;
     Scope scope = {master};
     for (int32_t i = 0; i < master->terminal_count; i++)
         names_set(&scope.terminals, terminals[master->first_terminal + i].name, i);
     foreach (terminal, terminals, master_terminals(master))
-        parts->functions[terminal - terminals] = function_of(&scope, terminal);
+        table->functions[terminal - terminals] = function_of(&scope, terminal);
     names_free(&scope.terminals);
     names_free(&scope.states);
     arena_free(&scope.arena);
     return scope.state_count;
 }
 
-Parts parts_of(const Design *design) {
-    Parts parts = {design, cell_connections_new(design), NEW(Function, arrlenu(design->terminals)),
-                   NEW(int32_t, arrlenu(design->cells))};
+SignalTable signal_table_new(const Design *design) {
+    SignalTable table = {.design = design,
+                         .connections = cell_connections_new(design),
+                         .functions = NEW(Function, arrlenu(design->terminals)),
+                         .first_states = NEW(int32_t, arrlenu(design->cells))};
     int32_t *state_counts = NEW(int32_t, arrlenu(design->masters));
     foreach (master, design->masters)
-        state_counts[master - design->masters] = add_functions(&parts, master);
-    parts.first_fragment = parts.first_state = LENGTH(parts.connections.fragments);
+        state_counts[master - design->masters] = add_functions(&table, master);
+    table.first_fragment = table.first_state = LENGTH(table.connections.fragments);
     foreach (cell, design->cells) {
-        parts.first_states[cell - design->cells] = parts.first_fragment;
-        parts.first_fragment += 2 * state_counts[cell->master];
+        table.first_states[cell - design->cells] = table.first_fragment;
+        table.first_fragment += 2 * state_counts[cell->master];
     }
     free(state_counts);
-    parts.first_net = parts.first_fragment + LENGTH(design->fragments);
-    parts.low = parts.first_net + LENGTH(design->fragments);
-    parts.high = parts.low + 1;
-    parts.signal_count = parts.high + 1;
-    return parts;
+    table.first_net = table.first_fragment + LENGTH(design->fragments);
+    table.low = table.first_net + LENGTH(design->fragments);
+    table.high = table.low + 1;
+    table.signal_count = table.high + 1;
+    return table;
 }
 
-void parts_free(Parts *parts) {
-    foreach (function, parts->functions, SPAN_SINCE(parts->design->terminals, 0)) {
+void signal_table_free(SignalTable *table) {
+    foreach (function, table->functions, SPAN_SINCE(table->design->terminals, 0)) {
         logic_free(&function->logic);
         arrfree(function->variables);
     }
-    free(parts->functions);
-    free(parts->first_states);
-    cell_connections_free(&parts->connections);
+    free(table->functions);
+    free(table->first_states);
+    cell_connections_free(&table->connections);
 }
 
-int32_t parts_signal_from(const Parts *parts, int32_t fragment) {
-    const Design *design = parts->design;
+int32_t signal_from_driver(const SignalTable *table, int32_t fragment) {
+    const Design *design = table->design;
     int32_t driver = fragment_driver(design, fragment);
     if (driver == NONE || design->pins[driver].cell == NONE)
-        return parts->first_fragment + fragment;
-    return cell_terminal_index(design, &parts->connections, design->pins[driver].cell,
+        return table->first_fragment + fragment;
+    return cell_terminal_index(design, &table->connections, design->pins[driver].cell,
                                design->pins[driver].terminal);
 }
 
-static int32_t signal_of(const Parts *parts, const int32_t *signals, int32_t cell,
+static int32_t signal_of(const SignalTable *table, const int32_t *signals, int32_t cell,
                          int32_t variable) {
     if (variable < 0)
-        return parts->first_states[cell] - 1 - variable;
-    int32_t terminal = parts->connections.first[cell] + variable,
-            fragment = parts->connections.fragments[terminal];
+        return table->first_states[cell] - 1 - variable;
+    int32_t terminal = table->connections.first[cell] + variable,
+            fragment = table->connections.fragments[terminal];
     if (fragment >= 0)
         return signals[fragment];
     if (fragment == TERMINAL_OPEN)
         return terminal;
-    return fragment == TERMINAL_HIGH ? parts->high : parts->low;
+    return fragment == TERMINAL_HIGH ? table->high : table->low;
 }
 
-static void add_gates(Circuit *circuit, const Parts *parts, const int32_t *signals, int32_t cell) {
-    const Master *master = &parts->design->masters[parts->design->cells[cell].master];
+static void add_gates(Circuit *circuit, const SignalTable *table, const int32_t *signals,
+                      int32_t cell) {
+    const Master *master = &table->design->masters[table->design->cells[cell].master];
     for (int32_t i = 0; i < master->terminal_count; i++) {
-        const Function *function = &parts->functions[master->first_terminal + i];
+        const Function *function = &table->functions[master->first_terminal + i];
         if (!function->logic.steps)
             continue;
         int32_t first = LENGTH(circuit->inputs);
         foreach (variable, function->variables)
-            arrput(circuit->inputs, signal_of(parts, signals, cell, *variable));
-        arrput(circuit->gates, ((Gate){&function->logic, parts->connections.first[cell] + i,
+            arrput(circuit->inputs, signal_of(table, signals, cell, *variable));
+        arrput(circuit->gates, ((Gate){&function->logic, table->connections.first[cell] + i,
                                        SPAN_SINCE(circuit->inputs, first)}));
         circuit->most_inputs = MAX(circuit->most_inputs, LENGTH(function->variables));
     }
@@ -138,8 +141,7 @@ static void add_gates(Circuit *circuit, const Parts *parts, const int32_t *signa
 // A depth-first search with a stack of its own, since a chain of gates may be a million long.
 typedef struct {
     Circuit *circuit;
-    int32_t
-        *gate_of; // for each signal, one more than the gate that computes it, until that is placed
+    int32_t *gate_of; // for each signal, one more than its gate, until that is placed
     int32_t *visited; // for each gate: 0, or one more than the inputs done
     int32_t *stack;
     Gate *sorted;
@@ -183,11 +185,11 @@ static void sort_gates(Circuit *circuit, int32_t signal_count) {
     free(sorter.visited);
 }
 
-Circuit circuit_wire(const Parts *parts, const int32_t *signals) {
+Circuit circuit_wire(const SignalTable *table, const int32_t *signals) {
     Circuit circuit = {0};
-    for (int32_t cell = 0; cell < LENGTH(parts->design->cells); cell++)
-        add_gates(&circuit, parts, signals, cell);
-    sort_gates(&circuit, parts->signal_count);
+    for (int32_t cell = 0; cell < LENGTH(table->design->cells); cell++)
+        add_gates(&circuit, table, signals, cell);
+    sort_gates(&circuit, table->signal_count);
     return circuit;
 }
 
@@ -196,13 +198,13 @@ void circuit_free(Circuit *circuit) {
     arrfree(circuit->inputs);
 }
 
-void parts_draw(const Parts *parts, Random random, uint64_t *values) {
-    for (int32_t signal = 0; signal < parts->low; signal++)
+void signals_randomise(const SignalTable *table, Random random, uint64_t *values) {
+    for (int32_t signal = 0; signal < table->low; signal++)
         values[signal] = random_bits(&random);
-    for (int32_t state = parts->first_state; state < parts->first_fragment; state += 2)
+    for (int32_t state = table->first_state; state < table->first_fragment; state += 2)
         values[state + 1] = ~values[state];
-    values[parts->low] = 0;
-    values[parts->high] = UINT64_MAX;
+    values[table->low] = 0;
+    values[table->high] = UINT64_MAX;
 }
 
 void circuit_run(const Circuit *circuit, uint64_t *values, uint64_t *scratch) {

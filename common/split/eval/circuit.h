@@ -22,13 +22,13 @@ typedef struct {
     Function *functions;   // for each terminal
     int32_t *first_states; // for each cell, a signal
     int32_t first_state, first_fragment, first_net, low, high, signal_count;
-} Parts;
+} SignalTable;
 
-Parts parts_of(const Design *design);
-void parts_free(Parts *parts);
+SignalTable signal_table_new(const Design *design);
+void signal_table_free(SignalTable *table);
 
 // The signal that a fragment's driver gives; a random one if it holds no cell's output.
-int32_t parts_signal_from(const Parts *parts, int32_t fragment);
+int32_t signal_from_driver(const SignalTable *table, int32_t fragment);
 
 typedef struct {
     const Logic *logic;
@@ -44,11 +44,11 @@ typedef struct {
 } Circuit;
 
 // `signals` says what each fragment carries.
-Circuit circuit_wire(const Parts *parts, const int32_t *signals);
+Circuit circuit_wire(const SignalTable *table, const int32_t *signals);
 void circuit_free(Circuit *circuit);
 
 // Fills `values` with a pattern for each signal, as if there were no gate.
-void parts_draw(const Parts *parts, Random random, uint64_t *values);
+void signals_randomise(const SignalTable *table, Random random, uint64_t *values);
 
 // `scratch` has room for the circuit's most inputs.
 void circuit_run(const Circuit *circuit, uint64_t *values, uint64_t *scratch);

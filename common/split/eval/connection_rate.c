@@ -13,6 +13,7 @@ typedef struct {
     int64_t sink_fragments, source_fragments;
     int64_t right, nearest_right, covered;
     int64_t *hits_at_rank; // an stb_ds array, as long as the longest list
+    double *hit_rates;     // likewise: in percent, at each rank or before it
 } Tally;
 
 static bool is_scored(const Attack *attack, int32_t fragment) {
@@ -64,21 +65,18 @@ static void count_hits(const Attack *attack, Tally *tally) {
         if (rank < count || is_right(attack, (Connection){f, chosen[f]}))
             tally->covered += pins;
     }
+    int64_t hits = 0;
+    foreach (at_rank, tally->hits_at_rank)
+        arrput(tally->hit_rates, percent((double)(hits += *at_rank), (double)tally->cut));
     free(chosen);
     free(first);
-}
-
-static double hit_rate_within(const Tally *tally, int32_t length) {
-    int64_t hits = 0;
-    for (int32_t rank = 0; rank < MIN(length, LENGTH(tally->hits_at_rank)); rank++)
-        hits += tally->hits_at_rank[rank];
-    return percent((double)hits, (double)tally->cut);
 }
 
 // NaN if longer lists than the attack has made could hold more.
 static double hit_rate_of_top(const Design *design, const Tally *tally, int32_t top) {
     int32_t longest = LENGTH(tally->hits_at_rank);
-    double rate = hit_rate_within(tally, top);
+    double rate =
+        longest ? tally->hit_rates[MIN(top, longest) - 1] : percent(0, (double)tally->cut);
     if (top <= longest || !(rate < 100))
         return rate;
     note("%s: no sink has more than %d candidates, so there is no top %d; raise --count of "
@@ -87,22 +85,11 @@ static double hit_rate_of_top(const Design *design, const Tally *tally, int32_t 
     return NAN;
 }
 
-static void report_hit_rates(Report *report, const Tally *tally) {
-    double *rates = NULL, hits = 0;
-    foreach (at_rank, tally->hits_at_rank)
-        arrput(rates, percent(hits += (double)*at_rank, (double)tally->cut));
-    report_reals(report, "hit_rates", rates, arrlenu(rates));
-    arrfree(rates);
-}
-
 // NONE if no length of list reaches the rate.
 static int32_t length_for(const Tally *tally, double hit_rate) {
-    int64_t hits = 0;
-    for (int32_t rank = 0; rank < LENGTH(tally->hits_at_rank); rank++) {
-        hits += tally->hits_at_rank[rank];
-        if (percent((double)hits, (double)tally->cut) >= hit_rate)
+    for (int32_t rank = 0; rank < LENGTH(tally->hit_rates); rank++)
+        if (tally->hit_rates[rank] >= hit_rate)
             return rank + 1;
-    }
     return NONE;
 }
 
@@ -131,7 +118,7 @@ static Tally tally_of(const Attack *attack) {
     return tally;
 }
 
-void evaluate_connections(const Attack *attack, Questions questions, Report *report) {
+void evaluate_connections(const Attack *attack, HitRateOptions hit_options, Report *report) {
     const Design *design = &attack->design;
     Tally tally = tally_of(attack);
     double cut = (double)tally.cut;
@@ -145,12 +132,12 @@ void evaluate_connections(const Attack *attack, Questions questions, Report *rep
     report_real(report, "ccr", "CCR", percent((double)tally.right, cut));
     report_real(report, "nearest_ccr", "nearest", percent((double)tally.nearest_right, cut));
     report_real(report, "coverage", "coverage", percent((double)tally.covered, cut));
-    report_count(report, "top_k", NULL, questions.top);
-    report_real(report, "top_k_hit_rate", arena_format(&arena, "top %d", questions.top),
-                hit_rate_of_top(design, &tally, questions.top));
-    report_real(report, "list_hit_rate", NULL, questions.hit_rate);
-    report_count(report, "list_size", arena_format(&arena, "for %g%%", questions.hit_rate),
-                 length_for(&tally, questions.hit_rate));
+    report_count(report, "top_k", NULL, hit_options.top);
+    report_real(report, "top_k_hit_rate", arena_format(&arena, "top %d", hit_options.top),
+                hit_rate_of_top(design, &tally, hit_options.top));
+    report_real(report, "list_hit_rate", NULL, hit_options.hit_rate);
+    report_count(report, "list_size", arena_format(&arena, "for %g%%", hit_options.hit_rate),
+                 length_for(&tally, hit_options.hit_rate));
     report_real(report, "netlist_recovered", "netlist",
                 percent((double)(tally.seen + tally.right), (double)tally.seen + cut));
     report_real(report, "calibration_error", "cal. error", calibration_error(attack));
@@ -159,9 +146,10 @@ void evaluate_connections(const Attack *attack, Questions questions, Report *rep
         report_count(report, arena_format(&arena, "%s_nets", net_fault_name(fault)), NULL,
                      attack->key.is_selected ? NONE : attack->key.unscored[fault]);
     report_flag(report, "trained_on_design", NULL, attack->trained_on_it);
-    report_hit_rates(report, &tally);
+    report_reals(report, "hit_rates", tally.hit_rates, arrlenu(tally.hit_rates));
     if (attack->trained_on_it)
         note("%s: the model was trained on this layout, so these figures flatter it", design->name);
     arena_free(&arena);
     arrfree(tally.hits_at_rank);
+    arrfree(tally.hit_rates);
 }

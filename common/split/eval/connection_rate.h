@@ -8,9 +8,9 @@
 typedef struct {
     int top;         // the length of list whose hit rate is reported
     double hit_rate; // in percent: the rate whose length of list is reported
-} Questions;
+} HitRateOptions;
 
 // Adds the design's row of figures; evalccr(1) defines them.
-void evaluate_connections(const Attack *attack, Questions questions, Report *report);
+void evaluate_connections(const Attack *attack, HitRateOptions hit_options, Report *report);
 
 #endif

@@ -120,7 +120,12 @@ Picture die_map(const Attack *attack, int32_t size) {
     Panel panels[PANELS];
     for (int i = 0; i < PANELS; i++) {
         Point corner = {MARGIN + i * stride, MARGIN};
-        panels[i] = (Panel){&picture, die, scale, line_opacity(attack), corner, LINE_COLOURS[i]};
+        panels[i] = (Panel){.picture = &picture,
+                            .die = die,
+                            .scale = scale,
+                            .opacity = line_opacity(attack),
+                            .corner = corner,
+                            .colour = LINE_COLOURS[i]};
         draw_cells(&panels[i], design);
     }
     draw_connections(panels, attack);

@@ -1,29 +1,5 @@
 #include "split/eval/net_selection.h"
 
-// Unlike fnmatch(), it takes brackets for themselves, as in the bus `key[*]`, and skips the escapes
-// of both sides.
-static bool matches(const char *pattern, const char *name) {
-    const char *after_star = NULL, *resume = NULL;
-    for (;;) {
-        pattern += strspn(pattern, "\\");
-        name += strspn(name, "\\");
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            resume = name;
-        } else if (!*name) {
-            return !*pattern;
-        } else if (*pattern == '?' || *pattern == *name) {
-            pattern++;
-            name++;
-        } else if (after_star) {
-            pattern = after_star;
-            name = ++resume;
-        } else {
-            return false;
-        }
-    }
-}
-
 static void select_net(AnswerKey *key, const NetKey *net) {
     if (net->net != NONE)
         key->is_selected[net->net] = true;
@@ -32,7 +8,7 @@ static void select_net(AnswerKey *key, const NetKey *net) {
 static void select_matching(Attack *attack, const char *pattern) {
     bool is_found = false;
     foreach (net, attack->key.nets)
-        if (matches(pattern, net->name)) {
+        if (name_matches(pattern, net->name, '?')) {
             select_net(&attack->key, net);
             is_found = true;
         }

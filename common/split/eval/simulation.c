@@ -8,7 +8,7 @@ enum { WORD_BITS = 64 };
 typedef enum { TRUE_WIRING, RECOVERED_WIRING, WIRINGS } Wiring;
 
 typedef struct {
-    Parts parts;
+    SignalTable table;
     int32_t *signals[WIRINGS]; // for each fragment
     Circuit circuits[WIRINGS];
     int32_t *observed; // for each output, its fragment
@@ -18,22 +18,22 @@ typedef struct {
     int64_t bits, patterns;
 } Errors;
 
-static bool has_unknown_output(const Parts *parts, const Master *master) {
-    const Terminal *terminals = parts->design->terminals;
+static bool has_unknown_output(const SignalTable *table, const Master *master) {
+    const Terminal *terminals = table->design->terminals;
     foreach (terminal, terminals, master_terminals(master))
-        if (terminal->is_output && !parts->functions[terminal - terminals].logic.steps)
+        if (terminal->is_output && !table->functions[terminal - terminals].logic.steps)
             return true;
     return false;
 }
 
-static void check_functions(const Parts *parts) {
-    const Design *design = parts->design;
+static void check_functions(const SignalTable *table) {
+    const Design *design = table->design;
     const Master *example = NULL;
     int32_t unknown = 0, known = 0;
-    foreach (function, parts->functions, SPAN_SINCE(design->terminals, 0))
+    foreach (function, table->functions, SPAN_SINCE(design->terminals, 0))
         known += function->logic.steps != NULL;
     foreach (master, design->masters)
-        if (!master->sequential && has_unknown_output(parts, master)) {
+        if (!master->sequential && has_unknown_output(table, master)) {
             example = master;
             unknown++;
         }
@@ -47,11 +47,11 @@ static void check_functions(const Parts *parts) {
 }
 
 // Output ports, and the data inputs of the cells at which the circuit is cut.
-static int32_t *observed_fragments(const Parts *parts, const AnswerKey *key) {
-    const Design *design = parts->design;
+static int32_t *observed_fragments(const SignalTable *table, const AnswerKey *key) {
+    const Design *design = table->design;
     bool *is_cut = NEW(bool, arrlenu(design->masters));
     foreach (master, design->masters)
-        is_cut[master - design->masters] = master->sequential || has_unknown_output(parts, master);
+        is_cut[master - design->masters] = master->sequential || has_unknown_output(table, master);
     int32_t *observed = NULL;
     foreach (pin, design->pins)
         if (!pin->drives && key->fragments[pin->fragment].source != NONE &&
@@ -69,23 +69,23 @@ static void assign_signals(Bench *bench, const Attack *attack) {
     int32_t *chosen = choices_drivers(&attack->design, attack->choices);
     int32_t *own = NEW(int32_t, count);
     int32_t *truth = bench->signals[TRUE_WIRING] = NEW(int32_t, count);
-    int32_t *guess = bench->signals[RECOVERED_WIRING] = NEW(int32_t, count);
+    int32_t *recovered = bench->signals[RECOVERED_WIRING] = NEW(int32_t, count);
     for (size_t i = 0; i < count; i++)
-        own[i] = parts_signal_from(&bench->parts, (int32_t)i);
+        own[i] = signal_from_driver(&bench->table, (int32_t)i);
     for (size_t i = 0; i < count; i++) {
         FragmentKey key = attack->key.fragments[i];
         if (key.source == NONE) {
-            truth[i] = guess[i] = bench->parts.first_net + key.net;
+            truth[i] = recovered[i] = bench->table.first_net + key.net;
         } else if (!key_selects(&attack->key, (int32_t)i)) {
-            truth[i] = guess[i] = own[key.source];
+            truth[i] = recovered[i] = own[key.source];
         } else {
             truth[i] = own[key.source];
-            guess[i] = chosen[i] == NONE ? own[i] : own[chosen[i]];
+            recovered[i] = chosen[i] == NONE ? own[i] : own[chosen[i]];
         }
     }
     foreach (tie, attack->key.ties)
-        truth[tie->fragment] = guess[tie->fragment] =
-            tie->is_ground ? bench->parts.low : bench->parts.high;
+        truth[tie->fragment] = recovered[tie->fragment] =
+            tie->is_ground ? bench->table.low : bench->table.high;
     free(chosen);
     free(own);
 }
@@ -105,14 +105,15 @@ static Errors compare_outputs(const Bench *bench, uint64_t *const *values, int32
 
 static Errors count_errors(const Bench *bench, int32_t patterns, Random random) {
     int64_t bits = 0, wrong_patterns = 0;
-    size_t count = (size_t)bench->parts.signal_count;
+    size_t count = (size_t)bench->table.signal_count;
 #pragma omp parallel reduction(+ : bits, wrong_patterns)
     {
         uint64_t *values[WIRINGS] = {NEW(uint64_t, count), NEW(uint64_t, count)};
         uint64_t *scratch = NEW(uint64_t, (size_t)bench->circuits->most_inputs);
 #pragma omp for
         for (int32_t first = 0; first < patterns; first += WORD_BITS) {
-            parts_draw(&bench->parts, random_fork(random, (uint64_t)first), values[TRUE_WIRING]);
+            signals_randomise(&bench->table, random_fork(random, (uint64_t)first),
+                              values[TRUE_WIRING]);
             memcpy(values[RECOVERED_WIRING], values[TRUE_WIRING], count * sizeof(uint64_t));
             for (Wiring wiring = 0; wiring < WIRINGS; wiring++)
                 circuit_run(&bench->circuits[wiring], values[wiring], scratch);
@@ -129,12 +130,12 @@ static Errors count_errors(const Bench *bench, int32_t patterns, Random random) 
 
 void evaluate_function(const Attack *attack, int32_t patterns, uint64_t seed, Report *report) {
     const Design *design = &attack->design;
-    Bench bench = {parts_of(design)};
-    check_functions(&bench.parts);
-    bench.observed = observed_fragments(&bench.parts, &attack->key);
+    Bench bench = {signal_table_new(design)};
+    check_functions(&bench.table);
+    bench.observed = observed_fragments(&bench.table, &attack->key);
     assign_signals(&bench, attack);
     for (Wiring wiring = 0; wiring < WIRINGS; wiring++)
-        bench.circuits[wiring] = circuit_wire(&bench.parts, bench.signals[wiring]);
+        bench.circuits[wiring] = circuit_wire(&bench.table, bench.signals[wiring]);
     Errors errors = count_errors(&bench, patterns, random_from_seed(seed));
     int32_t outputs = LENGTH(bench.observed);
     report_start_row(report);
@@ -152,5 +153,5 @@ void evaluate_function(const Attack *attack, int32_t patterns, uint64_t seed, Re
         free(bench.signals[wiring]);
     }
     arrfree(bench.observed);
-    parts_free(&bench.parts);
+    signal_table_free(&bench.table);
 }

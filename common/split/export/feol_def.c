@@ -40,7 +40,7 @@ static Rect square(int32_t width, int32_t grid) {
     return rect_grown((Rect){0}, MAX(width / 2 / grid, 1) * grid);
 }
 
-// The real via's upper half is withheld, so each gets the plainest one.
+// The real via's upper half is in the BEOL, so each gets the plainest one.
 static void write_vias(const FeolWriter *writer) {
     const Design *design = writer->design;
     uint8_t split = (uint8_t)design->split;
