@@ -3,16 +3,12 @@
 #include "geom/touching.h"
 #include "layout/supplies.h"
 
-static bool are_one_part(const LayoutShape *a, const LayoutShape *b) {
-    return a->kind == b->kind && a->owner == b->owner && a->pin == b->pin;
-}
-
 bool net_is_open(const LayoutDb *db, int32_t net, int32_t *stray) {
     OwnedRect *rects = NULL;
     int32_t *parts = NULL; // a shape of each
     foreach_shape_of_net(id, db, net) {
         const LayoutShape *shape = &db->shapes[id];
-        if (!parts || !are_one_part(shape, &db->shapes[arrlast(parts)]))
+        if (!parts || !shapes_are_one_part(shape, &db->shapes[arrlast(parts)]))
             arrput(parts, id);
         arrput(rects, ((OwnedRect){shape->rect, shape->layer, LENGTH(parts) - 1}));
     }

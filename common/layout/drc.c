@@ -21,7 +21,8 @@ static void add_wide_spacing(DrcLayer *layer, LefWideSpacing rule, int32_t units
         rule.run_length = lef_length_in(rule.run_length, units);
     arrput(layer->wide_spacings, rule);
     layer->most_spacing = MAX(layer->most_spacing, rule.spacing);
-    layer->reach = MAX(layer->reach, rule.spacing + rule.wider_than + MAX(rule.run_length, 0));
+    if (rule.wider_than >= 2 * layer->width)
+        layer->narrow = MIN(layer->narrow, rule.wider_than);
 }
 
 static void add_line_end(DrcLayer *layer, LefLineEnd rule, int32_t units) {
@@ -34,10 +35,24 @@ static void add_line_end(DrcLayer *layer, LefLineEnd rule, int32_t units) {
     layer->reach = (int32_t)MAX(layer->reach, MIN(reach, COORDINATE_LIMIT));
 }
 
+// Adds the reach of the rules for wide metal to that of the others.
+static void settle_reach(DrcLayer *layer, int32_t blockage_spacing) {
+    layer->reach = layer->narrow_reach = MAX(layer->reach, 2 * blockage_spacing);
+    foreach (rule, layer->wide_spacings) {
+        int64_t far = 2 + (int64_t)rule->spacing +
+                      MAX(rule->spacing, (int64_t)rule->wider_than + MAX(rule->run_length, 0));
+        int32_t reach = (int32_t)MIN(far, COORDINATE_LIMIT / 4);
+        layer->reach = MAX(layer->reach, reach);
+        if (rule->wider_than < layer->narrow)
+            layer->narrow_reach = MAX(layer->narrow_reach, reach);
+    }
+}
+
 static DrcLayer layer_in_units(const LayoutDb *db, const LefLayer *given) {
     int32_t units = db->def->units;
     DrcLayer layer = {.width = given->type == LEF_ROUTING ? lef_length_in(given->width, units) : 0,
                       .spacing = lef_length_in(given->spacing, units),
+                      .narrow = INT32_MAX,
                       .area = round(given->rules.area * units * units),
                       .enclosed_area = round(given->rules.enclosed_area * units * units)};
     layer.most_spacing = MAX(layer.spacing, db->blockage_spacing);
@@ -48,8 +63,9 @@ static DrcLayer layer_in_units(const LayoutDb *db, const LefLayer *given) {
     // A piece or a hole that is longer than this has area enough, or else is too narrow.
     double longest =
         fmax(layer.area / MAX(layer.width, 1), layer.enclosed_area / MAX(layer.spacing, 1));
-    layer.reach = MAX(layer.reach, 2 * MAX(layer.width, layer.most_spacing));
+    layer.reach = MAX(layer.reach, 2 * MAX(layer.width, layer.spacing));
     layer.reach = 2 + (int32_t)fmin(fmax(layer.reach, longest), COORDINATE_LIMIT / 4.0);
+    settle_reach(&layer, db->blockage_spacing);
     return layer;
 }
 
@@ -108,13 +124,15 @@ bool drc_is_blocked(const Drc *drc, const LayoutShape *shape, const LayoutShape 
 }
 
 static bool is_ruled_by(const LefWideSpacing *rule, Rect rect) {
-    int32_t width = MIN(rect.x1 - rect.x0, rect.y1 - rect.y0);
-    return width > rule->wider_than && width <= rule->at_most;
+    return rect_width(rect) > rule->wider_than && rect_width(rect) <= rule->at_most;
 }
 
-static int32_t spacing_between(const DrcLayer *layer, Rect a, Rect b) {
-    Rect shared = rect_within(a, b);
+static int32_t spacing_between(const Drc *drc, const LayoutShape *shape, const LayoutShape *other) {
+    const DrcLayer *layer = &drc->layers[shape->layer];
+    Rect a = shape->rect, b = other->rect, shared = rect_within(a, b);
     int32_t run = MAX(0, MAX(shared.x1 - shared.x0, shared.y1 - shared.y0));
+    if (run && drc->wires_go_on && shape->kind == SHAPE_WIRE)
+        run = shared.x1 > shared.x0 ? b.x1 - b.x0 : b.y1 - b.y0;
     int32_t spacing = layer->spacing;
     foreach (rule, layer->wide_spacings)
         if (run > rule->run_length && (is_ruled_by(rule, a) || is_ruled_by(rule, b)))
@@ -131,8 +149,7 @@ static bool forbids(Drc *drc, const LayoutShape *other, const LayoutShape *shape
         return false;
     if (rects_touch(shape->rect, other->rect))
         return other->kind != SHAPE_OBSTRUCTION || drc_is_short(drc, shape, other);
-    return rects_closer(shape->rect, other->rect,
-                        spacing_between(&drc->layers[shape->layer], shape->rect, other->rect));
+    return rects_closer(shape->rect, other->rect, spacing_between(drc, shape, other));
 }
 
 bool drc_allows(Drc *drc, const LayoutShape *shape, int32_t **in_the_way) {

@@ -1,7 +1,7 @@
 // The LEF's design rules, applied to a layout: to one new shape, to a window, or to all of it.
 //
-// Antenna ratios are read but not checked, nor is anything in a layer's `rules.unknown`. To add a
-// rule, read it in eda/lef/lef_rules.c, name it here, and check it in drc_window.c.
+// Antenna ratios are in antenna.h. Nothing is checked of what is in a layer's `rules.unknown`. To
+// add a rule, read it in eda/lef/lef_rules.c, name it here, and check it in drc_window.c.
 #ifndef FABVEIL_LAYOUT_DRC_H
 #define FABVEIL_LAYOUT_DRC_H
 
@@ -21,6 +21,17 @@ typedef enum {
     DRC_RULES
 } DrcRule;
 
+// The lesser of its sides.
+static inline int32_t rect_width(Rect rect) {
+    return MIN(rect.x1 - rect.x0, rect.y1 - rect.y0);
+}
+
+// What they share, or the gap between them.
+static inline Rect rects_meeting(Rect a, Rect b) {
+    Rect shared = rect_within(a, b);
+    return rect_between((Point){shared.x0, shared.y0}, (Point){shared.x1, shared.y1});
+}
+
 // Such as "least area".
 const char *drc_rule_name(DrcRule rule);
 
@@ -36,8 +47,9 @@ typedef struct {
     double area, enclosed_area;
     LefWideSpacing *wide_spacings;
     LefLineEnd *line_ends;
-    int32_t most_spacing; // of the plain and wide rules, and of blockages
-    int32_t reach;        // nothing farther from a place bears on it
+    int32_t most_spacing;         // of the plain and wide rules, and of blockages
+    int32_t reach;                // nothing farther from a place bears on it
+    int32_t narrow, narrow_reach; // the same where no metal is wider than `narrow`
 } DrcLayer;
 
 // Follows the database as it changes. It holds scratch memory, so give each thread its own.
@@ -45,6 +57,7 @@ typedef struct {
     const LayoutDb *db;
     DrcLayer *layers; // for each of the Lef's
     int32_t grid;
+    bool wires_go_on; // drc_allows() takes a wire for a step of one that may run beside all metal
     IndexedRect *found, *found_within;
 } Drc;
 

@@ -11,6 +11,7 @@ typedef struct {
     int32_t layer;
     const DrcLayer *rules;
     Rect window, outer; // where faults are reported, and what is looked at for them
+    int32_t widest;     // no metal that bears on the window is wider
     Violation **violations;
     const LayoutShape **shapes; // that are material
     Rect *rects;                // theirs
@@ -37,12 +38,6 @@ static void report_all(const Tile *tile, DrcRule rule, Rect **places) {
     arrfree(*places);
 }
 
-// What they share, or the gap between them.
-static Rect meeting(Rect a, Rect b) {
-    Rect shared = rect_within(a, b);
-    return rect_between((Point){shared.x0, shared.y0}, (Point){shared.x1, shared.y1});
-}
-
 // An stb_ds array that lasts until the next search.
 static const IndexedRect *find_near(Tile *tile, Rect window) {
     CLEAR(tile->near);
@@ -60,10 +55,10 @@ static void check_neighbours(Tile *tile, int32_t own) {
             continue;
         if (rects_touch(shape->rect, other->rect)) {
             if (drc_is_short(tile->drc, shape, tile->shapes[other->id]))
-                report(tile, DRC_SHORT, meeting(shape->rect, other->rect));
+                report(tile, DRC_SHORT, rects_meeting(shape->rect, other->rect));
         } else if (tile->pieces[own] != tile->pieces[other->id] &&
                    rects_closer(shape->rect, other->rect, tile->rules->spacing)) {
-            report(tile, DRC_SPACING, meeting(shape->rect, other->rect));
+            report(tile, DRC_SPACING, rects_meeting(shape->rect, other->rect));
         }
     }
 }
@@ -73,7 +68,7 @@ static void check_blockage(Tile *tile, const LayoutShape *blockage) {
         find_near(tile, rect_grown(blockage->rect, tile->rules->most_spacing));
     foreach (other, near)
         if (drc_is_blocked(tile->drc, tile->shapes[other->id], blockage))
-            report(tile, DRC_BLOCKAGE, meeting(blockage->rect, other->rect));
+            report(tile, DRC_BLOCKAGE, rects_meeting(blockage->rect, other->rect));
 }
 
 // Looks for a long run of other metal in the band before a wide edge.
@@ -101,10 +96,13 @@ static void check_all_round(Tile *tile, const Piece *piece, Rect wide, int32_t s
     const IndexedRect *near = find_near(tile, rect_grown(wide, spacing));
     foreach (other, near)
         if (tile->pieces[other->id] != piece->number && rects_closer(wide, other->rect, spacing))
-            report(tile, DRC_WIDE_SPACING, meeting(wide, other->rect));
+            report(tile, DRC_WIDE_SPACING, rects_meeting(wide, other->rect));
 }
 
 static void check_wide_spacing(Tile *tile, const Piece *piece, const LefWideSpacing *rule) {
+    if (rule->wider_than >= tile->widest || rect_width(piece->hull) <= rule->wider_than ||
+        !rects_touch(piece->hull, rect_grown(tile->window, rule->spacing)))
+        return;
     Rect *wide = cover_opened(piece->rects, rule->wider_than + 1, piece->hull);
     Rect *wider = cover_opened(piece->rects, rule->at_most + 1, piece->hull);
     Rect *ruled = NULL;
@@ -173,11 +171,13 @@ static void check_holes(const Tile *tile, const Piece *piece) {
 static void check_piece(Tile *tile, Piece *piece) {
     const DrcLayer *rules = tile->rules;
     Rect *places = NULL;
+    foreach (rule, rules->wide_spacings)
+        check_wide_spacing(tile, piece, rule);
+    if (!rules->line_ends && !rects_touch(piece->hull, tile->window))
+        return;
     boundary_find(&piece->boundary, piece->rects, tile->outer);
     boundary_gaps(&piece->boundary, rules->spacing, &places);
     report_all(tile, DRC_SPACING, &places);
-    foreach (rule, rules->wide_spacings)
-        check_wide_spacing(tile, piece, rule);
     if (!piece->is_drawn)
         return;
     boundary_necks(&piece->boundary, rules->width, &places);
@@ -234,13 +234,50 @@ static void check_tile(Tile *tile) {
     arrfree(tile->shapes);
 }
 
+// Rectangles that cover a square are together at least as wide as it is.
+static bool holds_square(const Rect *rects, const int32_t *pieces, int32_t side, Rect window) {
+    int64_t *widths = NEW(int64_t, arrlenu(rects));
+    for (int32_t i = 0; i < LENGTH(rects); i++)
+        widths[pieces[i]] += rect_width(rects[i]);
+    Rect *suspects = NULL;
+    for (int32_t i = 0; i < LENGTH(rects); i++)
+        if (widths[pieces[i]] >= side)
+            arrput(suspects, rects[i]);
+    Rect *squares = suspects ? cover_opened(suspects, side, window) : NULL;
+    bool holds = LENGTH(squares);
+    arrfree(squares);
+    arrfree(suspects);
+    free(widths);
+    return holds;
+}
+
+// The rules for wide metal reach far, and most windows have none near.
+static bool has_wide_metal_near(Drc *drc, int32_t layer, Rect window) {
+    const DrcLayer *rules = &drc->layers[layer];
+    if (rules->reach == rules->narrow_reach)
+        return false;
+    Rect near = rect_grown(window, rules->most_spacing + rules->narrow + 1), *rects = NULL;
+    layout_db_find(drc->db, layer, near, &drc->found);
+    if (LENGTH(drc->found) > 4 * TILE_SHAPES)
+        return true;
+    foreach (item, drc->found)
+        arrput(rects, item->rect);
+    int32_t *pieces = cover_pieces(rects);
+    bool is_near = holds_square(rects, pieces, rules->narrow + 1, near);
+    arrfree(pieces);
+    arrfree(rects);
+    return is_near;
+}
+
 void drc_check_window(Drc *drc, int32_t layer, Rect window, Violation **violations) {
     const DrcLayer *rules = &drc->layers[layer];
+    bool is_wide = has_wide_metal_near(drc, layer, window);
     Tile tile = {.drc = drc,
                  .layer = layer,
                  .rules = rules,
                  .window = window,
-                 .outer = rect_grown(window, rules->reach),
+                 .outer = rect_grown(window, is_wide ? rules->reach : rules->narrow_reach),
+                 .widest = is_wide ? INT32_MAX : rules->narrow,
                  .violations = violations};
     layout_db_find(drc->db, layer, tile.outer, &drc->found);
     int64_t width = (int64_t)window.x1 - window.x0, height = (int64_t)window.y1 - window.y0;

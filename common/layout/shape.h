@@ -34,6 +34,11 @@ typedef struct {
     uint8_t kind;  // one ShapeKind
 } LayoutShape;
 
+// Whether the two are of one wire, via, patch, port or pin.
+static inline bool shapes_are_one_part(const LayoutShape *a, const LayoutShape *b) {
+    return a->kind == b->kind && a->owner == b->owner && a->pin == b->pin;
+}
+
 // Takes the shapes of some kinds, on one layer or on ALL_LAYERS. Those of one via, port or pin come
 // one after another.
 typedef struct {

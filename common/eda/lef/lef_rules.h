@@ -53,10 +53,11 @@ typedef struct {
     LefLineEnd *line_ends;
     double area, enclosed_area; // the least, in µm²
     AntennaLimit antenna[ANTENNA_RATIOS];
-    double thickness;        // µm
-    double resistance;       // ohms for each square, or for each cut
-    double capacitance;      // pF/µm²
-    double edge_capacitance; // pF/µm
+    double gate_plus_diffusion; // times the diffusion, is added to the gate's area in the ratios
+    double thickness;           // µm
+    double resistance;          // ohms for each square, or for each cut
+    double capacitance;         // pF/µm²
+    double edge_capacitance;    // pF/µm
     // The rules that are not above, once each, such as "MINSTEP" or "SPACING ADJACENTCUTS". Whoever
     // draws on the layer cannot know that they are kept.
     const char **unknown;

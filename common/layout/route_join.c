@@ -1,0 +1,313 @@
+// A lifted connection is three searches: from each piece up to a virtual pin, and then between the
+// pins. Each sees the metal of the one before as it is, so the two ends keep apart in the FEOL.
+#include "layout/route_join.h"
+
+#include <math.h>
+
+#include "geom/cover.h"
+
+enum {
+    SPARE_LEVELS = 3, // above the highest that a connection must reach
+    BOXED_IN = 200,   // points that a search reaches from a start with no way out
+};
+
+// What it costs for each unit of length that a virtual pin lies from its wish.
+static const double WISH_PULL = 3;
+
+// The lists are stb_ds arrays.
+typedef struct {
+    Joiner *joiner;
+    const RouteTree *forest;
+    DefWiring *wiring;
+    int32_t roots[ROUTE_ENDS];
+    Seat *seats[ROUTE_ENDS]; // where each end may be joined
+    PinWish wishes[ROUTE_ENDS];
+    Seat *landmarks;
+    Rect window;
+    int32_t top;
+    RouteEnd rising;
+    DefWiring stubs[ROUTE_ENDS]; // from each piece to its virtual pin
+} Connection;
+
+// A wire that ends within this part of a pin does not stick out of it.
+static Seat seat_in_pin(const Joiner *joiner, const LayoutShape *shape) {
+    const LayoutDb *db = joiner->db;
+    int32_t grid = wiring_grid(db->def, db->lef);
+    Point middle = rect_centre(shape->rect);
+    middle = (Point){floor_to_grid(middle.x, grid), floor_to_grid(middle.y, grid)};
+    Rect inner = rect_grown(shape->rect, -joiner->drc->layers[shape->layer].width / 2);
+    return (Seat){db->lef->layers[shape->layer].level,
+                  {MIN(inner.x0, middle.x), MIN(inner.y0, middle.y), MAX(inner.x1, middle.x),
+                   MAX(inner.y1, middle.y)}};
+}
+
+static void add_seat(const Joiner *joiner, Seat **seats, Seat seat) {
+    if (seat.level < LENGTH(joiner->levels))
+        arrput(*seats, seat);
+}
+
+static void add_link_seats(const Joiner *joiner, const RouteTree *tree, int32_t number,
+                           Seat **seats) {
+    const RouteNode *node = &tree->nodes[number];
+    if (node->link != LINK_WIRE && node->link != LINK_VIA)
+        return;
+    const RouteNode *parent = &tree->nodes[node->parent];
+    add_seat(joiner, seats, (Seat){node->level, rect_between(parent->at, node->at)});
+    if (node->link == LINK_VIA)
+        add_seat(joiner, seats, (Seat){parent->level, rect_between(node->at, node->at)});
+}
+
+// Where the net's old vias stood on a pin, a new one can, even at the pin's very edge.
+static void add_old_access(const Joiner *joiner, const RouteTerminal *terminal, Seat **seats) {
+    const RouteTree *old = joiner->request->tree;
+    const LayoutDb *db = joiner->db;
+    foreach (shape, old->pin_shapes, terminal->shapes)
+        foreach (via, old->wiring.vias) {
+            Seat seat = {db->def->via_kinds[via->kind].bottom, rect_between(via->at, via->at)};
+            if (rects_touch(seat.place, shape->rect) &&
+                seat.level == db->lef->layers[shape->layer].level)
+                add_seat(joiner, seats, seat);
+        }
+}
+
+static Seat *seats_of_piece(const Joiner *joiner, const RouteTree *forest, int32_t root) {
+    Seat *seats = NULL;
+    for (int32_t node = root; node < forest->nodes[root].end; node++) {
+        add_link_seats(joiner, forest, node, &seats);
+        if (forest->nodes[node].terminal == NOT_FOUND)
+            continue;
+        const RouteTerminal *terminal = &forest->terminals[forest->nodes[node].terminal];
+        if (forest->nodes[root].end == root + 1)
+            add_old_access(joiner, terminal, &seats);
+        foreach (shape, forest->pin_shapes, terminal->shapes)
+            add_seat(joiner, &seats, seat_in_pin(joiner, shape));
+    }
+    return seats;
+}
+
+// Taking the pieces from the driver outward makes a tree that is nearly the shortest.
+static int32_t next_root(const RouteTree *forest) {
+    const RouteNode *nodes = forest->nodes;
+    int32_t best = nodes->end;
+    for (int32_t root = best; root < LENGTH(nodes); root = nodes[root].end)
+        if (points_distance(nodes[root].at, nodes->at) < points_distance(nodes[best].at, nodes->at))
+            best = root;
+    return best;
+}
+
+static Rect shortest_span(const Seat *some, const Seat *others) {
+    Rect best = {0};
+    int64_t least = INT64_MAX;
+    foreach (seat, some)
+        foreach (other, others) {
+            Point there = point_nearest(other->place, rect_centre(seat->place));
+            Point here = point_nearest(seat->place, there);
+            if (points_distance(here, there) < least) {
+                least = points_distance(here, there);
+                best = rect_between(here, there);
+            }
+        }
+    return best;
+}
+
+// With two pieces the window holds the old way between them too, which is known to be free.
+static void frame(Connection *connection) {
+    const Joiner *joiner = connection->joiner;
+    const Reroute *request = joiner->request;
+    Rect window = shortest_span(connection->seats[SINK_END], connection->seats[DRIVER_END]);
+    if (route_tree_pieces(connection->forest) == 2)
+        foreach (rip, request->rips) {
+            Point at = request->tree->nodes[*rip].at;
+            if (request->tree->nodes[*rip].link != LINK_CONTACT &&
+                LENGTH(request->rips) < LENGTH(request->tree->nodes) - 1)
+                window = rect_hull(window, rect_between(at, at));
+        }
+    for (const PinWish *wish = connection->wishes; wish < connection->wishes + ROUTE_ENDS; wish++)
+        if (wish->radius)
+            window = rect_hull(window, rect_between(wish->at, wish->at));
+    connection->window = rect_grown(window, joiner->margin);
+    connection->top = request->is_lifted ? joiner->split : 0;
+    for (RouteEnd end = 0; end < ROUTE_ENDS; end++)
+        foreach (seat, connection->seats[end])
+            if (rects_touch(seat->place, connection->window)) {
+                arrput(connection->landmarks, *seat);
+                connection->top = MAX(connection->top, seat->level - 1);
+            }
+    connection->top = MIN(connection->top + SPARE_LEVELS, LENGTH(joiner->levels) - 1);
+}
+
+static RouteQuery query_from(const Connection *connection, RouteEnd end, int32_t bottom) {
+    return (RouteQuery){.net = connection->wiring->net,
+                        .window = connection->window,
+                        .levels = {bottom, connection->top + 1 - bottom},
+                        .starts = connection->seats[end],
+                        .goals = connection->seats[ROUTE_ENDS - 1 - end],
+                        .landmarks = connection->landmarks,
+                        .bans = connection->joiner->bans,
+                        .is_movable = connection->joiner->is_movable};
+}
+
+static bool draw(Connection *connection, const RouteQuery *query, DefWiring *path, Seat *end) {
+    if (!route_search(connection->joiner->search, query, path, end))
+        return false;
+    wiring_append(connection->wiring, path);
+    layout_db_set_wiring(connection->joiner->db, connection->wiring);
+    return true;
+}
+
+static bool join_ends(Connection *connection, int32_t bottom) {
+    RouteQuery query = query_from(connection, SINK_END, bottom);
+    query.jog_cost = bottom ? connection->joiner->request->jog_cost : 0;
+    DefWiring path = {0};
+    bool is_joined = draw(connection, &query, &path, &(Seat){0});
+    wiring_free(&path);
+    return is_joined;
+}
+
+static double cost_of_site(void *context, Point at, Point heading) {
+    const Connection *connection = context;
+    const Reroute *request = connection->joiner->request;
+    PinWish wish = connection->wishes[connection->rising];
+    int64_t miss = wish.radius ? points_distance(at, wish.at) : 0;
+    if (miss > wish.radius)
+        return INFINITY;
+    PinSite site = {connection->rising, at, heading, connection->rising == DRIVER_END,
+                    connection->joiner->pins[SINK_END]};
+    return (WISH_PULL - 1) * (double)miss +
+           (request->pin_cost ? request->pin_cost(request->context, &site) : 0);
+}
+
+// The FEOL of all other pieces.
+static LayoutShape *strangers_to(const Connection *connection, RouteEnd end) {
+    const LayoutDb *db = connection->joiner->db;
+    const RouteTree *forest = connection->forest;
+    int32_t root = connection->roots[end];
+    LayoutShape *shapes = NULL;
+    for (int32_t node = 0; node < LENGTH(forest->nodes); node++)
+        if (node < root || node >= forest->nodes[root].end)
+            route_tree_add_shapes(db, forest, node, &shapes);
+    wiring_add_shapes(db->def, db->lef, &connection->stubs[SINK_END], &shapes);
+    for (int32_t i = LENGTH(shapes) - 1; i >= 0; i--)
+        if (db->lef->layers[shapes[i].layer].level > connection->joiner->split)
+            arrdelswap(shapes, i);
+    return shapes;
+}
+
+static Seat *seats_beside_split(const Connection *connection, RouteEnd end, bool is_above) {
+    Seat *seats = NULL;
+    foreach (seat, connection->seats[end])
+        if ((seat->level > connection->joiner->split) == is_above &&
+            rects_touch(seat->place, connection->window))
+            arrput(seats, *seat);
+    return seats;
+}
+
+// How the search for a virtual pin ends at once: as if all of the BEOL lay on its first level.
+static Seat *starts_to_rise(const Connection *connection, RouteEnd end) {
+    Seat *starts = seats_beside_split(connection, end, false);
+    if (starts && connection->wishes[end].radius)
+        return starts;
+    Seat *above = seats_beside_split(connection, end, true);
+    foreach (seat, above)
+        arrput(starts, ((Seat){connection->joiner->split + 1, seat->place}));
+    arrfree(above);
+    return starts;
+}
+
+// Leaves the end with seats in the BEOL alone: its new virtual pin, or those that it had.
+static bool rise(Connection *connection, RouteEnd end) {
+    Joiner *joiner = connection->joiner;
+    PinWish wish = connection->wishes[end];
+    Seat *starts = starts_to_rise(connection, end), *wished = NULL, pin;
+    LayoutShape *strangers = strangers_to(connection, end);
+    RouteQuery query = query_from(connection, end, 0);
+    if (wish.radius) {
+        arrput(wished, ((Seat){joiner->split + 1, rect_between(wish.at, wish.at)}));
+        query.goals = wished;
+    }
+    query.levels.count = joiner->split + 2;
+    query.starts = starts;
+    query.strangers = strangers;
+    query.exit_cost = cost_of_site;
+    query.context = connection;
+    connection->rising = end;
+    bool has_risen = draw(connection, &query, &connection->stubs[end], &pin);
+    if (has_risen) {
+        Seat *above =
+            connection->stubs[end].vias ? NULL : seats_beside_split(connection, end, true);
+        if (!above) {
+            arrput(above, pin);
+            arrput(connection->landmarks, pin);
+        }
+        arrfree(connection->seats[end]);
+        connection->seats[end] = above;
+        joiner->pins[end] = rect_centre(pin.place);
+    }
+    arrfree(wished);
+    arrfree(strangers);
+    arrfree(starts);
+    return has_risen;
+}
+
+// The search starts at the sink's pin, so if it got far, it is the driver's that has no way in.
+static void ban_boxed_pin(Connection *connection) {
+    Joiner *joiner = connection->joiner;
+    const LayoutDb *db = joiner->db;
+    RouteEnd end = route_search_extent(joiner->search) < BOXED_IN ? SINK_END : DRIVER_END;
+    LayoutShape *shapes = NULL;
+    wiring_add_shapes(db->def, db->lef, &connection->stubs[end], &shapes);
+    foreach (shape, shapes)
+        if (shape->kind == SHAPE_VIA && db->lef->layers[shape->layer].level >= joiner->split &&
+            rects_touch(shape->rect, rect_between(joiner->pins[end], joiner->pins[end])))
+            arrput(joiner->bans, *shape);
+    arrfree(shapes);
+}
+
+static bool join_above_split(Connection *connection) {
+    if (!rise(connection, SINK_END) || !rise(connection, DRIVER_END))
+        return false;
+    if (join_ends(connection, connection->joiner->split + 1))
+        return true;
+    ban_boxed_pin(connection);
+    return false;
+}
+
+static PinWish wish_of(const Connection *connection, RouteEnd end) {
+    const Reroute *request = connection->joiner->request;
+    const RouteNode *root = &connection->forest->nodes[connection->roots[end]];
+    if (!request->is_lifted)
+        return (PinWish){0};
+    bool is_bare = root->end == connection->roots[end] + 1;
+    return is_bare && request->terminal_wishes ? request->terminal_wishes[root->terminal]
+                                               : request->wishes[end];
+}
+
+static bool join_next_piece(Joiner *joiner, const RouteTree *forest, DefWiring *wiring) {
+    Connection connection = {joiner, forest, wiring, {0, next_root(forest)}};
+    for (RouteEnd end = 0; end < ROUTE_ENDS; end++) {
+        connection.seats[end] = seats_of_piece(joiner, forest, connection.roots[end]);
+        connection.wishes[end] = wish_of(&connection, end);
+    }
+    frame(&connection);
+    bool is_joined =
+        joiner->request->is_lifted ? join_above_split(&connection) : join_ends(&connection, 0);
+    for (RouteEnd end = 0; end < ROUTE_ENDS; end++) {
+        arrfree(connection.seats[end]);
+        wiring_free(&connection.stubs[end]);
+    }
+    arrfree(connection.landmarks);
+    return is_joined;
+}
+
+bool route_join(Joiner *joiner, DefWiring *wiring) {
+    layout_db_set_wiring(joiner->db, wiring);
+    for (int32_t before = INT32_MAX;;) {
+        RouteTree forest = route_tree_new(joiner->db, wiring);
+        int32_t pieces = route_tree_pieces(&forest);
+        bool goes_on = pieces > 1 && pieces < before && join_next_piece(joiner, &forest, wiring);
+        route_tree_free(&forest);
+        if (!goes_on)
+            return pieces <= 1;
+        before = pieces;
+    }
+}

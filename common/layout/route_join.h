@@ -1,0 +1,26 @@
+// Within the router: joins the pieces of one net, a connection at a time.
+#ifndef FABVEIL_LAYOUT_ROUTE_JOIN_H
+#define FABVEIL_LAYOUT_ROUTE_JOIN_H
+
+#include "layout/reroute.h"
+#include "layout/route_search.h"
+
+// What lasts from one attempt at a reroute to the next.
+typedef struct {
+    LayoutDb *db;
+    Drc *drc;
+    const RouteLevel *levels;
+    RouteSearch *search;
+    int32_t split;
+    const Reroute *request;
+    int32_t margin;         // of the windows
+    LayoutShape *bans;      // as the search takes them
+    const bool *is_movable; // likewise
+    Point pins[ROUTE_ENDS];
+} Joiner;
+
+// Adds to `wiring` until the net is in one piece, and leaves it in the database, stubs and all.
+// When it returns false, it may have banned what led nowhere.
+bool route_join(Joiner *joiner, DefWiring *wiring);
+
+#endif

@@ -1,0 +1,27 @@
+// The cheapest legal path through a window, by A* search. A step is judged only when its turn
+// comes.
+#ifndef FABVEIL_LAYOUT_ROUTE_SEARCH_H
+#define FABVEIL_LAYOUT_ROUTE_SEARCH_H
+
+#include "layout/route_step.h"
+
+// The scratch memory is zeroed at first.
+typedef struct {
+    StepJudge judge;
+    float via_cost;
+    RouteGrid grid;
+    RouteStep *offers;
+    uint64_t *queue;   // a heap of the offers, each with its rank in the upper half
+    uint8_t *is_taken; // a bit for each point of the grid
+    Seat *goals;       // those in the window
+} RouteSearch;
+
+// Appends the path, from its start, to `path`, and gives its last point and level in `end`. Returns
+// false if there is none, or if it is too hard to find.
+bool route_search(RouteSearch *search, const RouteQuery *query, DefWiring *path, Seat *end);
+
+// The number of points that the last search reached.
+int32_t route_search_extent(const RouteSearch *search);
+void route_search_free(RouteSearch *search);
+
+#endif
