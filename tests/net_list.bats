@@ -45,3 +45,10 @@ all_lift() {
     fails_with 1 "list: it names no net" lift 'net,why\n'
     fails_with 1 "list:2: net 'VDD' cannot be lifted" lift 'b\nVDD\n'
 }
+
+@test "net list: a layout that is already split has nothing to lift" {
+    echo b >list
+    nets '- a ( u1 Y ) + ROUTED M1 ( 1600 1000 ) via1 ; - c ( u2 A ) + ROUTED M1 ( 10400 1000 ) via1 ;
+        - b ( u2 Y ) ( u3 A ) + ROUTED M1 ( 11600 1000 ) ( * 9000 ) ( 10400 * ) ;' >feol.def
+    fails_with 1 "the wiring above M1 is missing, so no net can be lifted" split_at M1 --lift list <feol.def
+}
