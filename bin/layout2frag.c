@@ -1,3 +1,4 @@
+#include "base/provenance.h"
 #include "cli/options.h"
 #include "split/cut/extract.h"
 #include "split/cut/liberty_supplies.h"
@@ -11,17 +12,16 @@ static const Option OPTIONS[] = {
     {"lef", "FILE", "technology or cell LEF", .paths = &lef_paths, .required = true},
     {"lib", "FILE", "Liberty library, for cells' functions, loads and delays",
      .paths = &liberty_paths},
-    {"split", "LAYER",
-     "highest routing layer that the foundry gets: its name, or its number from 1",
+    {"split", "LAYER", "the top FEOL layer: its name, or its number among the routing layers",
      .text = &split_layer, .required = true},
-    {"lift", "FILE", "what if the nets listed here were routed above the split",
+    {"lift", "FILE", "estimate the effect of routing the listed nets in the BEOL",
      .path = &lift_path},
     {"blind", NULL, "leave out the answer key", .flag = &blind},
     {0}};
 
 static const Tool TOOL = {.name = "layout2frag",
                           .summary =
-                              "Split routed layouts into the fragments that a foundry would see.",
+                              "Split routed layouts into the FEOL fragments that a foundry sees.",
                           .operands = "DEF...",
                           .writes = "designs, each with its answer key",
                           .options = OPTIONS};
@@ -82,6 +82,8 @@ int main(int argc, char **argv) {
 #pragma omp parallel
 #pragma omp master
     split_all(paths, writer);
+    if (blind)
+        provenance_forget_inputs(); // a DEF's checksum covers its BEOL too
     writer_close(writer);
     return 0;
 }

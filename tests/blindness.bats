@@ -39,6 +39,13 @@ tied() {
         cmp - <(nets '- s ( u2 A ) + USE POWER ;' | split_at M2 | frag2def)
 }
 
+@test "blindness: no byte of a blind stream depends on the BEOL, not even a checksum" {
+    tied GROUND 8000 | split_at M2 --blind >short
+    tied GROUND 8000 | sed 's/( 12000 \* )/( 13000 * )/' >longer.def
+    grep -q 13000 longer.def
+    split_at M2 --blind <longer.def | cmp - short
+}
+
 @test "blindness: neither the layer that reaches a shapeless port nor the DEF's units show" {
     reached_on() {
         nets "- n ( PIN o ) ( u1 Y ) + ROUTED M1 ( 1600 1000 ) via1 $1 ( * 5000 ) ;" \

@@ -26,3 +26,7 @@ void provenance_add_input(const void *bytes, size_t size) {
         SORT(current.inputs, compare_texts);
     }
 }
+
+void provenance_forget_inputs(void) {
+    arrfree(current.inputs);
+}
