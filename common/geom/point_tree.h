@@ -1,4 +1,6 @@
-// A k-d tree for finding the nearest points under any weighted Manhattan distance.
+// A k-d tree for finding the nearest points under any weighted Manhattan distance. A search by
+// growing windows in a RectIndex is as quick where points are spread evenly, but makes
+// frag2feat 1.4 times slower on a small core in a large die, whose points share a few bins.
 #ifndef FABVEIL_GEOM_POINT_TREE_H
 #define FABVEIL_GEOM_POINT_TREE_H
 

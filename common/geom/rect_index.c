@@ -21,6 +21,11 @@ static RectBin *bin_at(const RectIndex *index, int32_t column, int32_t row) {
     return &index->bins[(size_t)row * (size_t)index->columns + (size_t)column];
 }
 
+static Point bin_corner(const RectIndex *index, int64_t column, int64_t row) {
+    return (Point){(int32_t)(index->extent.x0 + (column << index->shift.x)),
+                   (int32_t)(index->extent.y0 + (row << index->shift.y))};
+}
+
 // Bins grow the way that the rectangles are long, until they are few and cut few of them.
 static void fit_bins(RectIndex *index, const IndexedRect *items, int32_t count) {
     double widths = 1, heights = 1, areas = 0;
@@ -87,11 +92,9 @@ void rect_index_free(RectIndex *index) {
 }
 
 Rect rect_index_bin_area(const RectIndex *index, int32_t bin) {
-    int64_t width = 1LL << index->shift.x, height = 1LL << index->shift.y;
-    int64_t x = index->extent.x0 + bin % index->columns * width;
-    int64_t y = index->extent.y0 + bin / index->columns * height;
-    return (Rect){(int32_t)x, (int32_t)y, (int32_t)MIN(x + width - 1, index->extent.x1),
-                  (int32_t)MIN(y + height - 1, index->extent.y1)};
+    Point low = bin_corner(index, bin % index->columns, bin / index->columns);
+    return (Rect){low.x, low.y, (int32_t)MIN(low.x + (1LL << index->shift.x) - 1, index->extent.x1),
+                  (int32_t)MIN(low.y + (1LL << index->shift.y) - 1, index->extent.y1)};
 }
 
 static void refit(RectIndex *index) {
@@ -138,19 +141,30 @@ void rect_index_remove(RectIndex *index, IndexedRect item) {
     index->count--;
 }
 
+// Appends those that touch the window and start no lower than `least`, with no branch to guess.
+static void find_in_bin(const RectIndex *index, const RectBin *bin, Rect window, Point least,
+                        IndexedRect **found) {
+    const IndexedRect *entries = index->entries + bin->first;
+    int32_t count = bin->count;
+    if (count == 0)
+        return;
+    IndexedRect *end = arraddnptr(*found, count);
+    for (int32_t i = 0; i < count; i++) {
+        Rect rect = entries[i].rect;
+        *end = entries[i];
+        end += rects_touch(rect, window) & (rect.x0 >= least.x) & (rect.y0 >= least.y);
+    }
+    stbds_header(*found)->length = (size_t)(end - *found);
+}
+
 void rect_index_find(const RectIndex *index, Rect window, IndexedRect **found) {
     Rect under = bins_under(index, window);
     for (int32_t row = under.y0; row <= under.y1; row++)
         for (int32_t column = under.x0; column <= under.x1; column++) {
-            RectBin *bin = bin_at(index, column, row);
-            const IndexedRect *entries = index->entries + bin->first;
-            for (int32_t i = 0; i < bin->count; i++) {
-                if (!rects_touch(entries[i].rect, window))
-                    continue;
-                // Of the bins that both cover, only the first reports it.
-                Rect own = bins_under(index, entries[i].rect);
-                if (column == MAX(own.x0, under.x0) && row == MAX(own.y0, under.y0))
-                    arrput(*found, entries[i]);
-            }
+            // Of the bins that both cover, only the first reports a rectangle.
+            Point corner = bin_corner(index, column, row);
+            Point least = {column == under.x0 ? INT32_MIN : corner.x,
+                           row == under.y0 ? INT32_MIN : corner.y};
+            find_in_bin(index, bin_at(index, column, row), window, least, found);
         }
 }

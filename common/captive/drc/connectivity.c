@@ -41,6 +41,7 @@ Terminals terminals_of(const Rules *rules, const Cell *cell) {
             arrput(unknown, *contact);
     Terminals terminals = {0};
     add_conductors(&terminals, diffusion);
+    terminals.first_poly = LENGTH(terminals.rects);
     add_conductors(&terminals, poly);
     add_conductors(&terminals, unknown);
     terminals.below = LENGTH(terminals.rects);
@@ -63,29 +64,28 @@ int32_t terminal_under(const Terminals *terminals, Rect contact) {
     return -1;
 }
 
-// Joins `node` with each of rects[from..to) that `rect` touches. Those are nodes from `base` on.
-static void join_with(int32_t *parents, int32_t node, Rect rect, const Rect *rects, int32_t from,
-                      int32_t to, int32_t base) {
-    for (int32_t i = from; i < to; i++)
-        if (rects_touch(rect, rects[i]))
-            sets_join(parents, node, base + i);
-}
+// What touches within one of these is joined. Poly abuts diffusion, and so they are kept apart.
+typedef enum { AT_DIFFUSION, AT_POLY, AT_METAL, ABOVE_METAL } Interface;
 
 int32_t *connectivity_find(const Terminals *terminals, const Rect *metal, const Rect *contacts) {
     int32_t first_metal = LENGTH(terminals->rects), first_contact = first_metal + LENGTH(metal);
     int32_t *nets = NULL;
     for (int32_t node = 0; node < first_contact + LENGTH(contacts); node++)
         arrput(nets, node < first_metal ? terminals->pieces[node] : node);
-    for (int32_t i = 0; i < LENGTH(metal); i++) {
-        int32_t node = first_metal + i;
-        join_with(nets, node, metal[i], terminals->rects, terminals->below, first_metal, 0);
-        join_with(nets, node, metal[i], metal, 0, i, first_metal);
+    OwnedRect *rects = NULL;
+    for (int32_t i = 0; i < first_metal; i++) {
+        Interface lower = i < terminals->first_poly ? AT_DIFFUSION : AT_POLY;
+        arrput(rects,
+               ((OwnedRect){terminals->rects[i], i < terminals->below ? lower : ABOVE_METAL, i}));
     }
-    for (int32_t i = 0; i < LENGTH(contacts); i++) {
-        int32_t node = first_contact + i;
-        join_with(nets, node, contacts[i], terminals->rects, 0, terminals->below, 0);
-        join_with(nets, node, contacts[i], metal, 0, LENGTH(metal), first_metal);
-    }
+    for (int32_t i = 0; i < LENGTH(metal); i++)
+        for (Interface at = AT_METAL; at <= ABOVE_METAL; at++)
+            arrput(rects, ((OwnedRect){metal[i], at, first_metal + i}));
+    for (int32_t i = 0; i < LENGTH(contacts); i++)
+        for (Interface at = AT_DIFFUSION; at <= AT_METAL; at++)
+            arrput(rects, ((OwnedRect){contacts[i], at, first_contact + i}));
+    join_touching(rects, LENGTH(rects), nets);
+    arrfree(rects);
     for (int32_t node = 0; node < LENGTH(nets); node++)
         nets[node] = set_of(nets, node);
     return nets;

@@ -9,6 +9,7 @@
 typedef struct {
     Rect *rects;         // first those that contacts land on, then those that touch metal
     int32_t *pieces;     // for each, the first rect that is one conductor with it
+    int32_t first_poly;  // diffusion comes before it
     int32_t below;       // how many contacts can land on
     int32_t first_label; // the cell's labels come last, in their order
 } Terminals;
