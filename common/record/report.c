@@ -108,16 +108,19 @@ static void print_table(FILE *file, const Report *report) {
     arena_free(&arena);
 }
 
-void report_print(Report *report, bool as_json) {
-    FILE *file = output_open("-");
+void report_write(Report *report, FILE *file, bool as_json) {
     if (!as_json)
         print_table(file, report);
     for (size_t r = 0; as_json && r < json_array_size(report->rows); r++) {
         json_dumpf(json_array_get(report->rows, r), file, JSON_COMPACT | JSON_REAL_PRECISION(6));
         fputc('\n', file);
     }
-    output_commit();
     json_decref(report->rows);
     json_decref(report->headings);
     *report = (Report){0};
+}
+
+void report_print(Report *report, bool as_json) {
+    report_write(report, output_open("-"), as_json);
+    output_commit();
 }

@@ -5,6 +5,7 @@
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 // Zeroed when empty.
 typedef struct {
@@ -28,5 +29,8 @@ double percent(double part, double whole);
 
 // Prints to stdout and empties the report. Call it only once the input has ended properly.
 void report_print(Report *report, bool as_json);
+
+// The same to a file of the caller's.
+void report_write(Report *report, FILE *file, bool as_json);
 
 #endif
