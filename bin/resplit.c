@@ -4,9 +4,9 @@
 
 static const Tool TOOL = {
     "resplit",
-    "Split the kept layers again, one layer lower, to make training data with no answer key.",
+    "Split the FEOL again, one layer lower, to make training data with no answer key.",
     .reads = "fragments, from layout2frag",
-    .writes = "the fragments of the lower split, with the answers that the kept layers show",
+    .writes = "the fragments of the lower split, with the answers that the FEOL shows",
 };
 
 static void write_lower_split(Writer *writer, const Design *design) {

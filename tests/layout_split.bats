@@ -31,14 +31,14 @@ split_demo() {
         (.fragment_keys | length == (map(.net) | unique | length))]' '[[0], {}, true]'
 }
 
-@test "split: virtual pins that the withheld layers join directly share a piece" {
+@test "split: virtual pins that the BEOL joins directly share a piece" {
     nets '- n ( u1 Y ) ( u2 A ) + ROUTED M1 ( 1600 1000 ) via1 ( 4000 * ) via1 ( 6000 * ) via1 ( 10400 * ) via1 ;' |
         split_at M1 | shows '[.virtual_pins, .virtual_pin_keys, [.virtual_pins[] as $pin | .fragments[$pin.fragment]]]
             | transpose | map([.[0]."at.x", .[1].piece, .[2].kind])' \
         '[[1600,0,1], [10400,1,2], [4000,0,3], [6000,1,3]]'
 }
 
-@test "split: names, order, the way paths are written and withheld wiring do not show" {
+@test "split: names, order, the way paths are written and BEOL wiring do not show" {
     split_demo metal2 "$CRC" | geometry_of >expected
     zcat "$CRC" | python3 "$LAYOUT/respell.py" 3 | split_demo metal2 - 2>notes | geometry_of | cmp - expected
     grep -q "open" notes
@@ -95,7 +95,7 @@ split_demo() {
     choices <whole | cmp - <(choices <front)
 }
 
-@test "frag2def: nothing withheld shows, and KLayout finds only vias and ports above the split" {
+@test "frag2def: nothing of the BEOL shows, and KLayout finds only vias and ports above the split" {
     split_demo 2 "$CRC" | frag2def -o front.def
     zcat "$CRC" | python3 "$LAYOUT/respell.py" 3 | split_demo 2 - | frag2def >other.def
     cmp front.def other.def

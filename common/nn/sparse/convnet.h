@@ -18,9 +18,9 @@ typedef struct {
     NetLayerKind kind;
     int32_t size, stride;            // of its window
     int32_t width, height, channels; // of its output
-    int32_t field,
-        step;      // the side of the patch of the picture that an output sees, and their pitch
-    float dropout; // of its output
+    int32_t field;                   // the side of an output's receptive field in the picture
+    int32_t step;                    // between those of neighbouring outputs
+    float dropout;                   // of its output
     char name[16];
     Tensor *weights, *bias;
 } NetLayer;

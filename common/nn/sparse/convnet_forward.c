@@ -229,7 +229,12 @@ PixelGradient convnet_gradient(Model *model, const Convnet *net, const Bitmap *p
     pixels->wants_gradient = true;
     Footprint footprint = {{&stemless}};
     map_above_stem(&footprint, &stemless, map);
-    Batch batch = {&tape, &stemless, &footprint, 1, pixels, (const int32_t[]){0, pixels->rows}};
+    Batch batch = {.tape = &tape,
+                   .net = &stemless,
+                   .footprints = &footprint,
+                   .count = 1,
+                   .tensor = pixels,
+                   .first = (const int32_t[]){0, pixels->rows}};
     run_layers(&batch, 1, net->count);
     tensor_gradient(batch.tensor)[class_index] = 1;
     tape_backward(&tape);

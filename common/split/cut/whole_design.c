@@ -43,8 +43,8 @@ static Groups group_by_net(const void *list, size_t size, size_t net_offset, int
 #define GROUP(list, Item, net_count) \
     group_by_net(list, sizeof(Item), offsetof(Item, net), net_count)
 
-// Whether a pin above the split is wired is withheld, so one that may lie there and is not wired
-// gets a net of its own, numbered from `*net_count` on.
+// Whether a pin above the split is wired shows only in the BEOL, so one that may lie there and is
+// not wired gets a net of its own, numbered from `*net_count` on.
 static CellPin *list_cell_pins(const WholeBuilder *builder, int32_t *net_count) {
     const Design *design = builder->design;
     CellPin *pins = NULL;
