@@ -5,7 +5,7 @@
 int main(int argc, char **argv) {
     double area = 0;
     const Option options[] = {
-        {"area", "NM2", "the largest island, in nm²; else 2.5 squares of the narrowest metal",
+        {"area", "NM2", "the largest island, in nm²; by default 2.5 squares of the narrowest metal",
          .real = &area, .least = 1, .most = 1e12},
         {0},
     };

@@ -10,7 +10,7 @@ static EditBudget budget;
 static const Option OPTIONS[] = {
     {"metal-share", "SHARE", "of a cell's area that voted squares may add",
      .real = &budget.metal_share, .most = 1},
-    {"contacts-kept", "SHARE", "of its contacts that a connection keeps in the vote",
+    {"contacts-kept", "SHARE", "share of its contacts that a connection keeps in the vote",
      .real = &budget.contacts_kept, .most = 1},
     {"paper", .help = "apply only the paper's rule, whose output cannot be fabricated",
      .flag = &paper},

@@ -22,7 +22,7 @@ static const Option OPTIONS[] = {
      .most = BITMAP_SIDE_LIMIT},
     {"height", "N", "of the images, in pixels", .integer = &height, .least = 1,
      .most = BITMAP_SIDE_LIMIT},
-    {"threshold", "LEVEL", "brighter pixels are shapes; else chosen for each picture",
+    {"threshold", "LEVEL", "brighter pixels are shapes; by default chosen for each picture",
      .integer = &threshold, .most = 254},
     {"invert", .help = "the shapes are dark on a bright ground", .flag = &invert},
     {0},

@@ -15,17 +15,17 @@ static bool edited_only;
 static Montage montage = {.scale = 1};
 
 static const Option OPTIONS[] = {
-    {"output", "FILE", "write the sheet here instead of stdout", .path = &output, .letter = 'o'},
+    {"output", "FILE", "write the montage here instead of stdout", .path = &output, .letter = 'o'},
     {"cell", "PATTERN", "only cells whose names match, as in 'NAND*'", .texts = &patterns},
     {"edited", .help = "only images that advgen has changed", .flag = &edited_only},
     {"before", .help = "show the unedited cell beside each image", .flag = &montage.before},
-    {"scale", "N", "magnify the sheet's images", .integer = &montage.scale, .least = 1, .most = 16},
-    {"dir", "FOLDER", "no sheet: write each image as it is, to FOLDER/CLASS/NAME.png",
+    {"scale", "N", "magnify the images", .integer = &montage.scale, .least = 1, .most = 16},
+    {"dir", "FOLDER", "instead of a montage, write each image to FOLDER/CLASS/NAME.png",
      .path = &folder},
     {0},
 };
 
-static const Tool TOOL = {"rec2png", "Draw images on a contact sheet, with their edits in colour.",
+static const Tool TOOL = {"rec2png", "Draw a montage of cell images, with their edits in colour.",
                           .reads = "images", .writes = "a PNG file", OPTIONS};
 
 static bool is_wanted(const Image *image) {
