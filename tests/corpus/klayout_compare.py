@@ -111,7 +111,10 @@ def pin_differences(design: Design, layout: Any) -> Iterator[tuple[str, Any]]:
         cell, first = layout.cell(master["name"]), master["first_terminal"]
         terminals = design["terminals"][first : first + master["terminal_count"]]
         shapes = [shape for terminal in terminals for shape in patches(design, terminal, "shapes")]
+        # KLayout leaves a macro's ORIGIN to its instances, so the outline may start elsewhere.
+        corner = their_region(layout, cell, "OUTLINE").bbox().p1
         for layer, ours in regions_of(shapes).items():
+            ours = ours.moved(corner.x, corner.y)
             # KLayout also has the supply pins, which touch no signal pin.
             theirs = their_region(layout, cell, layer + PIN_SUFFIX).merged().overlapping(ours)
             yield f"pins of {master['name']} on {layer}", ours ^ theirs
@@ -121,7 +124,8 @@ def placement_differences(design: Design, layout: Any, top: Any) -> Iterator[tup
     """Each cell must be there, and each wired pin where KLayout's placement takes its shapes."""
     outlines = {master["name"]: their_region(layout, layout.cell(master["name"]), "OUTLINE").bbox()
                 for master in design["masters"]}
-    theirs = {(each.cell.name, each.trans * outlines[each.cell.name], each.trans.rot): each.trans
+    theirs = {(each.cell.name, each.trans * outlines[each.cell.name], each.trans.rot):
+              each.trans * pya.Trans(outlines[each.cell.name].p1)
               for each in top.each_inst() if each.cell.name in outlines}
     ours = [(design["masters"][cell["master"]]["name"], box(cell, "box"), cell["orientation"])
             for cell in design["cells"]]
