@@ -44,7 +44,7 @@ nntrain() {
 }
 
 advgen() {
-    command advgen "$@" --queries 100
+    if [[ " $* " == *" -m "* ]]; then command advgen "$@" --queries 100; else command advgen "$@"; fi
 }
 
 # Debian's, which has python3-msgpack.
