@@ -87,11 +87,11 @@ TEST(calibration_humbles_an_overconfident_model) {
     Connection *candidates = NULL;
     arrput(candidates, ((Connection){0, 1, 0.9F}));
     arrput(candidates, ((Connection){0, 2, 0.1F}));
-    Outcome outcomes[200];
+    CalibrationSample examples[200];
     for (int i = 0; i < 200; i++)
-        outcomes[i] = (Outcome){candidates, 2, i < 140 ? 1 : 2};
+        examples[i] = (CalibrationSample){candidates, 2, i < 140 ? 1 : 2};
     Model *model = model_new("test", 1);
-    calibration_fit(model, outcomes, 200);
+    calibration_fit(model, examples, 200);
     calibration_apply(model, candidates);
     assert_float_equal(candidates[0].probability, 0.7, 0.02);
     assert_float_equal(candidates[1].probability, 0.3, 0.02);

@@ -14,27 +14,27 @@ typedef struct {
     Adam adam;
     double rate;
     SplitLoss loss;
-    float scarcity; // of training data, up to 1: how strongly to guard against learning it by heart
+    float regularisation; // scales dropout and weight decay, up to 1 for very little data
     Random random;
-} Learner;
+} Trainer;
 
 typedef struct {
     const char *name;
     const char *const *pair_features, *const *pin_features; // each ends with NULL
-    bool is_papers; // scores links to sources one by one, and offers a choice of loss
+    bool is_pairwise; // scores links to sources one by one, and offers a choice of loss
     bool reads_images;
 
     int epochs;
     double rate;
-    float decay;          // of the weights, at the greatest scarcity
-    int32_t window;       // askers in one lesson
+    float decay;          // of the weights, at full regularisation
+    int32_t window;       // queries in one minibatch
     int32_t most_windows; // from one design in one epoch
 
     // The rate after `epoch` of `epochs`, which may be fractional.
     double (*schedule)(double rate, double epoch, int epochs);
-    // Updates the weights from one window, and returns the loss for each asker.
-    double (*learn)(Learner *learner, const Graph *graph);
-    Belief (*believe)(Model *model, const Graph *graph);
+    // Updates the weights from one window, and returns the loss for each query.
+    double (*train_step)(Trainer *trainer, const Graph *graph);
+    Belief (*predict)(Model *model, const Graph *graph);
 } Architecture;
 
 extern const Architecture SPLIT_CONTEXT, SPLIT_VEC, SPLIT_VECIMG;

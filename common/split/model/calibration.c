@@ -9,7 +9,7 @@ typedef struct {
 } Correction;
 
 static const float LEAST_NONE = 0.002F; // the paper's networks always pick some candidate
-enum { FEWEST_OUTCOMES = 100, MOST_OUTCOMES = 20000, STEPS = 5, MANY_GUESSES = 1 << 14 };
+enum { FEWEST_EXAMPLES = 100, MOST_EXAMPLES = 20000, STEPS = 5, MANY_GUESSES = 1 << 14 };
 
 static float *stored(Model *model) {
     Tensor *weights = model_weights(model, "calibration", 1, 2, 0);
@@ -30,26 +30,26 @@ static void correct(Correction correction, const Connection *candidates, int32_t
 }
 
 // Brier's score: unlike the logarithm, it is not ruled by the many hopeless candidates.
-static double misfit(Correction correction, const Outcome *outcomes, int32_t count) {
+static double brier_score(Correction correction, const CalibrationSample *examples, int32_t count) {
     float *result = NULL;
     double sum = 0;
-    for (int32_t i = 0; i < count; i += 1 + count / MOST_OUTCOMES) {
-        const Outcome *outcome = &outcomes[i];
-        arrsetlen(result, (size_t)outcome->count);
-        correct(correction, outcome->candidates, outcome->count, result);
-        for (int32_t k = 0; k < outcome->count; k++)
+    for (int32_t i = 0; i < count; i += 1 + count / MOST_EXAMPLES) {
+        const CalibrationSample *example = &examples[i];
+        arrsetlen(result, (size_t)example->count);
+        correct(correction, example->candidates, example->count, result);
+        for (int32_t k = 0; k < example->count; k++)
             sum +=
-                pow(result[k] - (float)(outcome->candidates[k].source == outcome->true_source), 2);
+                pow(result[k] - (float)(example->candidates[k].source == example->true_source), 2);
     }
     arrfree(result);
     return sum;
 }
 
 // A pattern search: move while that helps, then halve the step.
-void calibration_fit(Model *model, const Outcome *outcomes, int32_t count) {
+void calibration_fit(Model *model, const CalibrationSample *examples, int32_t count) {
     Correction best = {stored(model)[0], stored(model)[1]};
-    double least = misfit(best, outcomes, count);
-    for (int halvings = 0; count >= FEWEST_OUTCOMES && halvings < STEPS;) {
+    double least = brier_score(best, examples, count);
+    for (int halvings = 0; count >= FEWEST_EXAMPLES && halvings < STEPS;) {
         float step = ldexpf(0.25F, -halvings);
         const Correction moves[] = {{step, 0}, {-step, 0}, {0, 4 * step}, {0, -4 * step}};
         bool moved = false;
@@ -58,7 +58,7 @@ void calibration_fit(Model *model, const Outcome *outcomes, int32_t count) {
                                best.log_none + moves[m].log_none};
             if (fabsf(next.log_power) > 1 || fabsf(next.log_none) > 6)
                 continue;
-            double error = misfit(next, outcomes, count);
+            double error = brier_score(next, examples, count);
             if (error < least) {
                 least = error;
                 best = next;

@@ -10,10 +10,10 @@ typedef struct {
     const Connection *candidates;
     int32_t count;
     int32_t true_source;
-} Outcome;
+} CalibrationSample;
 
-// Stores in the model the correction that fits the outcomes best; with too few, it keeps its own.
-void calibration_fit(Model *model, const Outcome *outcomes, int32_t count);
+// Stores in the model the correction that fits the examples best; with too few, it keeps its own.
+void calibration_fit(Model *model, const CalibrationSample *examples, int32_t count);
 
 // Corrects the probabilities in place. Their order stays.
 void calibration_apply(Model *model, Connection *candidates);

@@ -10,10 +10,10 @@ static const float WEAKEST_VOTER = 0.05F;
 // The members of both structs are a network's inputs, scaled to be near 1. Stored models depend on
 // their order.
 typedef struct {
-    float asked, asks, strongest, anchored, net_size; // as in NodeView
-    float undecided;                                  // the chance that its fragment picks none
-    float clash;   // that another input of its cell is on its net
-    float tension; // how one-sidedly its cell is pulled
+    float incoming, outgoing, strongest, anchored, net_size; // as in NodeStatistics
+    float undecided; // the chance that its fragment picks none
+    float clash;     // that another input of its cell is on its net
+    float tension;   // how one-sidedly its cell is pulled
 } NodeFeedback;
 
 typedef struct {
@@ -24,111 +24,115 @@ typedef struct {
     float own_use, target_use; // how far other links already explain each end
     float target_anchored, target_size;
     float agreement; // that both ends are on one net
-    float votes;     // for the target's net, from the asker's likely net-mates
-    float clash;     // that the target's net already reaches another input of the asker's cell
-    float loop;      // that the asker's cell would feed itself, directly or through the target's
+    float votes;     // for the target's net, from the query's likely net-mates
+    float clash;     // that the target's net already reaches another input of the query's cell
+    float loop;      // that the query's cell would feed itself, directly or through the target's
     float common;    // that the two cells share another input
     float affinity;  // how much more often than by chance these two types of pin are linked
-    float drift;     // whether the target's other askers come the same way
-    Heading asker_pull, target_pull; // whether each cell's other nets pull the link's way
+    float drift;     // whether the target's other queries come the same way
+    Direction query_pull, target_pull; // whether each cell's other nets pull the link's way
 } LinkFeedback;
 
-VECTORISED static void describe_nodes(const Round *round, int32_t f, NodeFeedback *feedback) {
+VECTORISED static void describe_nodes(const RoundOutput *round, int32_t f, NodeFeedback *feedback) {
     const GraphFragment *fragment = &round->graph->fragments[f];
     float undecided = !fragment->is_source;
-    foreach (node, round->consensus.nodes, fragment->nodes)
-        undecided -= node->asks;
-    foreach (node, round->consensus.nodes, fragment->nodes)
-        feedback[node - round->consensus.nodes] = (NodeFeedback){
-            MIN(node->asked, 6),
-            node->asks,
+    foreach (node, round->statistics.nodes, fragment->nodes)
+        undecided -= node->outgoing;
+    foreach (node, round->statistics.nodes, fragment->nodes)
+        feedback[node - round->statistics.nodes] = (NodeFeedback){
+            MIN(node->incoming, 6),
+            node->outgoing,
             node->strongest,
             node->anchored,
             node->net_size,
             undecided,
-            net_mates(&round->consensus, f, node->siblings.inputs, node->siblings.input_count),
+            net_mates(&round->statistics, f, node->siblings.inputs, node->siblings.input_count),
             MIN(fabsf(node->pull.x) + fabsf(node->pull.y), 6) / 2};
 }
 
-ALWAYS_INLINE void describe_rivalry(const Round *round, int32_t link, LinkFeedback *feedback) {
-    const NodeView *asker = &round->consensus.nodes[round->links->from[link]];
-    const NodeView *target = &round->consensus.nodes[round->links->to[link]];
+ALWAYS_INLINE void describe_competition(const RoundOutput *round, int32_t link,
+                                        LinkFeedback *feedback) {
+    const NodeStatistics *query = &round->statistics.nodes[round->links->from[link]];
+    const NodeStatistics *target = &round->statistics.nodes[round->links->to[link]];
     float p = round->probability[link];
     float reverse = round->reverse[link] == NONE ? 0 : round->probability[round->reverse[link]];
     feedback->probability = 2 * p;
     feedback->reverse = 2 * reverse;
-    feedback->rivals = MIN(target->asked - p, 4);
+    feedback->rivals = MIN(target->incoming - p, 4);
     feedback->best_rival = 2 * (p < target->strongest ? target->strongest : target->runner_up);
-    feedback->share = 2 * p / (target->asked + 0.01F);
-    feedback->own_use = MIN(asker->asked - reverse, 4);
-    feedback->target_use = target->asks - reverse;
+    feedback->share = 2 * p / (target->incoming + 0.01F);
+    feedback->own_use = MIN(query->incoming - reverse, 4);
+    feedback->target_use = target->outgoing - reverse;
     feedback->target_anchored = target->anchored;
     feedback->target_size = target->net_size / 2;
 
-    Heading way = link_heading(round->graph, round->links, link);
-    Heading others = heading_plus(target->arrivals, -p, way);
-    feedback->drift = within(3, others.x * way.x + others.y * way.y);
-    feedback->asker_pull =
-        (Heading){within(3, asker->pull.x * way.x), within(3, asker->pull.y * way.y)};
+    Direction way = link_direction(round->graph, round->links, link);
+    Direction others = direction_plus(target->arrivals, -p, way);
+    feedback->drift = clamped(3, others.x * way.x + others.y * way.y);
+    feedback->query_pull =
+        (Direction){clamped(3, query->pull.x * way.x), clamped(3, query->pull.y * way.y)};
     feedback->target_pull =
-        (Heading){within(3, target->pull.x * way.x), within(3, target->pull.y * way.y)};
+        (Direction){clamped(3, target->pull.x * way.x), clamped(3, target->pull.y * way.y)};
 }
 
-ALWAYS_INLINE void describe_logic(const Round *round, int32_t link, LinkFeedback *feedback) {
-    const Consensus *consensus = &round->consensus;
-    const Node *asker = &round->graph->nodes[round->links->from[link]];
+ALWAYS_INLINE void describe_logic(const RoundOutput *round, int32_t link, LinkFeedback *feedback) {
+    const SampledStatistics *statistics = &round->statistics;
+    const Node *query = &round->graph->nodes[round->links->from[link]];
     const Node *target = &round->graph->nodes[round->links->to[link]];
-    const Siblings *mine = &consensus->nodes[round->links->from[link]].siblings;
-    const Siblings *theirs = &consensus->nodes[round->links->to[link]].siblings;
-    float loop = net_mates(consensus, target->fragment, mine->outputs, mine->output_count),
+    const Siblings *mine = &statistics->nodes[round->links->from[link]].siblings;
+    const Siblings *theirs = &statistics->nodes[round->links->to[link]].siblings;
+    float loop = net_mates(statistics, target->fragment, mine->outputs, mine->output_count),
           common = 0;
     for (int32_t i = 0;
          round->graph->fragments[target->fragment].is_source && i < mine->output_count; i++)
-        loop += net_mates(consensus, mine->outputs[i], theirs->inputs, theirs->input_count);
+        loop += net_mates(statistics, mine->outputs[i], theirs->inputs, theirs->input_count);
     for (int32_t i = 0; i < mine->input_count; i++)
-        common += net_mates(consensus, mine->inputs[i], theirs->inputs, theirs->input_count);
-    feedback->agreement = 2 * net_mates(consensus, asker->fragment, &target->fragment, 1);
-    feedback->clash = 2 * net_mates(consensus, target->fragment, mine->inputs, mine->input_count);
+        common += net_mates(statistics, mine->inputs[i], theirs->inputs, theirs->input_count);
+    feedback->agreement = 2 * net_mates(statistics, query->fragment, &target->fragment, 1);
+    feedback->clash = 2 * net_mates(statistics, target->fragment, mine->inputs, mine->input_count);
     feedback->loop = MIN(2 * loop, 6);
     feedback->common = MIN(2 * common, 6);
 
-    const TypeCounts *types = consensus->types;
-    float seen = types->joint[asker->type][target->type] - round->probability[link] + 1;
-    float chance = types->asking[asker->type] * types->asked[target->type] / (types->total + 1) + 1;
+    const TypeCounts *types = statistics->types;
+    float seen = types->joint[query->type][target->type] - round->probability[link] + 1;
+    float chance =
+        types->outgoing[query->type] * types->incoming[target->type] / (types->total + 1) + 1;
     feedback->affinity = 3 * (seen - chance) / (seen + chance);
 }
 
 // Adds the roots of the fragment's likely net-mates to `votes`; with `keep` 0, wipes them again.
 // A fragment hears of so few roots that they seldom share a box.
-ALWAYS_INLINE void cast_votes(const Round *round, int32_t fragment, float keep, float *votes) {
+ALWAYS_INLINE void cast_votes(const RoundOutput *round, int32_t fragment, float keep,
+                              float *votes) {
     const Links *links = round->links;
     for (int32_t l = links->first[fragment]; l < links->first[fragment + 1]; l++) {
         int32_t voter = link_target(round->graph, links, l);
         if (round->same_net[l] < WEAKEST_VOTER || round->graph->fragments[voter].is_source)
             continue;
         for (int s = 0; s < 2 * ROOTS_POLLED; s++) {
-            float *vote = &votes[roots_of(&round->consensus, voter)[s] % BALLOT_BOXES];
+            float *vote = &votes[roots_of(&round->statistics, voter)[s] % BALLOT_BOXES];
             *vote = keep * (*vote + round->same_net[l] / (2 * ROOTS_POLLED));
         }
     }
 }
 
-ALWAYS_INLINE float votes_for(const Round *round, int32_t link, const float *votes) {
+ALWAYS_INLINE float votes_for(const RoundOutput *round, int32_t link, const float *votes) {
     const int32_t *roots =
-        roots_of(&round->consensus, link_target(round->graph, round->links, link));
+        roots_of(&round->statistics, link_target(round->graph, round->links, link));
     float sum = 0;
     for (int s = 1; s <= ROOTS_POLLED; s++)
-        sum += votes[roots[CONSENSUS_SAMPLES - s] % BALLOT_BOXES] / ROOTS_POLLED;
+        sum += votes[roots[FOREST_SAMPLES - s] % BALLOT_BOXES] / ROOTS_POLLED;
     return 3 * sum / (1 + sum);
 }
 
-VECTORISED static void describe_links(const Round *round, Span fragments, LinkFeedback *feedback) {
+VECTORISED static void describe_links(const RoundOutput *round, Span fragments,
+                                      LinkFeedback *feedback) {
     const Links *links = round->links;
     float votes[BALLOT_BOXES] = {0};
     for (int32_t f = fragments.first; f < fragments.first + fragments.count; f++) {
         cast_votes(round, f, 1, votes);
         for (int32_t l = links->first[f]; l < links->first[f + 1]; l++, feedback++) {
-            describe_rivalry(round, l, feedback);
+            describe_competition(round, l, feedback);
             describe_logic(round, l, feedback);
             feedback->votes = votes_for(round, l, votes);
         }
@@ -136,7 +140,7 @@ VECTORISED static void describe_links(const Round *round, Span fragments, LinkFe
     }
 }
 
-Tensor *feedback_of_links(Tape *tape, const Round *round, Span fragments) {
+Tensor *feedback_of_links(Tape *tape, const RoundOutput *round, Span fragments) {
     Span links = links_of(round->links, fragments);
     Tensor *feedback = tape_tensor(tape, links.count, sizeof(LinkFeedback) / sizeof(float));
     int32_t end = fragments.first + fragments.count;
@@ -147,7 +151,7 @@ Tensor *feedback_of_links(Tape *tape, const Round *round, Span fragments) {
     return feedback;
 }
 
-Tensor *feedback_of_nodes(Tape *tape, const Round *round) {
+Tensor *feedback_of_nodes(Tape *tape, const RoundOutput *round) {
     Tensor *feedback =
         tape_tensor(tape, LENGTH(round->graph->nodes), sizeof(NodeFeedback) / sizeof(float));
 #pragma omp parallel for if (round->links->count > MANY_LINKS)

@@ -1,5 +1,5 @@
-// What one round's beliefs, taken together, say about each node and link. The next round of the
-// context network reads these as constants.
+// Features of each node and link that come from one round's probabilities, taken together. The next
+// round of message passing reads them as constants.
 #ifndef FABVEIL_SPLIT_MODEL_FEEDBACK_FEATURES_H
 #define FABVEIL_SPLIT_MODEL_FEEDBACK_FEATURES_H
 
@@ -13,15 +13,15 @@ typedef struct {
     const float *probability;
     const float *same_net;  // the probability that it joins two fragments of one net
     const int32_t *reverse; // see reverse_links()
-    Consensus consensus;
-} Round;
+    SampledStatistics statistics;
+} RoundOutput;
 
 // For each link, the one that runs the other way between the same nodes, or NONE.
 int32_t *reverse_links(const Graph *graph, const Links *links, Arena *arena);
 
-Tensor *feedback_of_nodes(Tape *tape, const Round *round);
+Tensor *feedback_of_nodes(Tape *tape, const RoundOutput *round);
 
 // A row for each link of these fragments.
-Tensor *feedback_of_links(Tape *tape, const Round *round, Span fragments);
+Tensor *feedback_of_links(Tape *tape, const RoundOutput *round, Span fragments);
 
 #endif

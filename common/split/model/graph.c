@@ -37,8 +37,8 @@ static GraphFragment describe(const Attack *attack, const VirtualPins *vpins, in
     described.source = attack->key.fragments[f].source;
     Span origin = attack->design.fragments[described.source].virtual_pins;
     if (origin.count > 0)
-        described.remoteness = (float)manhattan(vpins->items[origin.first].centre,
-                                                vpins->items[described.nodes.first].centre);
+        described.source_distance = (float)manhattan(vpins->items[origin.first].centre,
+                                                     vpins->items[described.nodes.first].centre);
     return described;
 }
 
@@ -73,7 +73,7 @@ static void add_fragments(Graph *graph, const Attack *attack) {
 }
 
 Graph graph_new(Attack *attack, bool sources_only) {
-    Graph graph = {.evidence = NEW(Evidence, 1)};
+    Graph graph = {.inputs = NEW(GraphInputs, 1)};
     add_fragments(&graph, attack);
     Features *features = &attack->features;
     graph.links = links_new(&graph, LENGTH(features->pairs));
@@ -85,7 +85,7 @@ Graph graph_new(Attack *attack, bool sources_only) {
     }
     links_finish(&graph.links, &graph);
     arrfree(features->pairs);
-    *graph.evidence = (Evidence){*features, attack->images};
+    *graph.inputs = (GraphInputs){*features, attack->images};
     *features = (Features){0};
     attack->images = NULL;
     return graph;
@@ -97,15 +97,15 @@ void graph_free(Graph *graph) {
     links_free(&graph->links);
     if (graph->is_window)
         return;
-    features_free(&graph->evidence->features);
-    arrfree(graph->evidence->images);
-    free(graph->evidence->pair_columns);
-    free(graph->evidence->pin_columns);
-    free(graph->evidence);
+    features_free(&graph->inputs->features);
+    arrfree(graph->inputs->images);
+    free(graph->inputs->pair_columns);
+    free(graph->inputs->pin_columns);
+    free(graph->inputs);
 }
 
-void evidence_narrow(Evidence *evidence, Links *kept) {
-    Features *features = &evidence->features;
+void graph_inputs_narrow(GraphInputs *inputs, Links *kept) {
+    Features *features = &inputs->features;
     size_t width = arrlenu(features->pair_names);
     uint8_t *codes = NULL;
     arrsetlen(codes, kept->count * width);
@@ -122,7 +122,7 @@ static bool asks(const Graph *graph, int32_t fragment) {
     return graph->links.first[fragment + 1] > graph->links.first[fragment];
 }
 
-int32_t graph_askers(const Graph *graph) {
+int32_t graph_query_count(const Graph *graph) {
     int32_t count = 0;
     for (int32_t f = 0; f < LENGTH(graph->fragments); f++)
         count += asks(graph, f);
@@ -137,22 +137,22 @@ static int by_distance(const void *a, const void *b) {
 typedef enum { LEFT_OUT, LINKED_TO, INSIDE } Role;
 
 static uint8_t *window_roles(const Graph *whole, int32_t size, Random *random) {
-    Neighbour *askers = NULL;
+    Neighbour *queries = NULL;
     for (int32_t f = 0; f < LENGTH(whole->fragments); f++)
         if (asks(whole, f))
-            arrput(askers, ((Neighbour){.id = f}));
-    int32_t middle = askers[random_below(random, (uint32_t)LENGTH(askers))].id;
+            arrput(queries, ((Neighbour){.id = f}));
+    int32_t middle = queries[random_below(random, (uint32_t)LENGTH(queries))].id;
     Point centre = whole->nodes[whole->fragments[middle].nodes.first].at;
-    for (int32_t i = 0; i < LENGTH(askers); i++) {
-        Point at = whole->nodes[whole->fragments[askers[i].id].nodes.first].at;
-        askers[i].distance = MAX(llabs((int64_t)at.x - centre.x), llabs((int64_t)at.y - centre.y));
+    for (int32_t i = 0; i < LENGTH(queries); i++) {
+        Point at = whole->nodes[whole->fragments[queries[i].id].nodes.first].at;
+        queries[i].distance = MAX(llabs((int64_t)at.x - centre.x), llabs((int64_t)at.y - centre.y));
     }
-    SORT(askers, by_distance);
+    SORT(queries, by_distance);
     uint8_t *roles = NEW(uint8_t, LENGTH(whole->fragments));
     bool *is_target = NEW(bool, LENGTH(whole->nodes));
-    for (int32_t i = 0; i < MIN(size, LENGTH(askers)); i++) {
-        roles[askers[i].id] = INSIDE;
-        Span links = links_of(&whole->links, (Span){askers[i].id, 1});
+    for (int32_t i = 0; i < MIN(size, LENGTH(queries)); i++) {
+        roles[queries[i].id] = INSIDE;
+        Span links = links_of(&whole->links, (Span){queries[i].id, 1});
         for (int32_t l = links.first; l < links.first + links.count; l++)
             is_target[whole->links.to[l]] = true;
     }
@@ -160,7 +160,7 @@ static uint8_t *window_roles(const Graph *whole, int32_t size, Random *random) {
         if (is_target[n] && roles[whole->nodes[n].fragment] == LEFT_OUT)
             roles[whole->nodes[n].fragment] = LINKED_TO;
     free(is_target);
-    arrfree(askers);
+    arrfree(queries);
     return roles;
 }
 
@@ -181,7 +181,7 @@ static int32_t *copy_fragments(Graph *window, const Graph *whole, const uint8_t 
             arrput(window->nodes, node);
         }
         fragment.nodes.first = LENGTH(window->nodes) - fragment.nodes.count;
-        fragment.beyond = roles[f] == LINKED_TO && !fragment.is_source;
+        fragment.is_outside = roles[f] == LINKED_TO && !fragment.is_source;
         arrput(window->fragments, fragment);
     }
     window->cell_count = LENGTH(cells.things);
@@ -214,7 +214,7 @@ static Links copy_links(const Graph *window, const Graph *whole, const uint8_t *
 }
 
 Graph graph_window(const Graph *whole, int32_t size, Random *random) {
-    Graph window = {.evidence = whole->evidence, .is_window = true};
+    Graph window = {.inputs = whole->inputs, .is_window = true};
     uint8_t *roles = window_roles(whole, size, random);
     int32_t *renumbered = copy_fragments(&window, whole, roles);
     window.links = copy_links(&window, whole, roles, renumbered);

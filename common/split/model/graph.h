@@ -1,5 +1,6 @@
 // A design, or a window of one, as a network sees it: fragments, their virtual pins as nodes, and
-// pairs as links. It does not refer to the design, which may be freed.
+// pairs as links. A fragment with links of its own is a query: it needs a source. The graph does
+// not refer to the design, which may be freed.
 #ifndef FABVEIL_SPLIT_MODEL_GRAPH_H
 #define FABVEIL_SPLIT_MODEL_GRAPH_H
 
@@ -21,12 +22,12 @@ typedef struct {
     Span nodes;
     int32_t sink_pins; // that wait for a source
     bool is_source;
-    bool beyond; // lies outside the window, so its own links are left out
+    bool is_outside; // lies outside the window, so its own links are left out
 
     // From the answer key, for training.
-    int32_t net;      // NONE if unknown
-    int32_t source;   // the true one, as the design numbers it; NONE if unknown
-    float remoteness; // the distance to that source
+    int32_t net;           // NONE if unknown
+    int32_t source;        // the true one, as the design numbers it; NONE if unknown
+    float source_distance; // the distance to that source
     bool held_out;
 } GraphFragment;
 
@@ -45,15 +46,15 @@ typedef struct {
     Features features;
     uint8_t *images;
     int32_t *pair_columns, *pin_columns; // where each of the model's features is found
-    bool is_for_one_pass;                // so a network may call evidence_narrow()
-} Evidence;
+    bool is_for_one_pass;                // so a network may call graph_inputs_narrow()
+} GraphInputs;
 
 typedef struct {
     Node *nodes;              // an stb_ds array
     GraphFragment *fragments; // likewise
     int32_t cell_count;
     Links links;
-    Evidence *evidence;
+    GraphInputs *inputs;
     bool is_window;
     bool hides_liberty; // its Liberty features count as missing
 } Graph;
@@ -64,12 +65,12 @@ Graph graph_new(Attack *attack, bool sources_only);
 void graph_free(Graph *graph);
 
 // Frees the features of all pairs but those of `kept`, whose rows it renumbers.
-void evidence_narrow(Evidence *evidence, Links *kept);
+void graph_inputs_narrow(GraphInputs *inputs, Links *kept);
 
 // Fragments that have links of their own.
-int32_t graph_askers(const Graph *graph);
+int32_t graph_query_count(const Graph *graph);
 
-// The `size` askers round a random one, and all that they link to. `whole` must outlive it.
+// The `size` queries round a random one, and all that they link to. `whole` must outlive it.
 Graph graph_window(const Graph *whole, int32_t size, Random *random);
 
 // Room for `capacity` links, which are then added in order, and closed by links_finish(). Threads

@@ -1,5 +1,6 @@
-// split-context: a small network screens the many pairs, and the survivors then argue over several
-// rounds. Each round sees what all the others' beliefs imply, and updates links and nodes in turn.
+// split-context: a graph neural network. A small network prunes the candidate pairs, and rounds of
+// message passing then update nodes and links in turn, with feedback features from the round
+// before.
 #include <math.h>
 #include <string.h>
 
@@ -18,7 +19,7 @@ enum { WIDTH = 32, ROUNDS = 4, BLOCK_FRAGMENTS = 128 };
 
 // Of the losses, against that of the last round's belief.
 static const float EARLY_WEIGHT = 0.5F, SAME_NET_WEIGHT = 0.3F;
-// At the greatest scarcity of training data.
+// At full regularisation.
 static const float NODE_DROPOUT = 0.3F, LINK_DROPOUT = 0.1F;
 
 // Nodes that share a fragment or a cell, for taking their mean.
@@ -31,14 +32,14 @@ typedef struct {
 typedef struct {
     Tape tape;
     const Graph *graph;
-    float loss_scale, scarcity; // when training
-    double loss;                // of the last round
+    float loss_scale, regularisation; // when training
+    double loss;                      // of the last round
     Grouping by_fragment, by_cell;
 
     int round;
-    Round last;                   // the one before
+    RoundOutput last;             // the one before
     Tensor *nodes, *links;        // the states
-    Tensor *as_asker, *as_target; // what the nodes tell their links this round
+    Tensor *as_query, *as_target; // what the nodes tell their links this round
     Belief belief;
     float *same_net;
 } Network;
@@ -47,7 +48,7 @@ typedef struct {
 typedef struct {
     Tensor *states;
     Tensor *feeds, *same_net; // logits; the last round needs no `same_net`
-} Verdict;
+} LinkUpdate;
 
 static Grouping grouping_of(Network *network, bool by_cell) {
     const Graph *graph = network->graph;
@@ -77,59 +78,59 @@ static Lookup mean_of(Network *network, const char *name, const Grouping *groupi
     return lookup;
 }
 
-// The first input of `evidence` is the nodes' state. All of its inputs are used up.
-static void update_nodes(Network *network, Dense evidence) {
+// The first input of `hidden_layer` is the nodes' state. All of its inputs are used up.
+static void update_nodes(Network *network, Dense hidden_layer) {
     Tape *tape = &network->tape;
-    evidence.lookups[0] = mean_of(network, "fragment", &network->by_fragment);
-    evidence.lookups[1] = mean_of(network, "cell", &network->by_cell);
-    Tensor *hidden = layer(tape, network, "node_hidden", evidence);
+    hidden_layer.lookups[0] = mean_of(network, "fragment", &network->by_fragment);
+    hidden_layer.lookups[1] = mean_of(network, "cell", &network->by_cell);
+    Tensor *hidden = layer(tape, network, "node_hidden", hidden_layer);
     for (int i = 0; i < 2; i++)
-        tape_release(tape, evidence.lookups[i].table);
+        tape_release(tape, hidden_layer.lookups[i].table);
     network->nodes =
         layer(tape, network, "node", (Dense){WIDTH, LINEAR, {hidden}, .residual = network->nodes});
-    for (int i = 0; evidence.inputs[i]; i++)
-        tape_release(tape, evidence.inputs[i]);
+    for (int i = 0; hidden_layer.inputs[i]; i++)
+        tape_release(tape, hidden_layer.inputs[i]);
     tape_release(tape, hidden);
 }
 
 // `states` holds just these fragments' links, and is NULL in the first round.
-static Verdict judge_links(Tape *tape, const Network *network, Span fragments, Tensor *states) {
+static LinkUpdate link_layers(Tape *tape, const Network *network, Span fragments, Tensor *states) {
     const Links *links = &network->belief.links;
     Span span = links_of(links, fragments);
-    Tensor *evidence = states ? feedback_of_links(tape, &network->last, fragments)
-                              : nn_dropout(tape, inputs_of_links(tape, network->graph, links, span),
-                                           LINK_DROPOUT * network->scarcity);
+    Tensor *inputs = states ? feedback_of_links(tape, &network->last, fragments)
+                            : nn_dropout(tape, inputs_of_links(tape, network->graph, links, span),
+                                         LINK_DROPOUT * network->regularisation);
     Dense mixing = {WIDTH,
                     RELU,
-                    {evidence, states},
-                    {{network->as_asker, links->from + span.first},
+                    {inputs, states},
+                    {{network->as_query, links->from + span.first},
                      {network->as_target, links->to + span.first}}};
     Dense step = {WIDTH, LINEAR, {layer(tape, network, "link_hidden", mixing)}, .residual = states};
-    Verdict verdict = {layer(tape, network, "link", step)};
-    Dense head = {1, LINEAR, {verdict.states}};
-    verdict.feeds = layer(tape, network, "feeds", head);
+    LinkUpdate update = {layer(tape, network, "link", step)};
+    Dense head = {1, LINEAR, {update.states}};
+    update.feeds = layer(tape, network, "feeds", head);
     if (network->round < ROUNDS - 1)
-        verdict.same_net = layer(tape, network, "same_net", head);
-    return verdict;
+        update.same_net = layer(tape, network, "same_net", head);
+    return update;
 }
 
-static void note_same_net(Network *network, Verdict verdict, int32_t first) {
-    for (int32_t i = 0; verdict.same_net && i < verdict.same_net->rows; i++)
-        network->same_net[first + i] = sigmoid(verdict.same_net->value[i]);
+static void note_same_net(Network *network, LinkUpdate update, int32_t first) {
+    for (int32_t i = 0; update.same_net && i < update.same_net->rows; i++)
+        network->same_net[first + i] = sigmoid(update.same_net->value[i]);
 }
 
 static void learn_links(Network *network) {
     const Graph *graph = network->graph;
     Belief *belief = &network->belief;
-    Verdict verdict =
-        judge_links(&network->tape, network, (Span){0, LENGTH(graph->fragments)}, network->links);
-    network->links = verdict.states;
-    note_same_net(network, verdict, 0);
-    softmax(verdict.feeds->value, link_groups(graph, &belief->links, true), belief->probability);
-    network->loss = chain_loss(graph, belief, verdict.feeds,
-                               network->loss_scale * (verdict.same_net ? EARLY_WEIGHT : 1));
-    if (verdict.same_net)
-        same_net_loss(graph, &belief->links, verdict.same_net,
+    LinkUpdate update =
+        link_layers(&network->tape, network, (Span){0, LENGTH(graph->fragments)}, network->links);
+    network->links = update.states;
+    note_same_net(network, update, 0);
+    softmax(update.feeds->value, link_groups(graph, &belief->links, true), belief->probability);
+    network->loss = chain_loss(graph, belief, update.feeds,
+                               network->loss_scale * (update.same_net ? EARLY_WEIGHT : 1));
+    if (update.same_net)
+        same_net_loss(graph, &belief->links, update.same_net,
                       network->loss_scale * SAME_NET_WEIGHT);
 }
 
@@ -137,10 +138,10 @@ static void score_block(Network *network, Span fragments, float *feeds) {
     Span span = links_of(&network->belief.links, fragments);
     Tape tape = tape_open(network->tape.model, TAPE_SCORING);
     Tensor states = {span.count, WIDTH, tensor_row(network->links, span.first)};
-    Verdict verdict = judge_links(&tape, network, fragments, network->round > 0 ? &states : NULL);
-    memcpy(states.value, verdict.states->value, tensor_size(&states) * sizeof(float));
-    memcpy(feeds + span.first, verdict.feeds->value, span.count * sizeof(float));
-    note_same_net(network, verdict, span.first);
+    LinkUpdate update = link_layers(&tape, network, fragments, network->round > 0 ? &states : NULL);
+    memcpy(states.value, update.states->value, tensor_size(&states) * sizeof(float));
+    memcpy(feeds + span.first, update.feeds->value, span.count * sizeof(float));
+    note_same_net(network, update, span.first);
     tape_close(&tape);
 }
 
@@ -161,10 +162,10 @@ static void score_links(Network *network) {
 static void update_links(Network *network) {
     Tape *tape = &network->tape;
     Dense project = {WIDTH, LINEAR, {network->nodes}};
-    network->as_asker = layer(tape, network, "asker", project);
+    network->as_query = layer(tape, network, "asker", project);
     network->as_target = layer(tape, network, "target", project);
     (tape->mode == TAPE_TRAINING ? learn_links : score_links)(network);
-    tape_release(tape, network->as_asker);
+    tape_release(tape, network->as_query);
     tape_release(tape, network->as_target);
 }
 
@@ -172,16 +173,16 @@ static void first_round(Network *network) {
     const Graph *graph = network->graph;
     Tape *tape = &network->tape;
     Tensor *features =
-        nn_dropout(tape, inputs_of_nodes(tape, graph), NODE_DROPOUT * network->scarcity);
+        nn_dropout(tape, inputs_of_nodes(tape, graph), NODE_DROPOUT * network->regularisation);
     network->nodes = layer(tape, network, "embed", (Dense){WIDTH, RELU, {features}});
     tape_release(tape, features);
     update_nodes(network, (Dense){WIDTH, RELU, {network->nodes}});
 
-    Links links = screen_links(tape, graph, network->nodes, network->loss_scale * EARLY_WEIGHT);
+    Links links = prune_links(tape, graph, network->nodes, network->loss_scale * EARLY_WEIGHT);
     network->belief = (Belief){links, NEW(float, links.count)};
     network->same_net = ARENA_NEW(&tape->arena, float, links.count);
-    network->last = (Round){graph, &network->belief.links, network->belief.probability,
-                            network->same_net, reverse_links(graph, &links, &tape->arena)};
+    network->last = (RoundOutput){graph, &network->belief.links, network->belief.probability,
+                                  network->same_net, reverse_links(graph, &links, &tape->arena)};
     update_links(network);
 }
 
@@ -197,16 +198,16 @@ static Tensor *pool_links(Network *network, const int32_t *ends) {
 
 static void next_round(Network *network) {
     Tape *tape = &network->tape;
-    network->last.consensus = consensus_new(network->graph, &network->belief,
-                                            random_from_seed(random_bits(&tape->random)));
+    network->last.statistics = sampled_statistics_new(network->graph, &network->belief,
+                                                      random_from_seed(random_bits(&tape->random)));
     Tensor *asks = pool_links(network, network->belief.links.from);
-    Tensor *asked = pool_links(network, network->belief.links.to);
-    update_nodes(network,
-                 (Dense){WIDTH,
-                         RELU,
-                         {network->nodes, asks, asked, feedback_of_nodes(tape, &network->last)}});
+    Tensor *incoming = pool_links(network, network->belief.links.to);
+    update_nodes(network, (Dense){WIDTH,
+                                  RELU,
+                                  {network->nodes, asks, incoming,
+                                   feedback_of_nodes(tape, &network->last)}});
     update_links(network);
-    consensus_free(&network->last.consensus);
+    sampled_statistics_free(&network->last.statistics);
 }
 
 static void run(Network *network) {
@@ -217,21 +218,21 @@ static void run(Network *network) {
         next_round(network);
 }
 
-static double learn(Learner *learner, const Graph *graph) {
+static double learn(Trainer *trainer, const Graph *graph) {
     // A small design counts for less than a full window, but for more than its share.
-    float askers = (float)graph_askers(graph);
-    Network network = {tape_open(learner->model, TAPE_TRAINING), graph, 1 / sqrtf(askers * 1000),
-                       learner->scarcity};
-    network.tape.random = learner->random;
+    float queries = (float)graph_query_count(graph);
+    Network network = {tape_open(trainer->model, TAPE_TRAINING), graph, 1 / sqrtf(queries * 1000),
+                       trainer->regularisation};
+    network.tape.random = trainer->random;
     run(&network);
     tape_backward(&network.tape);
-    adam_step(&learner->adam, learner->model, learner->rate);
+    adam_step(&trainer->adam, trainer->model, trainer->rate);
     belief_free(&network.belief);
     tape_close(&network.tape);
-    return network.loss / network.loss_scale / askers;
+    return network.loss / network.loss_scale / queries;
 }
 
-static Belief believe(Model *model, const Graph *graph) {
+static Belief predict(Model *model, const Graph *graph) {
     Network network = {tape_open(model, TAPE_SCORING), graph};
     run(&network);
     tape_close(&network.tape);
@@ -252,6 +253,6 @@ const Architecture SPLIT_CONTEXT = {
     .window = 2000,
     .most_windows = 6,
     .schedule = schedule,
-    .learn = learn,
-    .believe = believe,
+    .train_step = learn,
+    .predict = predict,
 };

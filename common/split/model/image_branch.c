@@ -20,7 +20,7 @@ enum {
 
 VECTORISED static void read_image(const Graph *graph, int32_t node, float *restrict values) {
     const uint8_t *bytes =
-        graph->evidence->images + (size_t)graph->nodes[node].original * PIN_IMAGE_BYTES;
+        graph->inputs->images + (size_t)graph->nodes[node].original * PIN_IMAGE_BYTES;
     for (int32_t i = 0; i < PIN_IMAGE_BYTES; i++)
         values[i] = (float)bytes[i] / 64;
 }

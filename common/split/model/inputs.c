@@ -27,11 +27,9 @@ static int32_t *find_columns(const Model *model, const char *property, const cha
 }
 
 void inputs_bind(const Model *model, Graph *graph) {
-    Evidence *evidence = graph->evidence;
-    evidence->pair_columns =
-        find_columns(model, PAIR_FEATURES_PROPERTY, evidence->features.pair_names);
-    evidence->pin_columns =
-        find_columns(model, PIN_FEATURES_PROPERTY, evidence->features.pin_names);
+    GraphInputs *inputs = graph->inputs;
+    inputs->pair_columns = find_columns(model, PAIR_FEATURES_PROPERTY, inputs->features.pair_names);
+    inputs->pin_columns = find_columns(model, PIN_FEATURES_PROPERTY, inputs->features.pin_names);
 }
 
 // Row 0 holds each feature's mean, and row 1 the reciprocal of its deviation.
@@ -43,19 +41,18 @@ static Tensor *scaling_of(Model *model, const char *property) {
 }
 
 static float pin_value(const Graph *graph, int32_t node, int32_t feature) {
-    const Evidence *evidence = graph->evidence;
-    size_t row = (size_t)graph->nodes[node].original * arrlenu(evidence->features.pin_names);
-    return evidence->features.pin_values[row + (size_t)evidence->pin_columns[feature]];
+    const GraphInputs *inputs = graph->inputs;
+    size_t row = (size_t)graph->nodes[node].original * arrlenu(inputs->features.pin_names);
+    return inputs->features.pin_values[row + (size_t)inputs->pin_columns[feature]];
 }
 
-static const uint8_t *pair_row(const Evidence *evidence, int32_t pair) {
-    return evidence->features.pair_codes + (size_t)pair * arrlenu(evidence->features.pair_names);
+static const uint8_t *pair_row(const GraphInputs *inputs, int32_t pair) {
+    return inputs->features.pair_codes + (size_t)pair * arrlenu(inputs->features.pair_names);
 }
 
 static float link_value(const Graph *graph, int32_t link, int32_t feature) {
-    const Evidence *evidence = graph->evidence;
-    return feature_value(
-        pair_row(evidence, graph->links.pair[link])[evidence->pair_columns[feature]]);
+    const GraphInputs *inputs = graph->inputs;
+    return feature_value(pair_row(inputs, graph->links.pair[link])[inputs->pair_columns[feature]]);
 }
 
 static void fit_scaling(Tensor *scaling, const Graph *graphs, int32_t count, bool of_links) {
@@ -115,13 +112,13 @@ static int32_t leading_run(const int32_t *columns, int32_t count) {
     return length;
 }
 
-VECTORISED static void decode_rows(const Evidence *evidence, const Tensor *scaling,
+VECTORISED static void decode_rows(const GraphInputs *inputs, const Tensor *scaling,
                                    const int32_t *pairs, int32_t count, float *restrict rows) {
     const float *mean = tensor_row(scaling, 0), *gain = tensor_row(scaling, 1);
-    const int32_t *columns = evidence->pair_columns;
+    const int32_t *columns = inputs->pair_columns;
     int32_t width = scaling->columns, run = leading_run(columns, width), first = columns[0];
     for (int32_t r = 0; r < count; r++, rows += width) {
-        const uint8_t *codes = pair_row(evidence, pairs[r]);
+        const uint8_t *codes = pair_row(inputs, pairs[r]);
         for (int32_t i = 0; i < run; i++)
             rows[i] = (feature_value(codes[first + i]) - mean[i]) * gain[i];
         for (int32_t i = run; i < width; i++)
@@ -134,7 +131,7 @@ Tensor *inputs_of_links(Tape *tape, const Graph *graph, const Links *links, Span
     Tensor *inputs = tape_tensor(tape, span.count, scaling->columns);
 #pragma omp parallel for if (span.count > 8 * BLOCK_LINKS)
     for (int32_t row = 0; row < span.count; row += BLOCK_LINKS)
-        decode_rows(graph->evidence, scaling, links->pair + span.first + row,
+        decode_rows(graph->inputs, scaling, links->pair + span.first + row,
                     MIN(BLOCK_LINKS, span.count - row), tensor_row(inputs, row));
     return inputs;
 }

@@ -10,8 +10,8 @@ static const double ARRIVAL_BEYOND = 0.3;     // a guess, for fragments outside 
 static const double PINLESS_WORTH = 0.25;     // against a sink pin
 enum { SWEEPS = 16, BLOCK_FRAGMENTS = 256 };
 
-bool teaches(const GraphFragment *fragment) {
-    return fragment->net != NONE && !fragment->held_out && !fragment->beyond &&
+bool counts_in_loss(const GraphFragment *fragment) {
+    return fragment->net != NONE && !fragment->held_out && !fragment->is_outside &&
            !fragment->is_source;
 }
 
@@ -27,7 +27,8 @@ typedef struct {
 
 static bool is_hop(const Graph *graph, const GraphFragment *from, int32_t to) {
     const GraphFragment *target = &graph->fragments[to];
-    return target->net == from->net && !(target->beyond && target->remoteness >= from->remoteness);
+    return target->net == from->net &&
+           !(target->is_outside && target->source_distance >= from->source_distance);
 }
 
 static Hop *true_hops(const Graph *graph, const Belief *belief) {
@@ -38,7 +39,7 @@ static Hop *true_hops(const Graph *graph, const Belief *belief) {
     for (int32_t b = 0; b < blocks; b++)
         for (int32_t f = b * BLOCK_FRAGMENTS; f < MIN(count, (b + 1) * BLOCK_FRAGMENTS); f++) {
             const GraphFragment *fragment = &graph->fragments[f];
-            int32_t end = teaches(fragment) ? links->first[f + 1] : 0;
+            int32_t end = counts_in_loss(fragment) ? links->first[f + 1] : 0;
             for (int32_t l = links->first[f]; l < end; l++)
                 if (is_hop(graph, fragment, link_target(graph, links, l)))
                     arrput(lists[b],
@@ -53,7 +54,8 @@ static Hop *true_hops(const Graph *graph, const Belief *belief) {
 static double *arrival_chances(const Graph *graph, const Hop *hops) {
     double *arrival = NEW(double, LENGTH(graph->fragments));
     for (int32_t f = 0; f < LENGTH(graph->fragments); f++)
-        arrival[f] = graph->fragments[f].beyond ? ARRIVAL_BEYOND : graph->fragments[f].is_source;
+        arrival[f] =
+            graph->fragments[f].is_outside ? ARRIVAL_BEYOND : graph->fragments[f].is_source;
     int32_t count = LENGTH(hops);
     for (int sweep = 0; sweep < SWEEPS; sweep++)
         for (int32_t i = 0, last = NONE; i < count; i++) {
@@ -102,7 +104,7 @@ double chain_loss(const Graph *graph, const Belief *belief, Tensor *logits, floa
     float *target = NEW(float, belief->links.count), *none = NEW(float, LENGTH(graph->fragments));
     // The root damps the few trunks of large nets, which would otherwise drown the rest.
     for (int32_t f = 0; f < LENGTH(graph->fragments); f++)
-        none[f] = teaches(&graph->fragments[f]) ? (float)sqrt(traffic[f]) : 0;
+        none[f] = counts_in_loss(&graph->fragments[f]) ? (float)sqrt(traffic[f]) : 0;
     foreach (hop, hops) {
         target[hop->link] = (float)(sqrt(traffic[hop->from]) * hop->chance);
         if (hop->chance > 0)
@@ -123,7 +125,7 @@ double same_net_loss(const Graph *graph, const Links *links, Tensor *logits, flo
 #pragma omp parallel for if (links->count > MANY_LINKS)
     for (int32_t l = 0; l < links->count; l++) {
         label[l] = link_is_true(graph, links, l);
-        weight[l] = teaches(&graph->fragments[graph->nodes[links->from[l]].fragment]);
+        weight[l] = counts_in_loss(&graph->fragments[graph->nodes[links->from[l]].fragment]);
     }
     double loss = two_class_loss(logits, label, weight, scale);
     free(weight);

@@ -1,11 +1,11 @@
-// What the answer key teaches about a graph's links.
+// The losses of a graph's links, against the answer key.
 #ifndef FABVEIL_SPLIT_MODEL_LOSS_H
 #define FABVEIL_SPLIT_MODEL_LOSS_H
 
 #include "split/model/spanning_forests.h"
 
 // Whether a fragment's links count towards the loss.
-bool teaches(const GraphFragment *fragment);
+bool counts_in_loss(const GraphFragment *fragment);
 
 // Whether a link joins two fragments of one net.
 bool link_is_true(const Graph *graph, const Links *links, int32_t link);

@@ -13,8 +13,8 @@
 
 enum {
     WIDTH = 128,
-    LESSON_SINKS = 16,  // in one update of the vector branch and the head
-    SCORED_LINKS = 384, // at once, by one thread
+    MINIBATCH_SINKS = 16, // in one update of the vector branch and the head
+    SCORED_LINKS = 384,   // at once, by one thread
 };
 
 static Tensor *residual_blocks(Tape *tape, const char *name, int count, Tensor *input) {
@@ -77,8 +77,8 @@ static Groups groups_of(const Graph *graph, Span fragments, Arena *arena) {
     return (Groups){fragments.count, shifted};
 }
 
-static double lesson_loss(Tape *tape, const Graph *graph, Span fragments, SplitLoss loss,
-                          Tensor *logits) {
+static double minibatch_loss(Tape *tape, const Graph *graph, Span fragments, SplitLoss loss,
+                             Tensor *logits) {
     Groups groups = groups_of(graph, fragments, &tape->arena);
     int32_t offset = graph->links.first[fragments.first];
     bool *label = ARENA_NEW(&tape->arena, bool, logits->rows);
@@ -87,46 +87,48 @@ static double lesson_loss(Tape *tape, const Graph *graph, Span fragments, SplitL
         int32_t first = groups.first[g], end = groups.first[g + 1], true_links = 0;
         for (int32_t i = first; i < end; i++)
             true_links += label[i] = link_is_true(graph, &graph->links, offset + i);
-        for (int32_t i = first; teaches(&graph->fragments[fragments.first + g]) && i < end; i++)
+        for (int32_t i = first; counts_in_loss(&graph->fragments[fragments.first + g]) && i < end;
+             i++)
             weight[i] = loss == LOSS_TWO_CLASS ? 1 / (float)(end - first)
                                                : (float)label[i] / (float)MAX(true_links, 1);
     }
-    return loss == LOSS_TWO_CLASS ? two_class_loss(logits, label, weight, 1.0F / LESSON_SINKS)
-                                  : softmax_loss(logits, groups, weight, NULL, 1.0F / LESSON_SINKS);
+    return loss == LOSS_TWO_CLASS
+               ? two_class_loss(logits, label, weight, 1.0F / MINIBATCH_SINKS)
+               : softmax_loss(logits, groups, weight, NULL, 1.0F / MINIBATCH_SINKS);
 }
 
-static Span next_lesson(const Graph *graph, int32_t first) {
+static Span next_minibatch(const Graph *graph, int32_t first) {
     int32_t end = first;
-    for (int32_t sinks = 0; sinks < LESSON_SINKS && end < LENGTH(graph->fragments); end++)
+    for (int32_t sinks = 0; sinks < MINIBATCH_SINKS && end < LENGTH(graph->fragments); end++)
         sinks += graph->links.first[end + 1] > graph->links.first[end];
     return (Span){first, end - first};
 }
 
 // Images cost far more than vectors. So a window's pins are embedded once, the rest of the network
 // takes many small steps on them, and the image branch then takes one on all that it has gathered.
-static double learn(Learner *learner, const Graph *graph) {
-    Tape image_tape = tape_open(learner->model, TAPE_TRAINING);
+static double learn(Trainer *trainer, const Graph *graph) {
+    Tape image_tape = tape_open(trainer->model, TAPE_TRAINING);
     Pins pins = pins_of(&image_tape, graph);
     double loss = 0;
-    for (Span lesson = next_lesson(graph, 0); lesson.count > 0;
-         lesson = next_lesson(graph, lesson.first + lesson.count)) {
-        Span links = links_of(&graph->links, lesson);
+    for (Span minibatch = next_minibatch(graph, 0); minibatch.count > 0;
+         minibatch = next_minibatch(graph, minibatch.first + minibatch.count)) {
+        Span links = links_of(&graph->links, minibatch);
         if (links.count == 0)
             continue;
-        Tape tape = tape_open(learner->model, TAPE_TRAINING);
+        Tape tape = tape_open(trainer->model, TAPE_TRAINING);
         Tensor *logits = link_logits(&tape, &pins, links);
-        loss += lesson_loss(&tape, graph, lesson, learner->loss, logits);
+        loss += minibatch_loss(&tape, graph, minibatch, trainer->loss, logits);
         tape_backward(&tape);
         if (links.first + links.count == graph->links.count)
             tape_backward(&image_tape);
-        adam_step(&learner->adam, learner->model, learner->rate);
+        adam_step(&trainer->adam, trainer->model, trainer->rate);
         tape_close(&tape);
     }
     tape_close(&image_tape);
-    return loss * LESSON_SINKS / graph_askers(graph);
+    return loss * MINIBATCH_SINKS / graph_query_count(graph);
 }
 
-static Belief believe(Model *model, const Graph *graph) {
+static Belief predict(Model *model, const Graph *graph) {
     const Links *links = &graph->links;
     Tape tape = tape_open(model, TAPE_SCORING);
     Pins pins = pins_of(&tape, graph);
@@ -150,10 +152,10 @@ static const char *const PAIR_NAMES[] = {SIGNED_PAIR_FEATURES(AS_TEXT) DISTANCE_
                                              NULL};
 static const char *const PIN_NAMES[] = {PAPER_PIN_FEATURES(AS_TEXT) NULL};
 
-#define PAPERS_NETWORK                                                                       \
-    .pair_features = PAIR_NAMES, .pin_features = PIN_NAMES, .is_papers = true, .epochs = 15, \
-    .rate = 5e-4, .window = 128, .most_windows = 3, .schedule = schedule, .learn = learn,    \
-    .believe = believe
+#define PAPERS_NETWORK                                                                         \
+    .pair_features = PAIR_NAMES, .pin_features = PIN_NAMES, .is_pairwise = true, .epochs = 15, \
+    .rate = 5e-4, .window = 128, .most_windows = 3, .schedule = schedule, .train_step = learn, \
+    .predict = predict
 
 const Architecture SPLIT_VEC = {"split-vec", PAPERS_NETWORK};
 const Architecture SPLIT_VECIMG = {"split-vecimg", PAPERS_NETWORK, .reads_images = true};

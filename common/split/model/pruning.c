@@ -13,17 +13,17 @@ enum { WIDTH = 16, KEPT_A_FRAGMENT = 16, KEPT_A_NODE = 4, BLOCK_LINKS = 2048 };
 
 typedef struct {
     const Graph *graph;
-    Tensor *as_asker, *as_target;
-} Screen;
+    Tensor *as_query, *as_target;
+} Pruner;
 
 static Tensor *logits_of(Tape *tape, const void *context, Span span) {
-    const Screen *screen = context;
-    const Links *links = &screen->graph->links;
+    const Pruner *pruner = context;
+    const Links *links = &pruner->graph->links;
     Dense hidden = {WIDTH,
                     RELU,
-                    {inputs_of_links(tape, screen->graph, links, span)},
-                    {{screen->as_asker, links->from + span.first},
-                     {screen->as_target, links->to + span.first}}};
+                    {inputs_of_links(tape, pruner->graph, links, span)},
+                    {{pruner->as_query, links->from + span.first},
+                     {pruner->as_target, links->to + span.first}}};
     return nn_dense(tape, "screen.logit",
                     (Dense){1, LINEAR, {nn_dense(tape, "screen.hidden", hidden)}});
 }
@@ -86,18 +86,18 @@ static Links best_links(const Graph *graph, const float *scores) {
     return kept;
 }
 
-Links screen_links(Tape *tape, const Graph *graph, Tensor *nodes, float loss_scale) {
-    Screen screen = {graph, nn_dense(tape, "screen.asker", (Dense){WIDTH, LINEAR, {nodes}})};
-    screen.as_target = nn_dense(tape, "screen.target", (Dense){WIDTH, LINEAR, {nodes}});
+Links prune_links(Tape *tape, const Graph *graph, Tensor *nodes, float loss_scale) {
+    Pruner pruner = {graph, nn_dense(tape, "screen.asker", (Dense){WIDTH, LINEAR, {nodes}})};
+    pruner.as_target = nn_dense(tape, "screen.target", (Dense){WIDTH, LINEAR, {nodes}});
     Tensor *logits =
-        nn_in_batches(tape, (Batches){logits_of, &screen, graph->links.count, 1, 1, BLOCK_LINKS});
+        nn_in_batches(tape, (Batches){logits_of, &pruner, graph->links.count, 1, 1, BLOCK_LINKS});
     if (tape->mode == TAPE_TRAINING)
         learn(graph, logits, loss_scale);
     Links kept = best_links(graph, logits->value);
     tape_release(tape, logits);
-    tape_release(tape, screen.as_asker);
-    tape_release(tape, screen.as_target);
-    if (graph->evidence->is_for_one_pass)
-        evidence_narrow(graph->evidence, &kept);
+    tape_release(tape, pruner.as_query);
+    tape_release(tape, pruner.as_target);
+    if (graph->inputs->is_for_one_pass)
+        graph_inputs_narrow(graph->inputs, &kept);
     return kept;
 }

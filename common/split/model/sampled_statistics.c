@@ -4,44 +4,44 @@
 
 static const float ANCHORED_BEYOND = 0.8F; // a guess, for a tree that leaves the window
 
-static void count_types(TypeCounts *types, uint8_t asker, uint8_t target, float probability) {
-    types->joint[asker][target] += probability;
-    types->asking[asker] += probability;
-    types->asked[target] += probability;
+static void count_types(TypeCounts *types, uint8_t query, uint8_t target, float probability) {
+    types->joint[query][target] += probability;
+    types->outgoing[query] += probability;
+    types->incoming[target] += probability;
     types->total += probability;
 }
 
 // Leaves in `pull` what each node's own links do, for share_pulls().
-static void sum_links(Consensus *consensus, const Graph *graph, const Belief *belief) {
+static void sum_links(SampledStatistics *statistics, const Graph *graph, const Belief *belief) {
     const Links *links = &belief->links;
     for (int32_t l = 0; l < links->count; l++) {
-        NodeView *asker = &consensus->nodes[links->from[l]],
-                 *target = &consensus->nodes[links->to[l]];
+        NodeStatistics *query = &statistics->nodes[links->from[l]],
+                       *target = &statistics->nodes[links->to[l]];
         float p = belief->probability[l];
-        Heading heading = link_heading(graph, links, l);
-        asker->asks += p;
-        asker->pull = heading_plus(asker->pull, p, heading);
-        target->asked += p;
+        Direction direction = link_direction(graph, links, l);
+        query->outgoing += p;
+        query->pull = direction_plus(query->pull, p, direction);
+        target->incoming += p;
         target->runner_up = MAX(target->runner_up, MIN(p, target->strongest));
         target->strongest = MAX(target->strongest, p);
-        target->arrivals = heading_plus(target->arrivals, p, heading);
-        count_types(consensus->types, graph->nodes[links->from[l]].type,
+        target->arrivals = direction_plus(target->arrivals, p, direction);
+        count_types(statistics->types, graph->nodes[links->from[l]].type,
                     graph->nodes[links->to[l]].type, p);
     }
 }
 
 // A placer puts a cell where its nets' pulls cancel, so the others hint at where one net goes.
-static void share_pulls(Consensus *consensus, const Graph *graph) {
-    Heading *total = NEW(Heading, graph->cell_count);
+static void share_pulls(SampledStatistics *statistics, const Graph *graph) {
+    Direction *total = NEW(Direction, graph->cell_count);
     for (int32_t n = 0; n < LENGTH(graph->nodes); n++) {
-        NodeView *node = &consensus->nodes[n];
-        Heading own = heading_plus(node->pull, -1, node->arrivals);
-        node->pull = (Heading){within(1, own.x), within(1, own.y)};
-        total[graph->nodes[n].cell] = heading_plus(total[graph->nodes[n].cell], 1, node->pull);
+        NodeStatistics *node = &statistics->nodes[n];
+        Direction own = direction_plus(node->pull, -1, node->arrivals);
+        node->pull = (Direction){clamped(1, own.x), clamped(1, own.y)};
+        total[graph->nodes[n].cell] = direction_plus(total[graph->nodes[n].cell], 1, node->pull);
     }
     for (int32_t n = 0; n < LENGTH(graph->nodes); n++)
-        consensus->nodes[n].pull =
-            heading_plus(total[graph->nodes[n].cell], -1, consensus->nodes[n].pull);
+        statistics->nodes[n].pull =
+            direction_plus(total[graph->nodes[n].cell], -1, statistics->nodes[n].pull);
     free(total);
 }
 
@@ -53,7 +53,7 @@ static void add_sibling(Siblings *siblings, const Graph *graph, int32_t fragment
         list[(*count)++] = fragment;
 }
 
-static void find_siblings(Consensus *consensus, const Graph *graph) {
+static void find_siblings(SampledStatistics *statistics, const Graph *graph) {
     // Each cell's nodes form a list. Numbers are stored plus 1, so that 0 ends it.
     int32_t *latest = NEW(int32_t, graph->cell_count),
             *earlier = NEW(int32_t, LENGTH(graph->nodes));
@@ -65,60 +65,60 @@ static void find_siblings(Consensus *consensus, const Graph *graph) {
              other = earlier[other] - 1, seen++) {
             if (graph->nodes[other].fragment == node->fragment)
                 continue;
-            add_sibling(&consensus->nodes[n].siblings, graph, graph->nodes[other].fragment);
-            add_sibling(&consensus->nodes[other].siblings, graph, node->fragment);
+            add_sibling(&statistics->nodes[n].siblings, graph, graph->nodes[other].fragment);
+            add_sibling(&statistics->nodes[other].siblings, graph, node->fragment);
         }
     }
     free(earlier);
     free(latest);
 }
 
-static void measure_trees(Consensus *consensus, const Graph *graph) {
+static void measure_trees(SampledStatistics *statistics, const Graph *graph) {
     struct Tree {
         float size, anchored;
     } *trees = NEW(struct Tree, LENGTH(graph->fragments));
     for (int32_t f = 0; f < LENGTH(graph->fragments); f++) {
         const GraphFragment *fragment = &graph->fragments[f];
-        trees[f].anchored = fragment->beyond ? ANCHORED_BEYOND : (float)fragment->is_source;
-        for (int s = 0; fragment->sink_pins > 0 && s < CONSENSUS_SAMPLES; s++)
-            trees[roots_of(consensus, f)[s]].size += (float)fragment->sink_pins / CONSENSUS_SAMPLES;
+        trees[f].anchored = fragment->is_outside ? ANCHORED_BEYOND : (float)fragment->is_source;
+        for (int s = 0; fragment->sink_pins > 0 && s < FOREST_SAMPLES; s++)
+            trees[roots_of(statistics, f)[s]].size += (float)fragment->sink_pins / FOREST_SAMPLES;
     }
     for (int32_t f = 0; f < LENGTH(graph->fragments); f++) {
         struct Tree sum = {0};
-        for (int s = 0; s < CONSENSUS_SAMPLES; s++) {
-            sum.size += trees[roots_of(consensus, f)[s]].size;
-            sum.anchored += trees[roots_of(consensus, f)[s]].anchored;
+        for (int s = 0; s < FOREST_SAMPLES; s++) {
+            sum.size += trees[roots_of(statistics, f)[s]].size;
+            sum.anchored += trees[roots_of(statistics, f)[s]].anchored;
         }
-        foreach (node, consensus->nodes, graph->fragments[f].nodes) {
-            node->anchored = sum.anchored / CONSENSUS_SAMPLES;
-            node->net_size = logf(1 + sum.size / CONSENSUS_SAMPLES);
+        foreach (node, statistics->nodes, graph->fragments[f].nodes) {
+            node->anchored = sum.anchored / FOREST_SAMPLES;
+            node->net_size = logf(1 + sum.size / FOREST_SAMPLES);
         }
     }
     free(trees);
 }
 
-Consensus consensus_new(const Graph *graph, const Belief *belief, Random random) {
-    Consensus consensus = {NEW(NodeView, LENGTH(graph->nodes)),
-                           forest_roots(graph, belief, CONSENSUS_SAMPLES, random),
-                           NEW(TypeCounts, 1)};
+SampledStatistics sampled_statistics_new(const Graph *graph, const Belief *belief, Random random) {
+    SampledStatistics statistics = {NEW(NodeStatistics, LENGTH(graph->nodes)),
+                                    forest_roots(graph, belief, FOREST_SAMPLES, random),
+                                    NEW(TypeCounts, 1)};
 #pragma omp parallel sections if (belief->links.count > MANY_LINKS)
     {
 #pragma omp section
         {
-            sum_links(&consensus, graph, belief);
-            share_pulls(&consensus, graph);
+            sum_links(&statistics, graph, belief);
+            share_pulls(&statistics, graph);
         }
 #pragma omp section
         {
-            find_siblings(&consensus, graph);
-            measure_trees(&consensus, graph);
+            find_siblings(&statistics, graph);
+            measure_trees(&statistics, graph);
         }
     }
-    return consensus;
+    return statistics;
 }
 
-void consensus_free(Consensus *consensus) {
-    free(consensus->nodes);
-    free(consensus->roots);
-    free(consensus->types);
+void sampled_statistics_free(SampledStatistics *statistics) {
+    free(statistics->nodes);
+    free(statistics->roots);
+    free(statistics->types);
 }

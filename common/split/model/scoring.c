@@ -7,18 +7,9 @@
 Connection *graph_candidates(Model *model, const Graph *graph) {
     if (graph->links.count == 0)
         return NULL;
-    Belief belief = architecture_of(model)->believe(model, graph);
+    Belief belief = architecture_of(model)->predict(model, graph);
     Connection *candidates = forest_candidates(graph, &belief);
     belief_free(&belief);
-    return candidates;
-}
-
-Connection *graph_score(Model *model, Graph *graph) {
-    graph->evidence->is_for_one_pass = true;
-    inputs_bind(model, graph);
-    Connection *candidates = graph_candidates(model, graph);
-    calibration_apply(model, candidates);
-    graph_free(graph);
     return candidates;
 }
 
@@ -29,11 +20,15 @@ void split_score(Reader *reader, Writer *writer, Model *model) {
                            .drops = PART_FEATURES | PART_IMAGES | PART_CANDIDATES | PART_CHOICES};
     Attack attack = {0};
     while (attack_next(&stream, &attack)) {
-        Graph graph = graph_new(&attack, architecture->is_papers);
+        Graph graph = graph_new(&attack, architecture->is_pairwise);
         bool is_known = model_knows_design(model, &attack.design);
         design_free(&attack.design);
-        Connection *candidates = graph_score(model, &graph);
+        graph.inputs->is_for_one_pass = true;
+        inputs_bind(model, &graph);
+        Connection *candidates = graph_candidates(model, &graph);
+        calibration_apply(model, candidates);
         candidates_write(writer, candidates, is_known);
         arrfree(candidates);
+        graph_free(&graph);
     }
 }

@@ -22,40 +22,40 @@ typedef struct {
     const int32_t *first;
     float *threshold; // running sums of a fragment's probabilities
     int32_t *target;
-} Dice;
+} LinkSampler;
 
-static Dice dice_new(const Graph *graph, const Belief *belief) {
+static LinkSampler sampler_new(const Graph *graph, const Belief *belief) {
     const Links *links = &belief->links;
-    Dice dice = {LENGTH(graph->fragments), links->first, NEW(float, links->count),
-                 NEW(int32_t, links->count)};
+    LinkSampler sampler = {LENGTH(graph->fragments), links->first, NEW(float, links->count),
+                           NEW(int32_t, links->count)};
 #pragma omp parallel for if (links->count > MANY_LINKS)
-    for (int32_t f = 0; f < dice.fragment_count; f++) {
+    for (int32_t f = 0; f < sampler.fragment_count; f++) {
         float sum = 0;
         for (int32_t l = links->first[f]; l < links->first[f + 1]; l++) {
-            dice.threshold[l] = sum += PERSISTENCE * belief->probability[l];
-            dice.target[l] = link_target(graph, links, l);
+            sampler.threshold[l] = sum += PERSISTENCE * belief->probability[l];
+            sampler.target[l] = link_target(graph, links, l);
         }
     }
-    return dice;
+    return sampler;
 }
 
 // A fragment that draws "none" is its own parent.
-static inline int32_t draw_parent(const Dice *dice, int32_t fragment, Random *random) {
-    float roll = (float)(random_bits(random) >> 40) * 0x1p-24F;
-    int32_t first = dice->first[fragment], end = dice->first[fragment + 1], link = first;
+static inline int32_t draw_parent(const LinkSampler *sampler, int32_t fragment, Random *random) {
+    float draw = (float)(random_bits(random) >> 40) * 0x1p-24F;
+    int32_t first = sampler->first[fragment], end = sampler->first[fragment + 1], link = first;
     for (int32_t l = first; l < end; l++)
-        link += dice->threshold[l] <= roll;
-    return link < end ? dice->target[link] : fragment;
+        link += sampler->threshold[l] <= draw;
+    return link < end ? sampler->target[link] : fragment;
 }
 
-VECTORISED static void draw_forest(const Dice *dice, Random random, int32_t *parent,
+VECTORISED static void draw_forest(const LinkSampler *sampler, Random random, int32_t *parent,
                                    int32_t *root) {
-    for (int32_t f = 0; f < dice->fragment_count; f++)
-        root[f] = dice->first[f] == dice->first[f + 1] ? f : NONE;
-    for (int32_t start = 0; start < dice->fragment_count; start++) {
+    for (int32_t f = 0; f < sampler->fragment_count; f++)
+        root[f] = sampler->first[f] == sampler->first[f + 1] ? f : NONE;
+    for (int32_t start = 0; start < sampler->fragment_count; start++) {
         int32_t f = start;
         for (; root[f] == NONE; f = parent[f]) // drawing a parent anew erases any loop
-            if ((parent[f] = draw_parent(dice, f, &random)) == f)
+            if ((parent[f] = draw_parent(sampler, f, &random)) == f)
                 root[f] = f;
         for (int32_t g = start; root[g] == NONE; g = parent[g])
             root[g] = root[f];
@@ -63,8 +63,8 @@ VECTORISED static void draw_forest(const Dice *dice, Random random, int32_t *par
 }
 
 int32_t *forest_roots(const Graph *graph, const Belief *belief, int32_t samples, Random random) {
-    Dice dice = dice_new(graph, belief);
-    size_t count = (size_t)dice.fragment_count;
+    LinkSampler sampler = sampler_new(graph, belief);
+    size_t count = (size_t)sampler.fragment_count;
     int32_t *roots = NEW(int32_t, count * (size_t)samples);
     // A thread takes enough samples to fill whole cache lines of the result.
 #pragma omp parallel for schedule(dynamic) if (count > 300)
@@ -72,15 +72,16 @@ int32_t *forest_roots(const Graph *graph, const Belief *belief, int32_t samples,
         int32_t group = MIN(SAMPLE_GROUP, samples - first);
         int32_t *parent = NEW(int32_t, count), *root = NEW(int32_t, count * (size_t)group);
         for (int32_t s = 0; s < group; s++)
-            draw_forest(&dice, random_fork(random, (uint64_t)first + s), parent, root + s * count);
+            draw_forest(&sampler, random_fork(random, (uint64_t)first + s), parent,
+                        root + s * count);
         for (size_t f = 0; f < count; f++)
             for (int32_t s = 0; s < group; s++)
                 roots[f * samples + first + s] = root[s * count + f];
         free(parent);
         free(root);
     }
-    free(dice.threshold);
-    free(dice.target);
+    free(sampler.threshold);
+    free(sampler.target);
     return roots;
 }
 

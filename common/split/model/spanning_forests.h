@@ -1,4 +1,4 @@
-// From "who feeds me?" to "who drives me?".
+// From the probabilities of links to those of sources.
 //
 // A network gives each fragment a distribution over the fragment that it gets its signal from.
 // Following those links leads to a source, or to a fragment that chose none. Wilson's algorithm

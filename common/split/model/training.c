@@ -13,17 +13,17 @@
 #include "split/model/training_record.h"
 
 static const double DEFAULT_VALIDATION = 0.03;
-static const double SHARE_WITHOUT_LIBERTY = 0.2; // of lessons, so that --lib stays optional
+static const double SHARE_WITHOUT_LIBERTY = 0.2; // of minibatches, so that --lib stays optional
 static const double CONTINUING_RATE = 0.2;       // of the usual one, to keep what is known
 static const float LONGEST_GRADIENT = 2;
-enum { REPORTS = 5, FEW_ASKERS = 5000, MANY_ASKERS = 50000 };
+enum { REPORTS = 5, FEW_QUERIES = 5000, MANY_QUERIES = 50000 };
 
 typedef struct {
     const Architecture *architecture;
     Training training;
-    Learner learner;
+    Trainer trainer;
     Graph *graphs;
-} Course;
+} TrainingRun;
 
 static Model *new_model(const Architecture *architecture, uint64_t seed) {
     Model *model = model_new(architecture->name, seed);
@@ -43,7 +43,7 @@ static const Architecture *choose_architecture(SplitTraining split) {
         fail("%s: this is a %s model; leave out --arch to continue from it", split.start->source,
              chosen->name);
     chosen = split.architecture ? architecture_named(split.architecture) : chosen;
-    if (split.is_loss_given && !chosen->is_papers)
+    if (split.is_loss_given && !chosen->is_pairwise)
         fail_usage("%s has a loss of its own; give --loss with --arch %s or %s", chosen->name,
                    SPLIT_VEC.name, SPLIT_VECIMG.name);
     return chosen;
@@ -52,91 +52,93 @@ static const Architecture *choose_architecture(SplitTraining split) {
 // Whole nets are held out, since one sink's answer gives away its net-mates'. Returns whether
 // anything is left to learn from.
 static bool hold_out(Graph *graph, double share, Random random) {
-    bool has_lessons = false;
+    bool has_labels = false;
     foreach (fragment, graph->fragments) {
         Random draw = random_fork(random, (uint64_t)fragment->net);
         fragment->held_out = fragment->net != NONE && random_uniform(&draw) < share;
-        has_lessons |= teaches(fragment);
+        has_labels |= counts_in_loss(fragment);
     }
-    return has_lessons && graph->links.count > 0;
+    return has_labels && graph->links.count > 0;
 }
 
-static void read_graphs(Course *course, Reader *reader) {
-    const Architecture *architecture = course->architecture;
-    Model *model = course->learner.model;
+static void read_graphs(TrainingRun *run, Reader *reader) {
+    const Architecture *architecture = run->architecture;
+    Model *model = run->trainer.model;
     AttackStream stream = {reader, .needs = PART_KEY | PART_FEATURES |
                                             (architecture->reads_images ? PART_IMAGES : 0)};
-    Random random = random_fork_named(random_from_seed(course->training.seed), "validation");
+    Random random = random_fork_named(random_from_seed(run->training.seed), "validation");
     Attack attack = {0};
     while (attack_next(&stream, &attack)) {
-        Graph graph = graph_new(&attack, architecture->is_papers);
+        Graph graph = graph_new(&attack, architecture->is_pairwise);
         inputs_bind(model, &graph);
-        if (!hold_out(&graph, course->training.validate,
+        if (!hold_out(&graph, run->training.validate,
                       random_fork(random, (uint64_t)stream.designs_read))) {
             graph_free(&graph);
             continue;
         }
-        arrput(course->graphs, graph);
+        arrput(run->graphs, graph);
         model_remember_design(model, &attack.design);
     }
-    if (!course->graphs)
+    if (!run->graphs)
         fail("no design has a cut net to learn from; split at a lower layer");
 }
 
-static void regularise(Course *course) {
-    double askers = 0;
-    foreach (graph, course->graphs)
-        askers += graph_askers(graph);
-    float scarcity = (float)sqrt(FEW_ASKERS / fmin(fmax(askers, FEW_ASKERS), MANY_ASKERS));
-    course->learner.scarcity = scarcity;
-    course->learner.adam.decay = course->architecture->decay * scarcity * scarcity;
+static void regularise(TrainingRun *run) {
+    double queries = 0;
+    foreach (graph, run->graphs)
+        queries += graph_query_count(graph);
+    float regularisation =
+        (float)sqrt(FEW_QUERIES / fmin(fmax(queries, FEW_QUERIES), MANY_QUERIES));
+    run->trainer.regularisation = regularisation;
+    run->trainer.adam.decay = run->architecture->decay * regularisation * regularisation;
 }
 
-// The graph that each lesson of an epoch draws its window from.
-static int32_t *plan_epoch(const Course *course) {
-    const Architecture *architecture = course->architecture;
+// The graph that each minibatch of an epoch draws its window from.
+static int32_t *plan_epoch(const TrainingRun *run) {
+    const Architecture *architecture = run->architecture;
     int32_t *plan = NULL, window = architecture->window;
-    for (int32_t g = 0; g < LENGTH(course->graphs); g++) {
-        int32_t windows = (graph_askers(&course->graphs[g]) + window - 1) / window;
+    for (int32_t g = 0; g < LENGTH(run->graphs); g++) {
+        int32_t windows = (graph_query_count(&run->graphs[g]) + window - 1) / window;
         for (int32_t i = 0; i < MIN(windows, architecture->most_windows); i++)
             arrput(plan, g);
     }
     return plan;
 }
 
-static double give_lesson(Course *course, const Graph *whole, Random random) {
-    Graph window = graph_window(whole, course->architecture->window, &random);
+static double train_on_window(TrainingRun *run, const Graph *whole, Random random) {
+    Graph window = graph_window(whole, run->architecture->window, &random);
     window.hides_liberty = random_uniform(&random) < SHARE_WITHOUT_LIBERTY;
-    course->learner.random = random_fork_named(random, "network");
-    double loss = course->architecture->learn(&course->learner, &window);
+    run->trainer.random = random_fork_named(random, "network");
+    double loss = run->architecture->train_step(&run->trainer, &window);
     if (!isfinite(loss))
         fail("training has diverged; give a lower --rate");
     graph_free(&window);
     return loss;
 }
 
-static void run_epochs(Course *course) {
-    int32_t *plan = plan_epoch(course), lessons = LENGTH(plan), *order = NEW(int32_t, lessons);
-    int epochs = course->training.epochs;
+static void run_epochs(TrainingRun *run) {
+    int32_t *plan = plan_epoch(run), minibatches = LENGTH(plan), *order = NEW(int32_t, minibatches);
+    int epochs = run->training.epochs;
     for (int epoch = 0; epoch < epochs; epoch++) {
-        Random random = random_fork(random_from_seed(course->training.seed), (uint64_t)epoch);
-        random_permutation(&random, order, lessons);
+        Random random = random_fork(random_from_seed(run->training.seed), (uint64_t)epoch);
+        random_permutation(&random, order, minibatches);
         double loss = 0;
-        for (int32_t i = 0; i < lessons; i++) {
-            course->learner.rate = course->architecture->schedule(
-                course->training.rate, epoch + (double)i / lessons, epochs);
-            loss += give_lesson(course, &course->graphs[plan[order[i]]], random_fork(random, i));
-            progress("training", (int64_t)epoch * lessons + i + 1, (int64_t)epochs * lessons);
+        for (int32_t i = 0; i < minibatches; i++) {
+            run->trainer.rate = run->architecture->schedule(
+                run->training.rate, epoch + (double)i / minibatches, epochs);
+            loss += train_on_window(run, &run->graphs[plan[order[i]]], random_fork(random, i));
+            progress("training", (int64_t)epoch * minibatches + i + 1,
+                     (int64_t)epochs * minibatches);
         }
         if ((epoch + 1) * REPORTS / epochs > epoch * REPORTS / epochs)
-            note("epoch %d of %d: loss %.3f", epoch + 1, epochs, loss / lessons);
+            note("epoch %d of %d: loss %.3f", epoch + 1, epochs, loss / minibatches);
     }
     free(order);
     arrfree(plan);
 }
 
 typedef struct {
-    Outcome *outcomes;
+    CalibrationSample *examples;
     int64_t pins, right_pins;
     Arena arena;
 } Validation;
@@ -152,26 +154,26 @@ static void validate_graph(Model *model, const Graph *graph, Validation *validat
         Connection *own =
             memcpy(ARENA_NEW(&validation->arena, Connection, count),
                    candidates + first[fragment->original], count * sizeof(Connection));
-        arrput(validation->outcomes, ((Outcome){own, count, fragment->source}));
+        arrput(validation->examples, ((CalibrationSample){own, count, fragment->source}));
         validation->right_pins += own->source == fragment->source ? fragment->sink_pins : 0;
     }
     free(first);
     arrfree(candidates);
 }
 
-static void validate(const Course *course) {
-    Model *model = course->learner.model;
+static void validate(const TrainingRun *run) {
+    Model *model = run->trainer.model;
     Validation validation = {0};
-    for (int32_t g = 0; course->training.validate > 0 && g < LENGTH(course->graphs); g++) {
-        validate_graph(model, &course->graphs[g], &validation);
-        progress("validating", g + 1, LENGTH(course->graphs));
+    for (int32_t g = 0; run->training.validate > 0 && g < LENGTH(run->graphs); g++) {
+        validate_graph(model, &run->graphs[g], &validation);
+        progress("validating", g + 1, LENGTH(run->graphs));
     }
-    calibration_fit(model, validation.outcomes, LENGTH(validation.outcomes));
+    calibration_fit(model, validation.examples, LENGTH(validation.examples));
     if (validation.pins > 0)
         note("validation: CCR %.1f%% on the %lld sink pins of nets held out from the same layouts",
              percent((double)validation.right_pins, (double)validation.pins),
              (long long)validation.pins);
-    arrfree(validation.outcomes);
+    arrfree(validation.examples);
     arena_free(&validation.arena);
 }
 
@@ -184,18 +186,18 @@ Model *split_train(Reader *reader, Training training, SplitTraining split) {
     if (training.validate < 0)
         training.validate = DEFAULT_VALIDATION;
     Model *model = split.start ? split.start : new_model(architecture, training.seed);
-    Course course = {architecture,
-                     training,
-                     {model, {.longest_gradient = LONGEST_GRADIENT}, .loss = split.loss}};
-    read_graphs(&course, reader);
+    TrainingRun run = {architecture,
+                       training,
+                       {model, {.longest_gradient = LONGEST_GRADIENT}, .loss = split.loss}};
+    read_graphs(&run, reader);
     if (!split.start)
-        inputs_fit(model, course.graphs, LENGTH(course.graphs));
-    regularise(&course);
-    run_epochs(&course);
-    validate(&course);
-    foreach (graph, course.graphs)
+        inputs_fit(model, run.graphs, LENGTH(run.graphs));
+    regularise(&run);
+    run_epochs(&run);
+    validate(&run);
+    foreach (graph, run.graphs)
         graph_free(graph);
-    arrfree(course.graphs);
-    adam_free(&course.learner.adam);
+    arrfree(run.graphs);
+    adam_free(&run.trainer.adam);
     return model;
 }
