@@ -6,6 +6,7 @@
 
 static const char *model_path;
 static bool with_gradients;
+static int band_pairs = DEFAULT_BAND_PAIRS;
 
 static const Tool TOOL = {
     "nnscore",
@@ -20,6 +21,8 @@ static const Tool TOOL = {
              .path = &model_path, .letter = 'm'},
             {"gradient", NULL, "for cell images: add how each pixel sways the guess",
              .flag = &with_gradients},
+            {"band", "PAIRS", "score a larger design in bands of this size, to bound the memory",
+             .integer = &band_pairs, .least = 1, .most = 1e9},
             {0},
         },
 };
@@ -32,13 +35,15 @@ int main(int argc, char **argv) {
     bool of_images = stream_kind(reader, writer) == STREAM_OF_LIBRARIES;
     if (of_images && !model)
         fail("there is no built-in model for cell images; train one with nntrain and give -m FILE");
-    if (!of_images)
+    if (of_images)
+        options_refuse("to images", "band");
+    else
         options_refuse("to pairs", "gradient");
     model = model ? model : model_open(BUILT_IN_MODEL);
     if (of_images)
         gate_score(reader, writer, model, with_gradients);
     else
-        split_score(reader, writer, model);
+        split_score(reader, writer, model, band_pairs);
     reader_close(reader);
     writer_close(writer);
     model_free(model);

@@ -132,8 +132,8 @@ edited() {
     fragments 3 uart | frag2feat >pairs
     edited 'if .type == "pairs" then .pins."$i32"[1] = 99999 else . end' <pairs >bad
     fails_with 1 "joins the wrong pins" nnscore <bad
-    edited 'if .type == "feature_names" then .pair[7] = "other" else . end' <pairs >bad
-    fails_with 1 "the feature 'along'" nnscore <bad
+    edited 'if .type == "feature_names" then .pin[0] = "other" else . end' <pairs >bad
+    fails_with 1 "the feature 'sink_pins'" nnscore <bad
     nnscore <pairs | netmatch | edited 'if .type == "choices" then .source = .sink else . end' >bad
     fails_with 1 "does not join a sink fragment to a source" evalccr <bad
 }

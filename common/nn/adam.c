@@ -5,6 +5,7 @@
 
 #include "base/threads.h"
 #include "nn/lanes.h"
+#include "nn/muon.h"
 
 static const float MEAN_MEMORY = 0.9F, SQUARE_MEMORY = 0.999F, EPSILON = 1e-8F;
 enum { BLOCK_SIZE = 1 << 16 };
@@ -70,6 +71,14 @@ static void update_touched_rows(Update update, Tensor *tensor, float *moments) {
         }
 }
 
+static void update_by_muon(Update update, float rate, Tensor *tensor, float *moments) {
+    size_t size = tensor_size(tensor);
+    float *direction = moments + size;
+    muon_direction(tensor, update.gradient_scale, moments, direction);
+    for (size_t i = 0; i < size; i++)
+        tensor->value[i] = update.keep * tensor->value[i] - rate * direction[i];
+}
+
 void adam_step(Adam *adam, Model *model, double rate) {
     adam->steps++;
     Update update = {
@@ -84,6 +93,8 @@ void adam_step(Adam *adam, Model *model, double rate) {
             arrput(adam->moments, values_new(2 * tensor_size(tensor)));
         if (tensor->touched)
             update_touched_rows(update, tensor, adam->moments[w]);
+        else if (tensor->gradient && adam->uses_muon && muon_suits(tensor))
+            update_by_muon(update, (float)rate, tensor, adam->moments[w]);
         else if (tensor->gradient)
             update_tensor(update, tensor, adam->moments[w]);
     }

@@ -4,10 +4,11 @@
 
 #include "nn/model.h"
 
-// Set the first two members and leave the rest zero.
+// Set the first three members and leave the rest zero.
 typedef struct {
     float decay;            // each step shrinks the weights by this times the rate
     float longest_gradient; // 0 for no bound
+    bool uses_muon;         // for the matrices that it suits
     int32_t steps;
     float **moments; // for each of the model's weights: its means and its mean squares
 } Adam;

@@ -78,6 +78,22 @@ void model_join_replica(Model *model, Model *replica) {
     model_free(replica);
 }
 
+void model_insert_row(Model *model, const char *name, int32_t row) {
+    for (int32_t i = 0; i < LENGTH(model->weights); i++) {
+        Tensor *tensor = &model->weights[i]->tensor;
+        if (strcmp(model->weights[i]->name, name) != 0 || tensor->rows < row)
+            continue;
+        size_t width = (size_t)tensor->columns, before = row * width;
+        float *values = values_new(tensor_size(tensor) + width);
+        memcpy(values, tensor->value, before * sizeof(float));
+        memcpy(values + before + width, tensor->value + before,
+               (tensor_size(tensor) - before) * sizeof(float));
+        tensor_clear(tensor);
+        tensor->value = values;
+        tensor->rows++;
+    }
+}
+
 size_t model_weight_count(const Model *model) {
     size_t count = 0;
     for (int32_t i = 0; i < LENGTH(model->weights); i++)

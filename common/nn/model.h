@@ -43,6 +43,9 @@ Tensor *model_weights(Model *model, const char *name, int32_t rows, int32_t colu
 Model *model_replica(const Model *model);
 void model_join_replica(Model *model, Model *replica);
 
+// Makes room for one more input: the weights of this name get a row of zeros before `row`.
+void model_insert_row(Model *model, const char *name, int32_t row);
+
 // Counts those that learn.
 size_t model_weight_count(const Model *model);
 

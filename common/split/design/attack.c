@@ -21,6 +21,8 @@ static void read_part(Reading *reading, Part part, const Record *record) {
     attack->parts |= part;
     if (part == PART_FEATURES)
         features_read(&attack->features, record);
+    if (part == PART_FEATURES && reading->stream->take_pairs)
+        reading->stream->take_pairs(attack, reading->stream->context);
     if (part == PART_IMAGES) {
         size_t count = get_column(record, "pixels", COLUMN_U8).count;
         get_items(record, "pixels", COLUMN_U8, arraddnptr(attack->images, count), count);

@@ -35,14 +35,18 @@ typedef struct {
     bool trained_on_it; // the model that scored the candidates had learned from this layout
 } Attack;
 
-// Set the first five members. Each of the last three is a sum of Parts.
+// `needs`, `wants` and `drops` are sums of Parts.
 typedef struct {
     Reader *reader;
     Writer *writer; // gets every record that is not dropped; may be NULL
     unsigned needs; // a design that lacks one of these is an error
     unsigned wants; // read if present
     unsigned drops; // used up by this tool, or outdated by what it adds
-    int32_t designs_read;
+    // Unless NULL, it is called after each block of features, and may use up pairs. Nothing in the
+    // attack has been checked by then.
+    void (*take_pairs)(Attack *attack, void *context);
+    void *context;
+    int32_t designs_read; // starts as 0
 } AttackStream;
 
 // Empties `attack`, which starts zeroed, and reads the next design into it. Returns false after

@@ -1,6 +1,7 @@
 #include "split/design/pairs.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { BLOCK_PINS = 1 << 13, MANY_PAIRS = 1 << 16 };
 static const float LARGEST_VALUE = 1e6F;
@@ -25,6 +26,13 @@ void features_write_pairs(Writer *writer, const Pair *pairs, const uint8_t *code
     put_items(writer, "pins", COLUMN_I32, pairs, 2 * (size_t)count);
     put_items(writer, "codes", COLUMN_U8, codes, (size_t)count * (size_t)width);
     record_end(writer);
+}
+
+int32_t feature_column(const char **names, const char *name) {
+    for (int32_t column = 0; column < LENGTH(names); column++)
+        if (strcmp(names[column], name) == 0)
+            return column;
+    return NONE;
 }
 
 bool is_features_record(const Record *record) {

@@ -38,6 +38,9 @@ void features_write_pins(Writer *writer, const Features *features);
 void features_write_pairs(Writer *writer, const Pair *pairs, const uint8_t *codes, int32_t count,
                           int32_t width);
 
+// Where a feature is in an stb_ds array of names, or NONE.
+int32_t feature_column(const char **names, const char *name);
+
 bool is_features_record(const Record *record);
 void features_read(Features *features, const Record *record);
 void features_check(const Features *features, const Design *design);

@@ -13,10 +13,11 @@ typedef struct {
 
 // A BEOL wire runs along the first BEOL layer, or steps up once and runs across it, or steps up
 // twice and runs along a nearby track. Each way makes other virtual pins count as near.
-enum { CORRIDORS = 6 };
+enum { CORRIDORS = 6, COST_OF_LEAVING_TRACK = 128 };
 static const Corridor ROUTED[CORRIDORS] = {
-    {true, 2, 1, 16},  {true, 48, 1, 16},  {true, 1, 16, 8},
-    {false, 2, 1, 16}, {false, 48, 1, 28}, {false, 1, 16, 12},
+    {true, 2, 1, 16},   {true, COST_OF_LEAVING_TRACK, 1, 16},
+    {true, 1, 16, 8},   {false, 2, 1, 16},
+    {false, 48, 1, 28}, {false, 1, 16, 12},
 };
 // Below the second layer next to nothing is routed, so placement says more than tracks do.
 static const Corridor UNROUTED[CORRIDORS] = {
@@ -24,7 +25,7 @@ static const Corridor UNROUTED[CORRIDORS] = {
     {false, 1, 1, 20}, {false, 24, 1, 8}, {false, 1, 8, 6},
 };
 
-enum { COST_OF_LEAVING_TRACK = 128, BLOCK_FRAGMENTS = 256, STRONGLY = 1 << 20 };
+enum { BLOCK_FRAGMENTS = 256, STRONGLY = 1 << 20 };
 
 enum { PINS_A_SOURCE = 16, FEWEST_PINS = 256 }; // how far a search for sources may go
 
@@ -109,6 +110,17 @@ static int32_t across_weight(const VirtualPins *vpins, PairRule rule) {
     if (rule == PAIR_RULE_PAPER)
         return STRONGLY;
     return rule == PAIR_RULE_HINTED && vpins->design->split > 0 ? COST_OF_LEAVING_TRACK : 1;
+}
+
+static int64_t distance_by_rule(const VirtualPins *vpins, Pair pair, PairRule rule) {
+    Point from = vpins->items[pair.from].at, to = vpins->items[pair.to].at;
+    return manhattan(from, to) + (across_weight(vpins, rule) - 1) * llabs((int64_t)from.x - to.x);
+}
+
+int64_t flow_cost(const VirtualPins *vpins, Pair pair) {
+    const VirtualPinGeometry *from = &vpins->items[pair.from], *to = &vpins->items[pair.to];
+    bool is_forbidden = !virtual_pin_prefers(from, to) && !virtual_pin_prefers(to, from);
+    return distance_by_rule(vpins, pair, PAIR_RULE_HINTED) + ((int64_t)is_forbidden << 40);
 }
 
 static bool drives_own_cell(const Finder *finder, const VirtualPinGeometry *source,
@@ -215,9 +227,7 @@ Connection *pairs_to_candidates(const VirtualPins *vpins, const Pair *pairs, Pai
         for (; i < LENGTH(pairs) && vpins->items[pairs[i].from].fragment == sink; i++) {
             const VirtualPinGeometry *from = &vpins->items[pairs[i].from],
                                      *to = &vpins->items[pairs[i].to];
-            int64_t distance =
-                manhattan(from->at, to->at) +
-                (across_weight(vpins, rule) - 1) * llabs((int64_t)from->at.x - to->at.x);
+            int64_t distance = distance_by_rule(vpins, pairs[i], rule);
             if (from->kind == FRAGMENT_SINK && to->kind == FRAGMENT_SOURCE)
                 arrput(nearby, ((NearPair){distance, to->fragment, pairs[i]}));
         }

@@ -21,6 +21,10 @@ enum { DEFAULT_CANDIDATE_COUNT = 31, LARGEST_CANDIDATE_COUNT = 512 };
 // Returns an stb_ds array.
 Pair *pairs_find(const VirtualPins *vpins, PairRule rule, int32_t count);
 
+// What network flow pays for a wire between the two. It is very high where the direction rule
+// forbids one.
+int64_t flow_cost(const VirtualPins *vpins, Pair pair);
+
 // The sources that the pairs offer each sink fragment, with no probability, and nearest first as
 // `rule` measures it. Returns an stb_ds array, and appends to `distances` unless that is NULL.
 Connection *pairs_to_candidates(const VirtualPins *vpins, const Pair *pairs, PairRule rule,

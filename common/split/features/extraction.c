@@ -1,5 +1,7 @@
 #include "split/features/extraction.h"
 
+#include <string.h>
+
 #include "base/progress.h"
 #include "split/features/pair_features.h"
 #include "split/features/pin_features.h"
@@ -60,13 +62,42 @@ void features_extract(const Design *design, PairRule rule, int32_t count, Writer
     context_free(&context);
 }
 
+// Returns an stb_ds array with a row for each pair.
+static uint8_t *code_pairs(const FeatureContext *context, const Pair *pairs) {
+    PairCoder *coder = pair_coder_new(context, pairs);
+    uint8_t *codes = NULL;
+    arrsetlen(codes, arrlenu(pairs) * PAIR_FEATURE_COUNT);
+    pair_coder_run(coder, (Span){0, LENGTH(pairs)}, codes);
+    pair_coder_free(coder);
+    return codes;
+}
+
 Features features_compute(const Design *design, PairRule rule, int32_t count) {
     FeatureContext context = context_new(design);
     Features features = features_but_codes(&context, rule, count);
-    PairCoder *coder = pair_coder_new(&context, features.pairs);
-    arrsetlen(features.pair_codes, arrlenu(features.pairs) * PAIR_FEATURE_COUNT);
-    pair_coder_run(coder, (Span){0, LENGTH(features.pairs)}, features.pair_codes);
-    pair_coder_free(coder);
+    features.pair_codes = code_pairs(&context, features.pairs);
     context_free(&context);
     return features;
+}
+
+void features_complete(Features *features, const Design *design) {
+    size_t width = arrlenu(features->pair_names);
+    int32_t *missing = NULL;
+    for (int32_t i = 0; i < PAIR_FEATURE_COUNT; i++)
+        if (feature_column(features->pair_names, PAIR_FEATURE_NAMES[i]) == NONE) {
+            arrput(missing, i);
+            arrput(features->pair_names, PAIR_FEATURE_NAMES[i]);
+        }
+    FeatureContext context = context_new(design);
+    uint8_t *all = code_pairs(&context, features->pairs), *codes = NULL;
+    for (size_t pair = 0; pair < arrlenu(features->pairs); pair++) {
+        memcpy(arraddnptr(codes, width), features->pair_codes + pair * width, width);
+        foreach (column, missing)
+            arrput(codes, all[pair * PAIR_FEATURE_COUNT + *column]);
+    }
+    arrfree(features->pair_codes);
+    features->pair_codes = codes;
+    arrfree(all);
+    arrfree(missing);
+    context_free(&context);
 }

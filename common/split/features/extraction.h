@@ -10,4 +10,7 @@ void features_extract(const Design *design, PairRule rule, int32_t count, Writer
 // The same in memory.
 Features features_compute(const Design *design, PairRule rule, int32_t count);
 
+// Appends the pair features that a stream lacks, as one from an earlier release does.
+void features_complete(Features *features, const Design *design);
+
 #endif

@@ -43,3 +43,32 @@ void netlist_neighbours_find(const FeatureContext *context, int32_t fragment,
         if (neighbours->kinds[i] == RELATION_DOWNSTREAM)
             add_neighbours(context, fragment, neighbours->cells[i], false, neighbours);
 }
+
+enum { MOST_PULLED_PINS = 16, LARGEST_PULLING_NET = 32, PULL_PITCHES = 4 };
+
+// Nearly the sign of a long way, and less for a short one.
+static float pull_of(const FeatureContext *context, int32_t way) {
+    return (float)way / (fabsf((float)way) + PULL_PITCHES * (float)context->vpins.pitch);
+}
+
+Pull feol_pull(const FeatureContext *context, int32_t cell) {
+    const Design *design = context->design;
+    Pull pull = {0};
+    if (cell == NONE)
+        return pull;
+    int32_t first = context->cell_pins.first[cell];
+    int32_t end = MIN(context->cell_pins.first[cell + 1], first + MOST_PULLED_PINS);
+    for (int32_t i = first; i < end; i++) {
+        const Pin *pin = &design->pins[context->cell_pins.pins[i]];
+        Span mates = design->fragments[pin->fragment].pins;
+        if (mates.count < 2 || mates.count > LARGEST_PULLING_NET)
+            continue;
+        Point here = turned_point(context->vpins.turned, rect_centre(pin->box));
+        foreach (mate, design->pins, mates) {
+            Point there = turned_point(context->vpins.turned, rect_centre(mate->box));
+            pull.across += pull_of(context, there.x - here.x) / (float)(mates.count - 1);
+            pull.along += pull_of(context, there.y - here.y) / (float)(mates.count - 1);
+        }
+    }
+    return pull;
+}

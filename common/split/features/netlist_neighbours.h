@@ -29,4 +29,13 @@ static inline int32_t relations_to(const NetlistNeighbours *neighbours, int32_t 
     return kinds;
 }
 
+// Where the FEOL nets of a cell draw it, turned, and about 1 long for each net that leads away. A
+// placer leaves a cell where its nets balance, so its BEOL nets tend to lead the other way.
+typedef struct {
+    float across, along;
+} Pull;
+
+// `cell` may be NONE.
+Pull feol_pull(const FeatureContext *context, int32_t cell);
+
 #endif

@@ -5,7 +5,7 @@
 #include "split/features/netlist_neighbours.h"
 #include "split/features/pin_features.h"
 
-const char *const PAIR_FEATURE_NAMES[PAIR_FEATURE_COUNT] = {PAIR_FEATURES(AS_TEXT)};
+const char *const PAIR_FEATURE_NAMES[] = {PAIR_FEATURES(AS_TEXT) NULL};
 
 enum { CHUNK_PAIRS = 2048, SHARE_SCALE = 7 };
 
@@ -20,10 +20,16 @@ typedef struct {
     int32_t key_cell;        // the driver's if there is one, else the nearest
 } PinCodes;
 
+// The best that any of a virtual pin's pairs offers.
+typedef struct {
+    int64_t flow_cost, distance;
+} BestOffer;
+
 struct PairCoder {
     const FeatureContext *context;
     const Pair *pairs;
     PinCodes *pin_codes;
+    BestOffer *best_source, *best_sink; // for each virtual pin: of pairs from it, and to it
 };
 
 // Signed so that positive means "already heading for the other pin".
@@ -44,6 +50,7 @@ static void fill_towards(const FeatureContext *context, int32_t v, PinCodes *pin
     }
     float below = log_length(context, place.free_below),
           above = log_length(context, place.free_above);
+    Pull pull = feol_pull(context, vpin->cell);
     float ahead[] = {below, (below + above) / 2, above};
     for (int i = 0; i < 3; i++)
         for (int j = 0; j < 3; j++) {
@@ -59,8 +66,33 @@ static void fill_towards(const FeatureContext *context, int32_t v, PinCodes *pin
                 .side_pad = feature_code(across * x[4] + along * y[4]),
                 .side_free_ahead = feature_code(ahead[j]),
                 .side_free_behind = feature_code(ahead[2 - j]),
+                .side_pull_across = feature_code(across * pull.across),
+                .side_pull_along = feature_code(along * pull.along),
             };
         }
+}
+
+static BestOffer offer_of(const VirtualPins *vpins, Pair pair) {
+    return (BestOffer){flow_cost(vpins, pair),
+                       manhattan(vpins->items[pair.from].at, vpins->items[pair.to].at)};
+}
+
+static void improve(BestOffer *best, BestOffer offer) {
+    *best = (BestOffer){MIN(best->flow_cost, offer.flow_cost), MIN(best->distance, offer.distance)};
+}
+
+static void find_best_offers(PairCoder *coder) {
+    const VirtualPins *vpins = &coder->context->vpins;
+    coder->best_source = NEW(BestOffer, vpins->count);
+    coder->best_sink = NEW(BestOffer, vpins->count);
+    for (int32_t v = 0; v < vpins->count; v++)
+        coder->best_source[v] = coder->best_sink[v] = (BestOffer){INT64_MAX, INT64_MAX};
+    foreach (pair, coder->pairs) {
+        BestOffer offer = offer_of(vpins, *pair);
+        improve(&coder->best_sink[pair->to], offer);
+        if (vpins->items[pair->to].kind == FRAGMENT_SOURCE)
+            improve(&coder->best_source[pair->from], offer);
+    }
 }
 
 PairCoder *pair_coder_new(const FeatureContext *context, const Pair *pairs) {
@@ -77,10 +109,13 @@ PairCoder *pair_coder_new(const FeatureContext *context, const Pair *pairs) {
         pin_codes->row = vpin->cell == NONE ? NONE : design->cells[vpin->cell].box.y0;
         pin_codes->key_cell = driver == NONE ? vpin->cell : design->pins[driver].cell;
     }
+    find_best_offers(coder);
     return coder;
 }
 
 void pair_coder_free(PairCoder *coder) {
+    free(coder->best_sink);
+    free(coder->best_source);
     free(coder->pin_codes);
     free(coder);
 }
@@ -112,6 +147,28 @@ static void code_distances(const FeatureContext *context, const VirtualPinGeomet
     codes->detour = feature_code(log_length(context, llabs(dx) + llabs(dy) - gap));
 }
 
+// An excess of 0 from the sink's side marks the choice of network flow, or of the nearest source.
+static void code_baselines(const PairCoder *coder, Pair pair, PairCodes *codes) {
+    const FeatureContext *context = coder->context;
+    const VirtualPinGeometry *from = &context->vpins.items[pair.from],
+                             *to = &context->vpins.items[pair.to];
+    BestOffer offer = offer_of(&context->vpins, pair);
+    BestOffer source = coder->best_source[pair.from], sink = coder->best_sink[pair.to];
+    codes->preferred =
+        feature_code((float)(virtual_pin_prefers(from, to) + virtual_pin_prefers(to, from)));
+    codes->from_flow_excess =
+        feature_code(log_length(context, offer.flow_cost - source.flow_cost) / 2);
+    codes->to_flow_excess = feature_code(log_length(context, offer.flow_cost - sink.flow_cost) / 2);
+    codes->from_excess = feature_code(log_length(context, offer.distance - source.distance));
+    codes->to_excess = feature_code(log_length(context, offer.distance - sink.distance));
+}
+
+// How far the free stretches of two tracks run side by side, where one wire could cross over.
+static int64_t free_overlap(int64_t y, TrackPlace place, int64_t other_y, TrackPlace other) {
+    return MIN(y + place.free_above, other_y + other.free_above) -
+           MAX(y - place.free_below, other_y - other.free_below);
+}
+
 static void code_pair(const PairCoder *coder, Pair pair, const NetlistNeighbours *neighbours,
                       PairCodes *codes) {
     const FeatureContext *context = coder->context;
@@ -120,6 +177,9 @@ static void code_pair(const PairCoder *coder, Pair pair, const NetlistNeighbours
     const PinCodes *here = &coder->pin_codes[pair.from], *there = &coder->pin_codes[pair.to];
     const TrackPlace *places = context->congestion.places;
     code_distances(context, from, to, codes);
+    code_baselines(coder, pair, codes);
+    codes->free_overlap = feature_code(log_length(
+        context, free_overlap(from->at.y, places[pair.from], to->at.y, places[pair.to])));
     int32_t steps =
         from->at.x == to->at.x ? abs(places[pair.from].order - places[pair.to].order) : 1;
     codes->in_between = feature_code(steps > 1 ? log_count(steps - 1) : 0);

@@ -15,13 +15,14 @@
 #define SIDE_FEATURES(X, side)                                                               \
     X(side##_last_across) X(side##_last_along) X(side##_lower) X(side##_pin_across)          \
     X(side##_pin_along) X(side##_centre_across) X(side##_centre_along) X(side##_pad)         \
-    X(side##_free_ahead) X(side##_free_behind)
+    X(side##_free_ahead) X(side##_free_behind) X(side##_pull_across) X(side##_pull_along)
 
 #define CONTEXT_PAIR_FEATURES(X)                                                             \
     DISTANCE_FEATURES(X)                                                                     \
     X(distance) X(same_track) X(level) X(in_between) X(crowd) X(rank) X(detour)              \
     X(pin_distance) X(same_row) X(same_terminal) X(same_cell) X(downstream) X(upstream)      \
-    X(related) SIDE_FEATURES(X, from) SIDE_FEATURES(X, to)
+    X(related) X(free_overlap) X(preferred) X(from_flow_excess) X(to_flow_excess)            \
+    X(from_excess) X(to_excess) SIDE_FEATURES(X, from) SIDE_FEATURES(X, to)
 
 #define PAIR_FEATURES(X) SIGNED_PAIR_FEATURES(X) CONTEXT_PAIR_FEATURES(X)
 // clang-format on
@@ -33,7 +34,7 @@ typedef struct {
 } PairCodes;
 
 enum { PAIR_FEATURE_COUNT = sizeof(PairCodes) };
-extern const char *const PAIR_FEATURE_NAMES[PAIR_FEATURE_COUNT];
+extern const char *const PAIR_FEATURE_NAMES[PAIR_FEATURE_COUNT + 1]; // ends with NULL
 
 typedef struct PairCoder PairCoder;
 

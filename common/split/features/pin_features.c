@@ -4,7 +4,7 @@
 
 #include "split/features/library_statistics.h"
 
-const char *const PIN_FEATURE_NAMES[PIN_FEATURE_COUNT] = {PIN_FEATURES(AS_TEXT)};
+const char *const PIN_FEATURE_NAMES[] = {PIN_FEATURES(AS_TEXT) NULL};
 
 // Layers are counted down from the split, and all from the last one on are summed.
 static void describe_wiring(const FeatureContext *context, const Fragment *fragment,

@@ -29,7 +29,7 @@ typedef struct {
 } PinFeatures;
 
 enum { PIN_FEATURE_COUNT = sizeof(PinFeatures) / sizeof(float) };
-extern const char *const PIN_FEATURE_NAMES[PIN_FEATURE_COUNT];
+extern const char *const PIN_FEATURE_NAMES[PIN_FEATURE_COUNT + 1]; // ends with NULL
 
 // Whether the feature comes from Liberty, and is NaN without it.
 bool is_liberty_feature(const char *name);

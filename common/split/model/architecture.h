@@ -21,12 +21,14 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *const *pair_features, *const *pin_features; // each ends with NULL
+    const char *const *pair_weights, *const *pin_weights;   // with a row for each; likewise
     bool is_pairwise; // scores links to sources one by one, and offers a choice of loss
     bool reads_images;
 
     int epochs;
     double rate;
-    float decay;          // of the weights, at full regularisation
+    float decay; // of the weights, at full regularisation
+    bool uses_muon;
     int32_t window;       // queries in one minibatch
     int32_t most_windows; // from one design in one epoch
 

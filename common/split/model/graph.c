@@ -66,24 +66,35 @@ static void add_fragments(Graph *graph, const Attack *attack) {
         if (pins.count > 0)
             arrput(graph->fragments, describe(attack, &vpins, f));
     }
+    graph->pitch = vpins.pitch;
     graph->cell_count = LENGTH(cells.things);
     numbering_free(&types);
     numbering_free(&cells);
     virtual_pins_free(&vpins);
 }
 
-Graph graph_new(Attack *attack, bool sources_only) {
+Graph graph_without_links(const Attack *attack) {
     Graph graph = {.inputs = NEW(GraphInputs, 1)};
     add_fragments(&graph, attack);
-    Features *features = &attack->features;
-    graph.links = links_new(&graph, LENGTH(features->pairs));
-    for (int32_t i = 0; i < LENGTH(features->pairs); i++) {
-        Pair pair = features->pairs[i];
-        if (!sources_only || (graph.fragments[graph.nodes[pair.from].fragment].sink_pins > 0 &&
-                              graph.fragments[graph.nodes[pair.to].fragment].is_source))
-            links_add(&graph.links, &graph, pair.from, pair.to, i);
+    return graph;
+}
+
+Links links_from_pairs(const Graph *graph, const Pair *pairs, int32_t count, bool sources_only) {
+    Links links = links_new(graph, count);
+    for (int32_t i = 0; i < count; i++) {
+        Pair pair = pairs[i];
+        if (!sources_only || (graph->fragments[graph->nodes[pair.from].fragment].sink_pins > 0 &&
+                              graph->fragments[graph->nodes[pair.to].fragment].is_source))
+            links_add(&links, graph, pair.from, pair.to, i);
     }
-    links_finish(&graph.links, &graph);
+    links_finish(&links, graph);
+    return links;
+}
+
+Graph graph_new(Attack *attack, bool sources_only) {
+    Graph graph = graph_without_links(attack);
+    Features *features = &attack->features;
+    graph.links = links_from_pairs(&graph, features->pairs, LENGTH(features->pairs), sources_only);
     arrfree(features->pairs);
     *graph.inputs = (GraphInputs){*features, attack->images};
     *features = (Features){0};
@@ -104,28 +115,14 @@ void graph_free(Graph *graph) {
     free(graph->inputs);
 }
 
-void graph_inputs_narrow(GraphInputs *inputs, Links *kept) {
-    Features *features = &inputs->features;
-    size_t width = arrlenu(features->pair_names);
-    uint8_t *codes = NULL;
-    arrsetlen(codes, kept->count * width);
-#pragma omp parallel for if (kept->count > MANY_LINKS)
-    for (int32_t l = 0; l < kept->count; l++) {
-        memcpy(codes + l * width, features->pair_codes + kept->pair[l] * width, width);
-        kept->pair[l] = l;
-    }
-    arrfree(features->pair_codes);
-    features->pair_codes = codes;
-}
-
-static bool asks(const Graph *graph, int32_t fragment) {
+static bool is_query(const Graph *graph, int32_t fragment) {
     return graph->links.first[fragment + 1] > graph->links.first[fragment];
 }
 
 int32_t graph_query_count(const Graph *graph) {
     int32_t count = 0;
     for (int32_t f = 0; f < LENGTH(graph->fragments); f++)
-        count += asks(graph, f);
+        count += is_query(graph, f);
     return count;
 }
 
@@ -139,7 +136,7 @@ typedef enum { LEFT_OUT, LINKED_TO, INSIDE } Role;
 static uint8_t *window_roles(const Graph *whole, int32_t size, Random *random) {
     Neighbour *queries = NULL;
     for (int32_t f = 0; f < LENGTH(whole->fragments); f++)
-        if (asks(whole, f))
+        if (is_query(whole, f))
             arrput(queries, ((Neighbour){.id = f}));
     int32_t middle = queries[random_below(random, (uint32_t)LENGTH(queries))].id;
     Point centre = whole->nodes[whole->fragments[middle].nodes.first].at;
@@ -149,19 +146,20 @@ static uint8_t *window_roles(const Graph *whole, int32_t size, Random *random) {
     }
     SORT(queries, by_distance);
     uint8_t *roles = NEW(uint8_t, LENGTH(whole->fragments));
-    bool *is_target = NEW(bool, LENGTH(whole->nodes));
-    for (int32_t i = 0; i < MIN(size, LENGTH(queries)); i++) {
+    for (int32_t i = 0; i < MIN(size, LENGTH(queries)); i++)
         roles[queries[i].id] = INSIDE;
-        Span links = links_of(&whole->links, (Span){queries[i].id, 1});
-        for (int32_t l = links.first; l < links.first + links.count; l++)
-            is_target[whole->links.to[l]] = true;
-    }
-    for (int32_t n = 0; n < LENGTH(whole->nodes); n++)
-        if (is_target[n] && roles[whole->nodes[n].fragment] == LEFT_OUT)
-            roles[whole->nodes[n].fragment] = LINKED_TO;
-    free(is_target);
     arrfree(queries);
     return roles;
+}
+
+static void mark_targets(const Graph *whole, uint8_t *roles) {
+    for (int32_t f = 0; f < LENGTH(whole->fragments); f++) {
+        Span links = links_of(&whole->links, (Span){f, roles[f] == INSIDE});
+        for (int32_t l = links.first; l < links.first + links.count; l++) {
+            uint8_t *role = &roles[link_target(whole, &whole->links, l)];
+            *role = MAX(*role, LINKED_TO);
+        }
+    }
 }
 
 // Returns the new number of each node that is copied.
@@ -213,12 +211,24 @@ static Links copy_links(const Graph *window, const Graph *whole, const uint8_t *
     return links;
 }
 
-Graph graph_window(const Graph *whole, int32_t size, Random *random) {
-    Graph window = {.inputs = whole->inputs, .is_window = true};
-    uint8_t *roles = window_roles(whole, size, random);
+// Takes over `roles`, which marks what is inside.
+static Graph window_of(const Graph *whole, uint8_t *roles) {
+    Graph window = {.pitch = whole->pitch, .inputs = whole->inputs, .is_window = true};
+    mark_targets(whole, roles);
     int32_t *renumbered = copy_fragments(&window, whole, roles);
     window.links = copy_links(&window, whole, roles, renumbered);
     free(renumbered);
     free(roles);
     return window;
+}
+
+Graph graph_window(const Graph *whole, int32_t size, Random *random) {
+    return window_of(whole, window_roles(whole, size, random));
+}
+
+Graph graph_of_queries(const Graph *whole) {
+    uint8_t *roles = NEW(uint8_t, LENGTH(whole->fragments));
+    for (int32_t f = 0; f < LENGTH(whole->fragments); f++)
+        roles[f] = is_query(whole, f) ? INSIDE : LEFT_OUT;
+    return window_of(whole, roles);
 }

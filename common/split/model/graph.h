@@ -46,13 +46,13 @@ typedef struct {
     Features features;
     uint8_t *images;
     int32_t *pair_columns, *pin_columns; // where each of the model's features is found
-    bool is_for_one_pass;                // so a network may call graph_inputs_narrow()
 } GraphInputs;
 
 typedef struct {
     Node *nodes;              // an stb_ds array
     GraphFragment *fragments; // likewise
     int32_t cell_count;
+    int32_t pitch; // of the first BEOL layer
     Links links;
     GraphInputs *inputs;
     bool is_window;
@@ -64,14 +64,18 @@ typedef struct {
 Graph graph_new(Attack *attack, bool sources_only);
 void graph_free(Graph *graph);
 
-// Frees the features of all pairs but those of `kept`, whose rows it renumbers.
-void graph_inputs_narrow(GraphInputs *inputs, Links *kept);
+// The two steps of graph_new(), for pairs that come a part at a time. The first takes over nothing.
+Graph graph_without_links(const Attack *attack);
+Links links_from_pairs(const Graph *graph, const Pair *pairs, int32_t count, bool sources_only);
 
 // Fragments that have links of their own.
 int32_t graph_query_count(const Graph *graph);
 
 // The `size` queries round a random one, and all that they link to. `whole` must outlive it.
 Graph graph_window(const Graph *whole, int32_t size, Random *random);
+
+// The window that holds all its queries.
+Graph graph_of_queries(const Graph *whole);
 
 // Room for `capacity` links, which are then added in order, and closed by links_finish(). Threads
 // instead put each fragment's number of links in first[f + 1], finish, and call links_set().
@@ -88,6 +92,10 @@ static inline void links_set(Links *links, int32_t link, int32_t from, int32_t t
 
 static inline int32_t link_target(const Graph *graph, const Links *links, int32_t link) {
     return graph->nodes[links->to[link]].fragment;
+}
+
+static inline Pair link_pair(const Graph *graph, const Links *links, int32_t link) {
+    return (Pair){graph->nodes[links->from[link]].original, graph->nodes[links->to[link]].original};
 }
 
 static inline Span links_of(const Links *links, Span fragments) {

@@ -1,6 +1,6 @@
 // split-context: a graph neural network. A small network prunes the candidate pairs, and rounds of
 // message passing then update nodes and links in turn, with feedback features from the round
-// before.
+// before. Links that a round rules out are dropped, so that later rounds work on what is undecided.
 #include <math.h>
 #include <string.h>
 
@@ -13,12 +13,15 @@
 #include "split/model/feedback_features.h"
 #include "split/model/inputs.h"
 #include "split/model/loss.h"
+#include "split/model/network_settings.h"
 #include "split/model/pruning.h"
 
-enum { WIDTH = 32, ROUNDS = 4, BLOCK_FRAGMENTS = 128 };
+enum { BLOCK_FRAGMENTS = 128 };
 
 // Of the losses, against that of the last round's belief.
 static const float EARLY_WEIGHT = 0.5F, SAME_NET_WEIGHT = 0.3F;
+// A link to a likely net-mate stays for the sake of its vote, even if it feeds nothing.
+static const float NET_MATE_WORTH = 1.0F / 16;
 // At full regularisation.
 static const float NODE_DROPOUT = 0.3F, LINK_DROPOUT = 0.1F;
 
@@ -32,16 +35,18 @@ typedef struct {
 typedef struct {
     Tape tape;
     const Graph *graph;
+    NetworkSettings settings;
     float loss_scale, regularisation; // when training
     double loss;                      // of the last round
     Grouping by_fragment, by_cell;
 
     int round;
-    RoundOutput last;             // the one before
+    Feedback feedback;            // from the one before
     Tensor *nodes, *links;        // the states
     Tensor *as_query, *as_target; // what the nodes tell their links this round
     Belief belief;
     float *same_net;
+    Links *earlier_links; // an stb_ds array; the backward pass still needs them
 } Network;
 
 // What a round makes of some links.
@@ -65,7 +70,9 @@ static Grouping grouping_of(Network *network, bool by_cell) {
     return grouping;
 }
 
+// This round's layer of that name, as wide as the states unless `dense` says otherwise.
 static Tensor *layer(Tape *tape, const Network *network, const char *name, Dense dense) {
+    dense.width = dense.width ? dense.width : network->settings.width;
     return nn_dense(tape, arena_format(&tape->arena, "%s%d", name, network->round), dense);
 }
 
@@ -73,7 +80,8 @@ static Lookup mean_of(Network *network, const char *name, const Grouping *groupi
     Tape *tape = &network->tape;
     Tensor *means =
         nn_pool(tape, network->nodes, grouping->index, grouping->share, grouping->count);
-    Lookup lookup = {layer(tape, network, name, (Dense){WIDTH, LINEAR, {means}}), grouping->index};
+    Lookup lookup = {layer(tape, network, name, (Dense){.activation = LINEAR, .inputs = {means}}),
+                     grouping->index};
     tape_release(tape, means);
     return lookup;
 }
@@ -87,7 +95,8 @@ static void update_nodes(Network *network, Dense hidden_layer) {
     for (int i = 0; i < 2; i++)
         tape_release(tape, hidden_layer.lookups[i].table);
     network->nodes =
-        layer(tape, network, "node", (Dense){WIDTH, LINEAR, {hidden}, .residual = network->nodes});
+        layer(tape, network, "node",
+              (Dense){.activation = LINEAR, .inputs = {hidden}, .residual = network->nodes});
     for (int i = 0; hidden_layer.inputs[i]; i++)
         tape_release(tape, hidden_layer.inputs[i]);
     tape_release(tape, hidden);
@@ -97,19 +106,20 @@ static void update_nodes(Network *network, Dense hidden_layer) {
 static LinkUpdate link_layers(Tape *tape, const Network *network, Span fragments, Tensor *states) {
     const Links *links = &network->belief.links;
     Span span = links_of(links, fragments);
-    Tensor *inputs = states ? feedback_of_links(tape, &network->last, fragments)
+    Tensor *inputs = states ? feedback_of_links(tape, &network->feedback, fragments)
                             : nn_dropout(tape, inputs_of_links(tape, network->graph, links, span),
                                          LINK_DROPOUT * network->regularisation);
-    Dense mixing = {WIDTH,
-                    RELU,
-                    {inputs, states},
-                    {{network->as_query, links->from + span.first},
-                     {network->as_target, links->to + span.first}}};
-    Dense step = {WIDTH, LINEAR, {layer(tape, network, "link_hidden", mixing)}, .residual = states};
+    Dense mixing = {.activation = RELU,
+                    .inputs = {inputs, states},
+                    .lookups = {{network->as_query, links->from + span.first},
+                                {network->as_target, links->to + span.first}}};
+    Dense step = {.activation = LINEAR,
+                  .inputs = {layer(tape, network, "link_hidden", mixing)},
+                  .residual = states};
     LinkUpdate update = {layer(tape, network, "link", step)};
     Dense head = {1, LINEAR, {update.states}};
     update.feeds = layer(tape, network, "feeds", head);
-    if (network->round < ROUNDS - 1)
+    if (network->round < network->settings.rounds - 1)
         update.same_net = layer(tape, network, "same_net", head);
     return update;
 }
@@ -119,7 +129,7 @@ static void note_same_net(Network *network, LinkUpdate update, int32_t first) {
         network->same_net[first + i] = sigmoid(update.same_net->value[i]);
 }
 
-static void learn_links(Network *network) {
+static void train_links(Network *network) {
     const Graph *graph = network->graph;
     Belief *belief = &network->belief;
     LinkUpdate update =
@@ -137,7 +147,7 @@ static void learn_links(Network *network) {
 static void score_block(Network *network, Span fragments, float *feeds) {
     Span span = links_of(&network->belief.links, fragments);
     Tape tape = tape_open(network->tape.model, TAPE_SCORING);
-    Tensor states = {span.count, WIDTH, tensor_row(network->links, span.first)};
+    Tensor states = {span.count, network->links->columns, tensor_row(network->links, span.first)};
     LinkUpdate update = link_layers(&tape, network, fragments, network->round > 0 ? &states : NULL);
     memcpy(states.value, update.states->value, tensor_size(&states) * sizeof(float));
     memcpy(feeds + span.first, update.feeds->value, span.count * sizeof(float));
@@ -150,7 +160,7 @@ static void score_links(Network *network) {
     const Links *links = &network->belief.links;
     int32_t fragments = LENGTH(network->graph->fragments);
     if (!network->links)
-        network->links = tape_tensor(&network->tape, links->count, WIDTH);
+        network->links = tape_tensor(&network->tape, links->count, network->settings.width);
     float *feeds = NEW(float, links->count);
 #pragma omp parallel for
     for (int32_t first = 0; first < fragments; first += BLOCK_FRAGMENTS)
@@ -161,10 +171,10 @@ static void score_links(Network *network) {
 
 static void update_links(Network *network) {
     Tape *tape = &network->tape;
-    Dense project = {WIDTH, LINEAR, {network->nodes}};
-    network->as_query = layer(tape, network, "asker", project);
+    Dense project = {.activation = LINEAR, .inputs = {network->nodes}};
+    network->as_query = layer(tape, network, "asker", project); // as stored models call it
     network->as_target = layer(tape, network, "target", project);
-    (tape->mode == TAPE_TRAINING ? learn_links : score_links)(network);
+    (tape->mode == TAPE_TRAINING ? train_links : score_links)(network);
     tape_release(tape, network->as_query);
     tape_release(tape, network->as_target);
 }
@@ -174,15 +184,14 @@ static void first_round(Network *network) {
     Tape *tape = &network->tape;
     Tensor *features =
         nn_dropout(tape, inputs_of_nodes(tape, graph), NODE_DROPOUT * network->regularisation);
-    network->nodes = layer(tape, network, "embed", (Dense){WIDTH, RELU, {features}});
+    network->nodes =
+        layer(tape, network, "embed", (Dense){.activation = RELU, .inputs = {features}});
     tape_release(tape, features);
-    update_nodes(network, (Dense){WIDTH, RELU, {network->nodes}});
+    update_nodes(network, (Dense){.activation = RELU, .inputs = {network->nodes}});
 
     Links links = prune_links(tape, graph, network->nodes, network->loss_scale * EARLY_WEIGHT);
     network->belief = (Belief){links, NEW(float, links.count)};
     network->same_net = ARENA_NEW(&tape->arena, float, links.count);
-    network->last = (RoundOutput){graph, &network->belief.links, network->belief.probability,
-                                  network->same_net, reverse_links(graph, &links, &tape->arena)};
     update_links(network);
 }
 
@@ -196,46 +205,80 @@ static Tensor *pool_links(Network *network, const int32_t *ends) {
     return nn_pool(tape, network->links, ends, share, network->nodes->rows);
 }
 
+static void drop_weak_links(Network *network) {
+    Tape *tape = &network->tape;
+    Links all = network->belief.links, kept = links_new(network->graph, all.count);
+    int32_t *rows = ARENA_NEW(&tape->arena, int32_t, all.count);
+    float *probability = network->belief.probability, *same_net = network->same_net;
+    for (int32_t l = 0; l < all.count; l++) {
+        if (MAX(probability[l], NET_MATE_WORTH * same_net[l]) < network->settings.weakest_link)
+            continue;
+        rows[kept.count] = l;
+        probability[kept.count] = probability[l];
+        same_net[kept.count] = same_net[l];
+        links_add(&kept, network->graph, all.from[l], all.to[l], all.pair[l]);
+    }
+    links_finish(&kept, network->graph);
+    arrput(network->earlier_links, all);
+    network->belief.links = kept;
+    Tensor *states = network->links;
+    network->links = nn_gather(tape, states, rows, kept.count);
+    tape_release(tape, states);
+}
+
 static void next_round(Network *network) {
     Tape *tape = &network->tape;
-    network->last.statistics = sampled_statistics_new(network->graph, &network->belief,
-                                                      random_from_seed(random_bits(&tape->random)));
-    Tensor *asks = pool_links(network, network->belief.links.from);
+    if (network->settings.weakest_link > 0)
+        drop_weak_links(network);
+    feedback_update(&network->feedback, &network->belief, network->same_net,
+                    random_from_seed(random_bits(&tape->random)));
+    Tensor *outgoing = pool_links(network, network->belief.links.from);
     Tensor *incoming = pool_links(network, network->belief.links.to);
-    update_nodes(network, (Dense){WIDTH,
-                                  RELU,
-                                  {network->nodes, asks, incoming,
-                                   feedback_of_nodes(tape, &network->last)}});
+    Tensor *feedback = feedback_of_nodes(tape, &network->feedback);
+    update_nodes(network, (Dense){.activation = RELU,
+                                  .inputs = {network->nodes, outgoing, incoming, feedback}});
     update_links(network);
-    sampled_statistics_free(&network->last.statistics);
 }
 
 static void run(Network *network) {
+    network->settings = network_settings(network->tape.model);
+    network->feedback = feedback_new(network->tape.model, network->graph);
     network->by_fragment = grouping_of(network, false);
     network->by_cell = grouping_of(network, true);
     first_round(network);
-    while (++network->round < ROUNDS)
+    while (++network->round < network->settings.rounds)
         next_round(network);
 }
 
-static double learn(Trainer *trainer, const Graph *graph) {
+// Frees all but the belief.
+static void finish(Network *network) {
+    foreach (links, network->earlier_links)
+        links_free(links);
+    arrfree(network->earlier_links);
+    feedback_free(&network->feedback);
+    tape_close(&network->tape);
+}
+
+static double train_step(Trainer *trainer, const Graph *graph) {
     // A small design counts for less than a full window, but for more than its share.
     float queries = (float)graph_query_count(graph);
-    Network network = {tape_open(trainer->model, TAPE_TRAINING), graph, 1 / sqrtf(queries * 1000),
-                       trainer->regularisation};
+    Network network = {.tape = tape_open(trainer->model, TAPE_TRAINING),
+                       .graph = graph,
+                       .loss_scale = 1 / sqrtf(queries * 1000),
+                       .regularisation = trainer->regularisation};
     network.tape.random = trainer->random;
     run(&network);
     tape_backward(&network.tape);
     adam_step(&trainer->adam, trainer->model, trainer->rate);
     belief_free(&network.belief);
-    tape_close(&network.tape);
+    finish(&network);
     return network.loss / network.loss_scale / queries;
 }
 
 static Belief predict(Model *model, const Graph *graph) {
-    Network network = {tape_open(model, TAPE_SCORING), graph};
+    Network network = {.tape = tape_open(model, TAPE_SCORING), .graph = graph};
     run(&network);
-    tape_close(&network.tape);
+    finish(&network);
     return network.belief;
 }
 
@@ -247,12 +290,15 @@ const Architecture SPLIT_CONTEXT = {
     .name = "split-context",
     .pair_features = (const char *const[]){CONTEXT_PAIR_FEATURES(AS_TEXT) NULL},
     .pin_features = (const char *const[]){PIN_FEATURES(AS_TEXT) NULL},
+    .pair_weights = (const char *const[]){"screen.hidden.0", "link_hidden0.0", NULL},
+    .pin_weights = (const char *const[]){"embed0.0", NULL},
     .epochs = 60,
     .rate = 7e-3,
     .decay = 1,
+    .uses_muon = true,
     .window = 2000,
     .most_windows = 6,
     .schedule = schedule,
-    .train_step = learn,
+    .train_step = train_step,
     .predict = predict,
 };

@@ -10,26 +10,26 @@
 static const double LEAST_DEVIATION = 0.25;
 enum { SAMPLES_A_GRAPH = 2000, BLOCK_LINKS = 1024 };
 
-static int32_t *find_columns(const Model *model, const char *property, const char **offered) {
+static void find_columns(const Model *model, const char *property, const char **offered,
+                         int32_t **columns) {
     const char **names = model_values(model, property);
-    if (LENGTH(names) == 0 || LENGTH(names) > MOST_FEATURES)
-        fail("%s: the model names no usable %s; train it again", model->source, property);
-    int32_t *columns = NEW(int32_t, LENGTH(names));
-    for (int32_t i = 0; i < LENGTH(names); i++) {
-        while (columns[i] < LENGTH(offered) && strcmp(offered[columns[i]], names[i]) != 0)
-            columns[i]++;
-        if (columns[i] == LENGTH(offered))
-            fail("the model reads the feature '%s', which the stream lacks; "
-                 "use the frag2feat of the model's version or a later one",
+    if (LENGTH(names) > MOST_FEATURES)
+        fail("%s: the model names too many %s; train it again", model->source, property);
+    free(*columns);
+    *columns = NEW(int32_t, LENGTH(names) + 1);
+    for (int32_t i = 0; i < LENGTH(names); i++)
+        if (((*columns)[i] = feature_column(offered, names[i])) == NONE)
+            fail("the model reads the feature '%s', which the stream lacks; make the stream as "
+                 "the model's training data was made",
                  names[i]);
-    }
-    return columns;
 }
 
 void inputs_bind(const Model *model, Graph *graph) {
     GraphInputs *inputs = graph->inputs;
-    inputs->pair_columns = find_columns(model, PAIR_FEATURES_PROPERTY, inputs->features.pair_names);
-    inputs->pin_columns = find_columns(model, PIN_FEATURES_PROPERTY, inputs->features.pin_names);
+    if (!model_values(model, PAIR_FEATURES_PROPERTY))
+        fail("%s: the model names no features of pairs; train it again", model->source);
+    find_columns(model, PAIR_FEATURES_PROPERTY, inputs->features.pair_names, &inputs->pair_columns);
+    find_columns(model, PIN_FEATURES_PROPERTY, inputs->features.pin_names, &inputs->pin_columns);
 }
 
 // Row 0 holds each feature's mean, and row 1 the reciprocal of its deviation.
@@ -38,6 +38,19 @@ static Tensor *scaling_of(Model *model, const char *property) {
     if (scaling->wants_gradient) // only at its creation: later, threads share it
         scaling->wants_gradient = false;
     return scaling;
+}
+
+void inputs_add_feature(Model *model, const char *property, const char *name) {
+    Tensor *scaling = scaling_of(model, property);
+    size_t width = (size_t)scaling->columns;
+    float *values = values_new(2 * (width + 1));
+    for (int32_t row = 0; row < 2; row++)
+        memcpy(values + row * (width + 1), tensor_row(scaling, row), width * sizeof(float));
+    values[width] = NAN; // a mean for inputs_fit() to find
+    tensor_clear(scaling);
+    scaling->value = values;
+    scaling->columns++;
+    model_add_value(model, property, name);
 }
 
 static float pin_value(const Graph *graph, int32_t node, int32_t feature) {
@@ -55,8 +68,11 @@ static float link_value(const Graph *graph, int32_t link, int32_t feature) {
     return feature_value(pair_row(inputs, graph->links.pair[link])[inputs->pair_columns[feature]]);
 }
 
-static void fit_scaling(Tensor *scaling, const Graph *graphs, int32_t count, bool of_links) {
+static void fit_scaling(Model *model, const Graph *graphs, int32_t count, bool of_links) {
+    Tensor *scaling = scaling_of(model, of_links ? PAIR_FEATURES_PROPERTY : PIN_FEATURES_PROPERTY);
     for (int32_t feature = 0; feature < scaling->columns; feature++) {
+        if (model->source && !isnan(tensor_row(scaling, 0)[feature]))
+            continue;
         double samples = 0, sum = 0, squares = 0;
         for (const Graph *graph = graphs; graph < graphs + count; graph++) {
             int32_t rows = of_links ? graph->links.count : LENGTH(graph->nodes);
@@ -78,8 +94,8 @@ static void fit_scaling(Tensor *scaling, const Graph *graphs, int32_t count, boo
 }
 
 void inputs_fit(Model *model, const Graph *graphs, int32_t count) {
-    fit_scaling(scaling_of(model, PAIR_FEATURES_PROPERTY), graphs, count, true);
-    fit_scaling(scaling_of(model, PIN_FEATURES_PROPERTY), graphs, count, false);
+    fit_scaling(model, graphs, count, true);
+    fit_scaling(model, graphs, count, false);
 }
 
 Tensor *inputs_of_nodes(Tape *tape, const Graph *graph) {

@@ -11,7 +11,10 @@
 // Finds the model's features among the graph's; fails if one is not there.
 void inputs_bind(const Model *model, Graph *graph);
 
-// Sets a new model's scaling so that each feature has mean 0 and deviation 1 in these graphs.
+// Appends a feature to one of a trained model's two lists, above.
+void inputs_add_feature(Model *model, const char *property, const char *name);
+
+// Scales each feature that is new to the model to mean 0 and deviation 1 in these graphs.
 void inputs_fit(Model *model, const Graph *graphs, int32_t count);
 
 // A row for each node. Missing values are 0, and one more column says whether any is missing.

@@ -152,10 +152,13 @@ static const char *const PAIR_NAMES[] = {SIGNED_PAIR_FEATURES(AS_TEXT) DISTANCE_
                                              NULL};
 static const char *const PIN_NAMES[] = {PAPER_PIN_FEATURES(AS_TEXT) NULL};
 
-#define PAPERS_NETWORK                                                                         \
-    .pair_features = PAIR_NAMES, .pin_features = PIN_NAMES, .is_pairwise = true, .epochs = 15, \
-    .rate = 5e-4, .window = 128, .most_windows = 3, .schedule = schedule, .train_step = learn, \
-    .predict = predict
+static const char *const PAIR_WEIGHTS[] = {"vectors.0", NULL};
+static const char *const PIN_WEIGHTS[] = {"vectors.1", "vectors.2", NULL};
+
+#define PAPERS_NETWORK                                                                          \
+    .pair_features = PAIR_NAMES, .pin_features = PIN_NAMES, .pair_weights = PAIR_WEIGHTS,       \
+    .pin_weights = PIN_WEIGHTS, .is_pairwise = true, .epochs = 15, .rate = 5e-4, .window = 128, \
+    .most_windows = 3, .schedule = schedule, .train_step = learn, .predict = predict
 
 const Architecture SPLIT_VEC = {"split-vec", PAPERS_NETWORK};
 const Architecture SPLIT_VECIMG = {"split-vecimg", PAPERS_NETWORK, .reads_images = true};

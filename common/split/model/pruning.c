@@ -97,7 +97,5 @@ Links prune_links(Tape *tape, const Graph *graph, Tensor *nodes, float loss_scal
     tape_release(tape, logits);
     tape_release(tape, pruner.as_query);
     tape_release(tape, pruner.as_target);
-    if (graph->inputs->is_for_one_pass)
-        graph_inputs_narrow(graph->inputs, &kept);
     return kept;
 }

@@ -3,12 +3,20 @@
 #include <math.h>
 
 static const float ANCHORED_BEYOND = 0.8F; // a guess, for a tree that leaves the window
+enum { LOCATED_ROOTS = 8 };
 
 static void count_types(TypeCounts *types, uint8_t query, uint8_t target, float probability) {
     types->joint[query][target] += probability;
     types->outgoing[query] += probability;
     types->incoming[target] += probability;
     types->total += probability;
+}
+
+static void offer_partner(NodeStatistics *node, int32_t partner, float probability) {
+    if (probability > node->partner_probability) {
+        node->partner = partner;
+        node->partner_probability = probability;
+    }
 }
 
 // Leaves in `pull` what each node's own links do, for share_pulls().
@@ -21,6 +29,8 @@ static void sum_links(SampledStatistics *statistics, const Graph *graph, const B
         Direction direction = link_direction(graph, links, l);
         query->outgoing += p;
         query->pull = direction_plus(query->pull, p, direction);
+        offer_partner(query, links->to[l], p);
+        offer_partner(target, links->from[l], p);
         target->incoming += p;
         target->runner_up = MAX(target->runner_up, MIN(p, target->strongest));
         target->strongest = MAX(target->strongest, p);
@@ -97,6 +107,29 @@ static void measure_trees(SampledStatistics *statistics, const Graph *graph) {
     free(trees);
 }
 
+static float log_pitches(const Graph *graph, float length) {
+    return copysignf(logf(1 + fabsf(length) / (4 * (float)graph->pitch)), length) / 2;
+}
+
+static void locate_roots(SampledStatistics *statistics, const Graph *graph) {
+    for (int32_t f = 0; f < LENGTH(graph->fragments); f++) {
+        Point here = graph->nodes[graph->fragments[f].nodes.first].at;
+        Direction way = {0};
+        float distance = 0;
+        for (int s = 0; s < LOCATED_ROOTS; s++) {
+            const GraphFragment *root = &graph->fragments[roots_of(statistics, f)[s]];
+            Point there = root->is_source ? graph->nodes[root->nodes.first].at : here;
+            Direction step = {(float)(there.x - here.x), (float)(there.y - here.y)};
+            way = direction_plus(way, 1.0F / LOCATED_ROOTS, step);
+            distance += (fabsf(step.x) + fabsf(step.y)) / LOCATED_ROOTS;
+        }
+        foreach (node, statistics->nodes, graph->fragments[f].nodes) {
+            node->to_root = (Direction){log_pitches(graph, way.x), log_pitches(graph, way.y)};
+            node->root_distance = log_pitches(graph, distance);
+        }
+    }
+}
+
 SampledStatistics sampled_statistics_new(const Graph *graph, const Belief *belief, Random random) {
     SampledStatistics statistics = {NEW(NodeStatistics, LENGTH(graph->nodes)),
                                     forest_roots(graph, belief, FOREST_SAMPLES, random),
@@ -107,6 +140,7 @@ SampledStatistics sampled_statistics_new(const Graph *graph, const Belief *belie
         {
             sum_links(&statistics, graph, belief);
             share_pulls(&statistics, graph);
+            locate_roots(&statistics, graph);
         }
 #pragma omp section
         {

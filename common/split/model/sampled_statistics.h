@@ -26,6 +26,10 @@ typedef struct {
     Direction pull;             // on its cell, by the links of the cell's other nodes
     float anchored;             // the chance that its fragment reaches a source
     float net_size;             // the logarithm of the sink pins in its fragment's tree
+    Direction to_root;          // the way to that tree's source, on a logarithmic scale
+    float root_distance;        // likewise
+    int32_t partner;            // the other end of its likeliest link, in or out
+    float partner_probability;
     Siblings siblings;
 } NodeStatistics;
 

@@ -1,6 +1,9 @@
 #include "split/model/scoring.h"
 
+#include "split/design/design_check.h"
+#include "split/features/extraction.h"
 #include "split/model/calibration.h"
+#include "split/model/feature_selection.h"
 #include "split/model/inputs.h"
 #include "split/model/training_record.h"
 
@@ -13,22 +16,118 @@ Connection *graph_candidates(Model *model, const Graph *graph) {
     return candidates;
 }
 
-void split_score(Reader *reader, Writer *writer, Model *model) {
-    const Architecture *architecture = architecture_of(model);
-    AttackStream stream = {reader, writer,
-                           .needs = PART_FEATURES | (architecture->reads_images ? PART_IMAGES : 0),
-                           .drops = PART_FEATURES | PART_IMAGES | PART_CANDIDATES | PART_CHOICES};
+Connection *graph_score(Model *model, Graph *graph) {
+    inputs_bind(model, graph);
+    Connection *candidates = graph_candidates(model, graph);
+    calibration_apply(model, candidates);
+    graph_free(graph);
+    return candidates;
+}
+
+// What the bands of one design have given so far. The lists are stb_ds arrays.
+typedef struct {
+    Model *model;
+    int32_t band_pairs;
+    Graph graph;            // of the whole design; it has no nodes before the first band
+    Pair *likely, *offered; // the network's links, and all those from a sink to a source
+    float *probability;     // of the likely ones
+} Bands;
+
+static void collect_band(Bands *bands, const Graph *band) {
+    Belief belief = architecture_of(bands->model)->predict(bands->model, band);
+    for (int32_t l = 0; l < belief.links.count; l++) {
+        arrput(bands->likely, link_pair(band, &belief.links, l));
+        arrput(bands->probability, belief.probability[l]);
+    }
+    for (int32_t l = 0; l < band->links.count; l++)
+        if (band->fragments[link_target(band, &band->links, l)].is_source)
+            arrput(bands->offered, link_pair(band, &band->links, l));
+    belief_free(&belief);
+}
+
+// Scores the first `count` pairs, which end with a whole fragment's, and removes them.
+static void score_band(Bands *bands, Attack *attack, int32_t count) {
+    Graph *graph = &bands->graph;
+    Features *features = &attack->features;
+    if (LENGTH(graph->nodes) != LENGTH(attack->design.virtual_pins))
+        fail("%s: virtual pins follow the pairs; see fabveil-design(5)", attack->design.name);
+    graph->inputs->features = *features; // lent for this band
+    graph->links =
+        links_from_pairs(graph, features->pairs, count, architecture_of(bands->model)->is_pairwise);
+    inputs_bind(bands->model, graph);
+    Graph band = graph_of_queries(graph);
+    if (band.links.count > 0)
+        collect_band(bands, &band);
+    graph_free(&band);
+    links_free(&graph->links);
+    graph->inputs->features = (Features){0};
+    arrdeln(features->pairs, 0, count);
+    arrdeln(features->pair_codes, 0, count * arrlenu(features->pair_names));
+}
+
+static void score_full_band(Attack *attack, void *context) {
+    Bands *bands = context;
+    const Pair *pairs = attack->features.pairs;
+    if (LENGTH(pairs) < bands->band_pairs || lacks_known_features(bands->model, &attack->features))
+        return;
+    if (!bands->graph.nodes && design_invalid_row(&attack->design).list)
+        return; // it is refused once it has been read
+    features_check(&attack->features, &attack->design);
+    if (!bands->graph.nodes)
+        bands->graph = graph_without_links(attack);
+    const VirtualPin *pins = attack->design.virtual_pins;
+    int32_t count = LENGTH(pairs), unfinished = pins[pairs[count - 1].from].fragment;
+    while (count > 0 && pins[pairs[count - 1].from].fragment == unfinished)
+        count--;
+    score_band(bands, attack, count);
+}
+
+static Connection *candidates_of_bands(Bands *bands, Attack *attack) {
+    Graph *graph = &bands->graph;
+    score_band(bands, attack, LENGTH(attack->features.pairs));
+    features_free(&attack->features);
+    design_free(&attack->design);
+    graph->links = links_from_pairs(graph, bands->offered, LENGTH(bands->offered), true);
+    arrfree(bands->offered);
+    Belief belief = {links_from_pairs(graph, bands->likely, LENGTH(bands->likely), false),
+                     bands->probability};
+    arrfree(bands->likely);
+    Connection *candidates = forest_candidates(graph, &belief);
+    calibration_apply(bands->model, candidates);
+    links_free(&belief.links);
+    arrfree(bands->probability);
+    graph_free(graph);
+    *graph = (Graph){0};
+    return candidates;
+}
+
+static Connection *candidates_at_once(Model *model, Attack *attack) {
+    if (lacks_known_features(model, &attack->features))
+        features_complete(&attack->features, &attack->design);
+    Graph graph = graph_new(attack, architecture_of(model)->is_pairwise);
+    design_free(&attack->design);
+    return graph_score(model, &graph);
+}
+
+void split_score(Reader *reader, Writer *writer, Model *model, int32_t band_pairs) {
+    bool reads_images = architecture_of(model)->reads_images; // they come after all the pairs
+    Bands bands = {.model = model, .band_pairs = band_pairs};
+    AttackStream stream = {.reader = reader,
+                           .writer = writer,
+                           .needs = PART_FEATURES | (reads_images ? PART_IMAGES : 0),
+                           .drops = PART_FEATURES | PART_IMAGES | PART_CANDIDATES | PART_CHOICES,
+                           .take_pairs = reads_images ? NULL : score_full_band,
+                           .context = &bands};
     Attack attack = {0};
     while (attack_next(&stream, &attack)) {
-        Graph graph = graph_new(&attack, architecture->is_pairwise);
+        const char *unread = unread_added_feature(model, &attack.features);
+        if (unread)
+            note("%s: the model does not read the added feature '%s'; train one on such a stream",
+                 attack.design.name, unread);
         bool is_known = model_knows_design(model, &attack.design);
-        design_free(&attack.design);
-        graph.inputs->is_for_one_pass = true;
-        inputs_bind(model, &graph);
-        Connection *candidates = graph_candidates(model, &graph);
-        calibration_apply(model, candidates);
+        Connection *candidates = bands.graph.nodes ? candidates_of_bands(&bands, &attack)
+                                                   : candidates_at_once(model, &attack);
         candidates_write(writer, candidates, is_known);
         arrfree(candidates);
-        graph_free(&graph);
     }
 }

@@ -4,13 +4,17 @@
 
 #include "split/model/architecture.h"
 
+enum { DEFAULT_BAND_PAIRS = 7500000 };
+
 // Each sink fragment's likeliest sources, before calibration. Returns an stb_ds array.
 Connection *graph_candidates(Model *model, const Graph *graph);
 
 // The same for a new graph, and calibrated. It frees the graph.
 Connection *graph_score(Model *model, Graph *graph);
 
-// Passes a stream of designs on, with candidates in place of their pairs and images.
-void split_score(Reader *reader, Writer *writer, Model *model);
+// Passes a stream of designs on, with candidates in place of their pairs and images. Pairs come in
+// order of their place on the die, and a design that has more than `band_pairs` is scored band by
+// band as they arrive, which bounds the memory.
+void split_score(Reader *reader, Writer *writer, Model *model, int32_t band_pairs);
 
 #endif

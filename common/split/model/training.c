@@ -6,7 +6,9 @@
 #include "base/array.h"
 #include "base/progress.h"
 #include "record/report.h"
+#include "split/features/extraction.h"
 #include "split/model/calibration.h"
+#include "split/model/feature_selection.h"
 #include "split/model/inputs.h"
 #include "split/model/loss.h"
 #include "split/model/scoring.h"
@@ -24,15 +26,6 @@ typedef struct {
     Trainer trainer;
     Graph *graphs;
 } TrainingRun;
-
-static Model *new_model(const Architecture *architecture, uint64_t seed) {
-    Model *model = model_new(architecture->name, seed);
-    for (const char *const *name = architecture->pair_features; *name; name++)
-        model_add_value(model, PAIR_FEATURES_PROPERTY, *name);
-    for (const char *const *name = architecture->pin_features; *name; name++)
-        model_add_value(model, PIN_FEATURES_PROPERTY, *name);
-    return model;
-}
 
 static const Architecture *choose_architecture(SplitTraining split) {
     const Architecture *chosen = split.start ? architecture_of(split.start) : &SPLIT_CONTEXT;
@@ -61,7 +54,21 @@ static bool hold_out(Graph *graph, double share, Random random) {
     return has_labels && graph->links.count > 0;
 }
 
-static void read_graphs(TrainingRun *run, Reader *reader) {
+// The first design decides which features the model reads.
+static void prepare_features(Model *model, Attack *attack, const char *wanted, bool is_first) {
+    if (is_first && model->source)
+        select_added_features(model, &attack->features);
+    else if (is_first)
+        select_features(model, &attack->features, wanted);
+    const char *unread = wanted ? NULL : unread_added_feature(model, &attack->features);
+    if (unread)
+        fail("%s has the feature '%s', which the first design lacks; add it to all or to none",
+             attack->design.name, unread);
+    if (lacks_known_features(model, &attack->features))
+        features_complete(&attack->features, &attack->design);
+}
+
+static void read_graphs(TrainingRun *run, Reader *reader, const char *features) {
     const Architecture *architecture = run->architecture;
     Model *model = run->trainer.model;
     AttackStream stream = {reader, .needs = PART_KEY | PART_FEATURES |
@@ -69,6 +76,7 @@ static void read_graphs(TrainingRun *run, Reader *reader) {
     Random random = random_fork_named(random_from_seed(run->training.seed), "validation");
     Attack attack = {0};
     while (attack_next(&stream, &attack)) {
+        prepare_features(model, &attack, features, stream.designs_read == 1);
         Graph graph = graph_new(&attack, architecture->is_pairwise);
         inputs_bind(model, &graph);
         if (!hold_out(&graph, run->training.validate,
@@ -185,13 +193,13 @@ Model *split_train(Reader *reader, Training training, SplitTraining split) {
         training.rate = architecture->rate * (split.start ? CONTINUING_RATE : 1);
     if (training.validate < 0)
         training.validate = DEFAULT_VALIDATION;
-    Model *model = split.start ? split.start : new_model(architecture, training.seed);
-    TrainingRun run = {architecture,
-                       training,
-                       {model, {.longest_gradient = LONGEST_GRADIENT}, .loss = split.loss}};
-    read_graphs(&run, reader);
-    if (!split.start)
-        inputs_fit(model, run.graphs, LENGTH(run.graphs));
+    Model *model = split.start ? split.start : model_new(architecture->name, training.seed);
+    Adam adam = {.longest_gradient = LONGEST_GRADIENT, .uses_muon = architecture->uses_muon};
+    TrainingRun run = {.architecture = architecture,
+                       .training = training,
+                       .trainer = {.model = model, .adam = adam, .loss = split.loss}};
+    read_graphs(&run, reader, split.features);
+    inputs_fit(model, run.graphs, LENGTH(run.graphs));
     regularise(&run);
     run_epochs(&run);
     validate(&run);

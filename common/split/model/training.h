@@ -10,6 +10,7 @@ typedef struct {
     Model *start;             // to continue from; NULL for random weights
     SplitLoss loss;
     bool is_loss_given;
+    const char *features; // the only ones for a new model to read, with commas; may be NULL
 } SplitTraining;
 
 // Learns from every design in the stream. Returns `start` if there is one, else a new model.
