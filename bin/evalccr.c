@@ -14,9 +14,9 @@ static const Tool TOOL = {
     .options =
         (const Option[]){
             {"json", .help = "print one JSON object a line instead of a table", .flag = &json},
-            {"top", "K", "report how often the truth is among the first K candidates",
+            {"top", "K", "report how often the true source is among the first K candidates",
              .integer = &hit_options.top, .least = 1, .most = 1000000},
-            {"hit-rate", "PERCENT", "report how many candidates hold the truth this often",
+            {"hit-rate", "PERCENT", "report how many candidates include the true source this often",
              .real = &hit_options.hit_rate, .least = 0, .most = 100},
             NET_SELECTION_OPTIONS(selection),
             {0},

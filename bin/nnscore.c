@@ -19,7 +19,7 @@ static const Tool TOOL = {
         (const Option[]){
             {"model", "FILE", "a model from nntrain, instead of the built-in one for pairs",
              .path = &model_path, .letter = 'm'},
-            {"gradient", NULL, "for cell images: add how each pixel sways the guess",
+            {"gradient", NULL, "for cell images: add the gradient of the predicted logit",
              .flag = &with_gradients},
             {"band", "PAIRS", "score a larger design in bands of this size, to bound the memory",
              .integer = &band_pairs, .least = 1, .most = 1e9},
