@@ -77,6 +77,14 @@ JOINS='- n ( u1 Y ) ( u2 A )'
     [[ $(crossing 261) == "" ]]
 }
 
+@test "DEF: a wire across another net's pin is a short too" {
+    across() {
+        nets "- a ( u1 Y ) ; - b + ROUTED $1 ( 1600 -3000 ) ( * 1000 ) ;" | { split_at M4 >/dev/null; } 2>&1
+    }
+    [[ $(across M1) == *"2 nets is shorted, such as a and b"* ]]
+    [[ $(across M2) != *shorted* ]]
+}
+
 @test "DEF: non-default rules of the DEF and the LEF, named before or after the wiring, and tapers" {
     echo 'NONDEFAULTRULE fat LAYER M1 WIDTH 0.3 ; END M1 SPACING SAMENET M1 M1 1 ; END SPACING
         VIA own LAYER M1 ; RECT 0 0 1 1 ; LAYER M2 ; RECT 0 0 1 1 ; END own END fat' >rule.lef

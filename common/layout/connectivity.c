@@ -38,13 +38,14 @@ typedef struct {
 static void take_signal(void *context, const LayoutShape *shape) {
     SignalWiring *wiring = context;
     const LefLayer *layer = &wiring->lef->layers[shape->layer];
-    if (layer->type == LEF_ROUTING && wiring->uses[shape->net] < USE_POWER)
+    if (layer->type == LEF_ROUTING && shape->net >= 0 && wiring->uses[shape->net] < USE_POWER)
         arrput(wiring->levels[layer->level], ((IndexedRect){shape->rect, shape->net}));
 }
 
 Shorts shorts_find(const Def *def, const Lef *lef) {
     SignalWiring wiring = {.lef = lef, .uses = supplies_find(def, lef)};
-    shapes_of_design(def, lef, &(ShapeSink){take_signal, &wiring, SHAPES_OF_WIRING, ALL_LAYERS});
+    ShapeKind kinds = SHAPES_OF_WIRING | SHAPE_PORT | SHAPE_PIN;
+    shapes_of_design(def, lef, &(ShapeSink){take_signal, &wiring, kinds, ALL_LAYERS});
     int32_t count = LENGTH(def->nets), *parents = sets_new(count);
     for (int32_t level = 0; level < LENGTH(lef->routing); level++) {
         join_touching_on_layer(wiring.levels[level], LENGTH(wiring.levels[level]), parents);

@@ -13,8 +13,8 @@ typedef struct {
     int32_t example[2]; // two that are joined
 } Shorts;
 
-// Counts the signal nets whose wiring touches another's. It needs no database, and is several times
-// quicker than making one; drc_check_window() tells where, and looks at all other shapes too.
+// Counts the signal nets whose wiring or pins touch another's. It needs no database, and is several
+// times quicker than making one; drc_check_window() tells where, and looks at all other shapes too.
 Shorts shorts_find(const Def *def, const Lef *lef);
 
 #endif
