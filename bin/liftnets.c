@@ -1,14 +1,17 @@
+#include <math.h>
+
 #include "base/output.h"
 #include "cli/options.h"
+#include "data/models.h"
 #include "layout/clock_nets.h"
-#include "record/report.h"
-#include "split/cut/extract.h"
 #include "split/cut/liberty_supplies.h"
-#include "split/defend/plain_lifting.h"
+#include "split/defend/defence.h"
+#include "split/defend/lift_cost.h"
 
 static const char **lef_paths, **liberty_paths;
-static const char *split_layer, *nets_path, *keep_path, *output = "-";
-static double via_percent = -1, wire_percent = 5;
+static const char *split_layer, *nets_path, *keep_path, *model_path, *cost_path, *output = "-";
+static int method;
+static double via_percent = NAN, wire_percent = 5, delay_percent = 2;
 static uint64_t seed = 1;
 
 static const Option OPTIONS[] = {
@@ -21,8 +24,15 @@ static const Option OPTIONS[] = {
     {"vias", "PERCENT", "hide what this many more vias allow", .real = &via_percent, .most = 1000},
     {"wire", "PERCENT", "with --vias, add no more wire than this", .real = &wire_percent,
      .most = 1000},
+    {"delay", "PERCENT", "lengthen the critical path by no more than this", .real = &delay_percent,
+     .most = 1000},
     {"keep", "FILE", "leave the nets listed here as they are", .path = &keep_path},
+    {"method", "NAME", "how to hide; the last two are baselines", .choice = &method,
+     .choices = DEFENCE_METHOD_NAMES},
+    {"model", "FILE", "a model from nntrain that says what leaks, instead of the built-in one",
+     .path = &model_path, .letter = 'm'},
     {"output", "FILE", "write the DEF here instead of stdout", .path = &output, .letter = 'o'},
+    {"cost", "FILE", "write the cost here, as JSON", .path = &cost_path, .is_output = true},
     SEED_OPTION(&seed),
     {0}};
 
@@ -44,53 +54,38 @@ static void lock_nets(Router *router, const Def *def, const Technology *technolo
     free(is_clock);
 }
 
-static void lift_listed(Router *router, const Def *def) {
-    NetList list = spreadsheet_read(nets_path);
-    long *lines = net_list_lines(&list, def);
-    for (int32_t net = 0; net < LENGTH(def->nets); net++) {
-        if (!lines[net])
-            continue;
-        if (router_lock_reason(router, net))
-            fail_at(list.file, lines[net], "net '%s' cannot be lifted: it is %s; leave it out",
-                    def->nets[net].name, router_lock_reason(router, net));
-        RouteStatus status = lift_whole_net(router, net);
-        if (status != ROUTE_DONE)
-            fail_at(list.file, lines[net],
-                    "net '%s' cannot be lifted: %s; leave it out, or split lower",
-                    def->nets[net].name, route_status_text(status));
-        router_lock(router, net, "lifted");
-    }
-    free(lines);
-    spreadsheet_free(&list);
-}
-
-static void lift_within_budget(Router *router, int32_t split) {
-    WiringCost whole = router_original_cost(router), added = router_added_cost(router);
-    WiringCost budget = {(int64_t)((double)whole.vias * via_percent / 100),
-                         (int64_t)((double)whole.wire * wire_percent / 100)};
-    if (added.vias > budget.vias || added.wire > budget.wire)
-        fail("the listed nets take %.1f%% more vias and %.1f%% more wire; raise --vias or --wire",
-             percent((double)added.vias, (double)whole.vias),
-             percent((double)added.wire, (double)whole.wire));
-    lift_at_random(router, split, budget, random_from_seed(seed));
-}
-
-static void tell_cost(const Router *router, const Def *def) {
-    WiringCost whole = router_original_cost(router), added = router_added_cost(router);
-    int32_t changed = 0;
-    for (int32_t net = 0; net < LENGTH(def->nets); net++)
-        changed += router_has_changed(router, net);
-    note("%s: %d nets are rerouted; vias %+.1f%%, wire %+.1f%%", def->name, changed,
-         percent((double)added.vias, (double)whole.vias),
-         percent((double)added.wire, (double)whole.wire));
+static LiftCost reroute(const Technology *technology, Router *router, const Input *input) {
+    PathTiming timing = path_timing_new(router, &technology->liberty);
+    Defence defence = {
+        .technology = technology,
+        .router = router,
+        .timing = &timing,
+        .method = (DefenceMethod)method,
+        .model = model_open(model_path ? model_path : BUILT_IN_MODEL),
+        .random = random_fork(random_from_secret(input->bytes, input->size), seed),
+        .nets = nets_path ? spreadsheet_read(nets_path) : (NetList){0},
+        .via_percent = via_percent,
+        .wire_percent = wire_percent,
+        .delay_percent = delay_percent,
+    };
+    defend(&defence);
+    LiftCost cost = lift_cost_of(router, &timing);
+    spreadsheet_free(&defence.nets);
+    model_free(defence.model);
+    path_timing_free(&timing);
+    return cost;
 }
 
 int main(int argc, char **argv) {
     char **paths = tool_start(&TOOL, argc, argv);
     if (paths[1])
         fail_usage("'%s' is a second design; give one DEF, and --lef before each LEF", paths[1]);
-    if (!nets_path && via_percent < 0)
+    if (!nets_path && isnan(via_percent))
         fail_usage("nothing is to be hidden; give --nets, --vias or both");
+    if (isnan(via_percent))
+        options_refuse("without --vias", "wire", "model");
+    if (!liberty_paths)
+        options_refuse("without --lib", "delay");
     Technology technology = {0};
     lef_read(&technology.lef, lef_paths, arrlenu(lef_paths));
     liberty_read(&technology.liberty, liberty_paths, arrlenu(liberty_paths));
@@ -102,13 +97,12 @@ int main(int argc, char **argv) {
 
     Router *router = router_new(&def, &technology.lef, technology.split);
     lock_nets(router, &def, &technology);
-    if (nets_path)
-        lift_listed(router, &def);
-    if (via_percent >= 0)
-        lift_within_budget(router, technology.split);
+    LiftCost cost = reroute(&technology, router, &input);
     router_write(router, output_open(output), &input);
+    if (cost_path)
+        lift_cost_write(&cost, output_open(cost_path));
     output_commit();
-    tell_cost(router, &def);
+    lift_cost_note(&cost);
     router_free(router);
     def_free(&def);
     input_free(&input);

@@ -1,6 +1,11 @@
 #include "split/defend/plain_lifting.h"
 
-enum { LEAST_VIAS_A_CUT = 2, MOST_MISSES = 100 };
+#include "split/cut/def_nets.h"
+
+typedef struct {
+    int32_t net;
+    double sinks; // that leak
+} ExposedNet;
 
 RouteStatus lift_whole_net(Router *router, int32_t net) {
     RouteTree tree = router_tree(router, net);
@@ -10,6 +15,36 @@ RouteStatus lift_whole_net(Router *router, int32_t net) {
     arrfree(request.rips);
     route_tree_free(&tree);
     return status;
+}
+
+static int by_exposure(const void *left, const void *right) {
+    const ExposedNet *a = left, *b = right;
+    return a->sinks != b->sinks ? COMPARE(b->sinks, a->sinks) : COMPARE(a->net, b->net);
+}
+
+static ExposedNet exposure_of(const Router *router, int32_t net, const float *leaks) {
+    ExposedNet exposed = {net};
+    RouteTree tree = router_tree(router, net);
+    for (int32_t t = 1; t < LENGTH(tree.terminals); t++)
+        exposed.sinks += leaks[def_terminal(router_layout(router)->def, tree.terminals[t].component,
+                                            tree.terminals[t].pin)];
+    route_tree_free(&tree);
+    return exposed;
+}
+
+void lift_most_exposed(Budget *budget, const float *leaks) {
+    Router *router = budget->router;
+    ExposedNet *nets = NULL;
+    for (int32_t net = 0; net < LENGTH(router_layout(router)->def->nets); net++)
+        if (!router_lock_reason(router, net) && !router_has_changed(router, net))
+            arrput(nets, exposure_of(router, net, leaks));
+    SORT(nets, by_exposure);
+    for (int32_t i = 0; i < LENGTH(nets) && !budget_is_spent(budget); i++) {
+        int32_t mark = router_mark(router);
+        lift_whole_net(router, nets[i].net);
+        budget_admit(budget, nets[i].net, mark);
+    }
+    arrfree(nets);
 }
 
 static void lift_random_branch(Router *router, int32_t net, int32_t split, Random *random) {
@@ -32,21 +67,16 @@ static void lift_random_branch(Router *router, int32_t net, int32_t split, Rando
     route_tree_free(&tree);
 }
 
-void lift_at_random(Router *router, int32_t split, WiringCost budget, Random random) {
-    int32_t count = LENGTH(router_layout(router)->def->nets), misses = 0;
+void lift_at_random(Budget *budget, int32_t split, Random random) {
+    Router *router = budget->router;
+    int32_t count = LENGTH(router_layout(router)->def->nets);
     int32_t *order = NEW(int32_t, (size_t)count);
     random_permutation(&random, order, count);
-    for (int32_t i = 0; i < count && misses < MOST_MISSES &&
-                        router_added_cost(router).vias + LEAST_VIAS_A_CUT <= budget.vias;
-         i++) {
+    for (int32_t i = 0; i < count && !budget_is_spent(budget); i++) {
         int32_t mark = router_mark(router);
         if (!router_lock_reason(router, order[i]))
             lift_random_branch(router, order[i], split, &random);
-        WiringCost added = router_added_cost(router);
-        if (added.vias > budget.vias || added.wire > budget.wire) {
-            router_undo(router, mark);
-            misses++;
-        }
+        budget_admit(budget, order[i], mark);
     }
     free(order);
 }
