@@ -4,6 +4,7 @@
 
 #include "split/features/netlist_neighbours.h"
 #include "split/features/pin_features.h"
+#include "split/features/terminal_affinity.h"
 
 const char *const PAIR_FEATURE_NAMES[] = {PAIR_FEATURES(AS_TEXT) NULL};
 
@@ -15,9 +16,10 @@ typedef struct {
 
 // What pairs need of a virtual pin, worked out once.
 typedef struct {
-    SideCodes towards[3][3]; // by the signs of x and y, plus 1, of the way to the other pin
-    int32_t terminal, row;   // NONE without a cell
-    int32_t key_cell;        // the driver's if there is one, else the nearest
+    SideCodes towards[3][3];       // by the signs of x and y, plus 1, of the way to the other pin
+    int32_t terminal, row;         // NONE without a cell
+    int32_t key_cell;              // the driver's if there is one, else the nearest
+    const PinTypes *sink, *driver; // of its fragment's pins; NULL if there is no such pin
 } PinCodes;
 
 // The best that any of a virtual pin's pairs offers.
@@ -29,6 +31,7 @@ struct PairCoder {
     const FeatureContext *context;
     const Pair *pairs;
     PinCodes *pin_codes;
+    TerminalAffinity *affinity;
     BestOffer *best_source, *best_sink; // for each virtual pin: of pairs from it, and to it
 };
 
@@ -95,10 +98,19 @@ static void find_best_offers(PairCoder *coder) {
     }
 }
 
+// The fragment's nearest pin, or else another if that is its driver.
+static int32_t sink_near(const Design *design, const VirtualPinGeometry *vpin) {
+    Span pins = design->fragments[vpin->fragment].pins;
+    if (vpin->pin != vpin->driver)
+        return vpin->pin;
+    return pins.count < 2 ? NONE : pins.first + (vpin->pin == pins.first);
+}
+
 PairCoder *pair_coder_new(const FeatureContext *context, const Pair *pairs) {
     const Design *design = context->design;
     PairCoder *coder = NEW(PairCoder, 1);
-    *coder = (PairCoder){context, pairs, NEW(PinCodes, context->vpins.count)};
+    *coder = (PairCoder){context, pairs, NEW(PinCodes, context->vpins.count),
+                         terminal_affinity_new(design, &context->cell_pins)};
 #pragma omp parallel for
     for (int32_t v = 0; v < context->vpins.count; v++) {
         const VirtualPinGeometry *vpin = &context->vpins.items[v];
@@ -108,12 +120,16 @@ PairCoder *pair_coder_new(const FeatureContext *context, const Pair *pairs) {
         pin_codes->terminal = vpin->cell == NONE ? NONE : design->pins[vpin->pin].terminal;
         pin_codes->row = vpin->cell == NONE ? NONE : design->cells[vpin->cell].box.y0;
         pin_codes->key_cell = driver == NONE ? vpin->cell : design->pins[driver].cell;
+        int32_t sink = sink_near(design, vpin);
+        pin_codes->sink = sink == NONE ? NULL : &coder->affinity->types[sink];
+        pin_codes->driver = driver == NONE ? NULL : &coder->affinity->types[driver];
     }
     find_best_offers(coder);
     return coder;
 }
 
 void pair_coder_free(PairCoder *coder) {
+    terminal_affinity_free(coder->affinity);
     free(coder->best_sink);
     free(coder->best_source);
     free(coder->pin_codes);
@@ -169,6 +185,23 @@ static int64_t free_overlap(int64_t y, TrackPlace place, int64_t other_y, TrackP
            MAX(y - place.free_below, other_y - other.free_below);
 }
 
+static void code_affinities(const TerminalAffinity *affinity, const PinCodes *from,
+                            const PinCodes *to, PairCodes *codes) {
+    float driver[TYPINGS] = {0}, sibling[TYPINGS] = {0};
+    for (Typing t = 0; from->sink && t < TYPINGS; t++) {
+        if (to->driver)
+            driver[t] = affinity->driver[t].of[from->sink->by[t]][driver_type(*to->driver, t)];
+        if (to->sink)
+            sibling[t] = affinity->sibling[t].of[from->sink->by[t]][to->sink->by[t]];
+    }
+    codes->driver_affinity = feature_code(driver[TYPE_ALONE]);
+    codes->driver_affinity_next = feature_code(driver[TYPE_WITH_NEXT]);
+    codes->driver_affinity_previous = feature_code(driver[TYPE_WITH_PREVIOUS]);
+    codes->sibling_affinity = feature_code(sibling[TYPE_ALONE]);
+    codes->sibling_affinity_next = feature_code(sibling[TYPE_WITH_NEXT]);
+    codes->sibling_affinity_previous = feature_code(sibling[TYPE_WITH_PREVIOUS]);
+}
+
 static void code_pair(const PairCoder *coder, Pair pair, const NetlistNeighbours *neighbours,
                       PairCodes *codes) {
     const FeatureContext *context = coder->context;
@@ -185,6 +218,8 @@ static void code_pair(const PairCoder *coder, Pair pair, const NetlistNeighbours
     codes->in_between = feature_code(steps > 1 ? log_count(steps - 1) : 0);
     codes->crowd = feature_code(
         log_count(congestion_count(&context->congestion, rect_between(from->at, to->at))));
+
+    code_affinities(coder->affinity, here, there, codes);
 
     int32_t relations = relations_to(neighbours, there->key_cell);
     codes->same_row = feature_code(from->cell != NONE && here->row == there->row);

@@ -22,7 +22,10 @@
     X(distance) X(same_track) X(level) X(in_between) X(crowd) X(rank) X(detour)              \
     X(pin_distance) X(same_row) X(same_terminal) X(same_cell) X(downstream) X(upstream)      \
     X(related) X(free_overlap) X(preferred) X(from_flow_excess) X(to_flow_excess)            \
-    X(from_excess) X(to_excess) SIDE_FEATURES(X, from) SIDE_FEATURES(X, to)
+    X(from_excess) X(to_excess) X(driver_affinity) X(sibling_affinity)                       \
+    X(driver_affinity_next) X(sibling_affinity_next) X(driver_affinity_previous)             \
+    X(sibling_affinity_previous)                                                             \
+    SIDE_FEATURES(X, from) SIDE_FEATURES(X, to)
 
 #define PAIR_FEATURES(X) SIGNED_PAIR_FEATURES(X) CONTEXT_PAIR_FEATURES(X)
 // clang-format on
