@@ -55,7 +55,8 @@ static DrcLayer layer_in_units(const LayoutDb *db, const LefLayer *given) {
                       .narrow = INT32_MAX,
                       .area = round(given->rules.area * units * units),
                       .enclosed_area = round(given->rules.enclosed_area * units * units)};
-    layer.most_spacing = MAX(layer.spacing, db->blockage_spacing);
+    layer.new_spacing = MAX(layer.spacing, lef_length_in(given->rules.lone_cut_spacing, units));
+    layer.most_spacing = MAX(layer.new_spacing, db->blockage_spacing);
     foreach (rule, given->rules.wide_spacings)
         add_wide_spacing(&layer, *rule, units);
     foreach (rule, given->rules.line_ends)
@@ -133,7 +134,7 @@ static int32_t spacing_between(const Drc *drc, const LayoutShape *shape, const L
     int32_t run = MAX(0, MAX(shared.x1 - shared.x0, shared.y1 - shared.y0));
     if (run && drc->wires_go_on && shape->kind == SHAPE_WIRE)
         run = shared.x1 > shared.x0 ? b.x1 - b.x0 : b.y1 - b.y0;
-    int32_t spacing = layer->spacing;
+    int32_t spacing = layer->new_spacing;
     foreach (rule, layer->wide_spacings)
         if (run > rule->run_length && (is_ruled_by(rule, a) || is_ruled_by(rule, b)))
             spacing = MAX(spacing, rule->spacing);

@@ -44,6 +44,8 @@ typedef struct {
 // A layer's rules in the Def's units.
 typedef struct {
     int32_t width, spacing;
+    int32_t
+        new_spacing; // that drc_allows() asks for: of cuts, enough for the rules of adjacent ones
     double area, enclosed_area;
     LefWideSpacing *wide_spacings;
     LefLineEnd *line_ends;
@@ -66,9 +68,10 @@ void drc_free(Drc *drc);
 
 // Whether a shape of wiring, with its `net`, `layer`, `kind` and `rect`, may be added: it is on the
 // grid and the die, and keeps its spacing from blockages, from all that is not its net's, and from
-// its net's other cuts. It takes each rectangle for as wide as it is alone; what depends on merged
-// metal (notches, necks, areas, line ends) can only be judged of finished wiring, in a window.
-// If `in_the_way` is not NULL, appends to that stb_ds array the id of each shape that forbids it.
+// its net's other cuts, and that of either's non-default rule from other wiring. It takes each
+// rectangle for as wide as it is alone; what depends on merged metal (notches, necks, areas, line
+// ends) can only be judged of finished wiring, in a window. If `in_the_way` is not NULL, appends to
+// that stb_ds array the id of each shape that forbids it.
 bool drc_allows(Drc *drc, const LayoutShape *shape, int32_t **in_the_way);
 
 // Appends to the stb_ds array `*violations` those of a routing or cut layer that touch the window,

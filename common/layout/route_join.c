@@ -7,6 +7,9 @@
 #include "geom/cover.h"
 
 enum {
+    TRIES = 6,          // at one connection
+    NARROW_MARGIN = 10, // of a window, in pitches
+    WIDE_MARGIN = 40,
     SPARE_LEVELS = 3, // above the highest that a connection must reach
     BOXED_IN = 200,   // points that a search reaches from a start with no way out
 };
@@ -111,7 +114,7 @@ static Rect shortest_span(const Seat *some, const Seat *others) {
 }
 
 // With two pieces the window holds the old way between them too, which is known to be free.
-static void frame(Connection *connection) {
+static void frame(Connection *connection, int32_t margin) {
     const Joiner *joiner = connection->joiner;
     const Reroute *request = joiner->request;
     Rect window = shortest_span(connection->seats[SINK_END], connection->seats[DRIVER_END]);
@@ -125,7 +128,7 @@ static void frame(Connection *connection) {
     for (const PinWish *wish = connection->wishes; wish < connection->wishes + ROUTE_ENDS; wish++)
         if (wish->radius)
             window = rect_hull(window, rect_between(wish->at, wish->at));
-    connection->window = rect_grown(window, joiner->margin);
+    connection->window = rect_grown(window, margin * joiner->levels[MAX(joiner->split, 1)].pitch);
     connection->top = request->is_lifted ? joiner->split : 0;
     for (RouteEnd end = 0; end < ROUTE_ENDS; end++)
         foreach (seat, connection->seats[end])
@@ -219,6 +222,9 @@ static bool rise(Connection *connection, RouteEnd end) {
     Joiner *joiner = connection->joiner;
     PinWish wish = connection->wishes[end];
     Seat *starts = starts_to_rise(connection, end), *wished = NULL, pin;
+    foreach (start, starts)
+        if (start->level > joiner->split)
+            arrput(connection->landmarks, *start);
     LayoutShape *strangers = strangers_to(connection, end);
     RouteQuery query = query_from(connection, end, 0);
     if (wish.radius) {
@@ -282,13 +288,14 @@ static PinWish wish_of(const Connection *connection, RouteEnd end) {
                                                : request->wishes[end];
 }
 
-static bool join_next_piece(Joiner *joiner, const RouteTree *forest, DefWiring *wiring) {
+static bool try_to_join(Joiner *joiner, const RouteTree *forest, DefWiring *wiring,
+                        int32_t margin) {
     Connection connection = {joiner, forest, wiring, {0, next_root(forest)}};
     for (RouteEnd end = 0; end < ROUTE_ENDS; end++) {
         connection.seats[end] = seats_of_piece(joiner, forest, connection.roots[end]);
         connection.wishes[end] = wish_of(&connection, end);
     }
-    frame(&connection);
+    frame(&connection, margin);
     bool is_joined =
         joiner->request->is_lifted ? join_above_split(&connection) : join_ends(&connection, 0);
     for (RouteEnd end = 0; end < ROUTE_ENDS; end++) {
@@ -297,6 +304,26 @@ static bool join_next_piece(Joiner *joiner, const RouteTree *forest, DefWiring *
     }
     arrfree(connection.landmarks);
     return is_joined;
+}
+
+// Tries other virtual pins while there are any to ban, and a wider window.
+static bool join_next_piece(Joiner *joiner, const RouteTree *forest, DefWiring *wiring) {
+    int32_t margin = NARROW_MARGIN;
+    for (int tried = 0; tried < TRIES && joiner->search->steps_left > 0; tried++) {
+        int32_t bans = LENGTH(joiner->bans);
+        size_t wires = arrlenu(wiring->wires), vias = arrlenu(wiring->vias);
+        if (try_to_join(joiner, forest, wiring, margin))
+            return true;
+        arrsetlen(wiring->wires, wires);
+        arrsetlen(wiring->vias, vias);
+        layout_db_set_wiring(joiner->db, wiring);
+        bool has_banned = LENGTH(joiner->bans) > bans;
+        if (!has_banned && margin == WIDE_MARGIN)
+            break;
+        if (!has_banned || tried > 0)
+            margin = WIDE_MARGIN;
+    }
+    return false;
 }
 
 bool route_join(Joiner *joiner, DefWiring *wiring) {

@@ -13,14 +13,13 @@ typedef struct {
     RouteSearch *search;
     int32_t split;
     const Reroute *request;
-    int32_t margin;         // of the windows
     LayoutShape *bans;      // as the search takes them
     const bool *is_movable; // likewise
     Point pins[ROUTE_ENDS];
 } Joiner;
 
 // Adds to `wiring` until the net is in one piece, and leaves it in the database, stubs and all.
-// When it returns false, it may have banned what led nowhere.
+// It bans the virtual pins that lead nowhere.
 bool route_join(Joiner *joiner, DefWiring *wiring);
 
 #endif

@@ -33,7 +33,10 @@ static Habits habits_of(const LayoutDb *db) {
             habits.top = MAX(habits.top, wire->level);
         }
     foreach (via, def->vias)
-        habits.via_uses[via->kind] += is_signal(db, via->net);
+        if (is_signal(db, via->net)) {
+            habits.via_uses[via->kind]++;
+            habits.top = MAX(habits.top, def->via_kinds[via->kind].top);
+        }
     return habits;
 }
 

@@ -4,8 +4,6 @@
 
 #include "layout/wiring.h"
 
-enum { MOST_STEPS = 60000 };
-
 static const int64_t MOST_POINTS = INT64_C(1) << 32;
 
 // Factors of a wire's cost. One below an exit costs more, so that paths rise early.
@@ -14,8 +12,14 @@ static const float JOG = 2.5F, OFF_TRACK = 2, BELOW_EXIT = 1.4F;
 // In vias: a bend, and a shape of another net that has to give way.
 static const float BEND = 0.04F, EVICTION = 2;
 
-// Overrating the rest of the way gives up a little length for a much smaller search.
-static const float HASTE = 1.2F;
+// Overrating the rest of the way gives up a little length for a much smaller search. A search that
+// runs out of steps is made again with more haste.
+typedef struct {
+    float haste;
+    int32_t most_steps;
+} Effort;
+
+static const Effort EFFORTS[] = {{1.2F, 6000}, {2.5F, 60000}};
 
 static int32_t top_level(const RouteQuery *query) {
     return query->levels.first + query->levels.count - 1;
@@ -30,7 +34,9 @@ static float rest_of_way(const RouteSearch *search, const RouteStep *step) {
     float least = INFINITY;
     foreach (goal, search->goals) {
         int32_t vias = abs((query->exit_cost ? top_level(query) : goal->level) - step->point.level);
-        float rest = (float)points_distance(step->at, point_nearest(goal->place, step->at)) +
+        Point near = point_nearest(goal->place, step->at);
+        float rest = search->rates[ALONG_X] * (float)abs(near.x - step->at.x) +
+                     search->rates[ALONG_Y] * (float)abs(near.y - step->at.y) +
                      (float)vias * search->via_cost;
         least = MIN(least, rest);
     }
@@ -39,7 +45,7 @@ static float rest_of_way(const RouteSearch *search, const RouteStep *step) {
 
 // Ranks are not negative, so their bits compare as they do. Of equals the later offer comes first.
 static void enqueue(RouteSearch *search, const RouteStep *step) {
-    float rank = step->cost + HASTE * rest_of_way(search, step);
+    float rank = step->cost + search->haste * rest_of_way(search, step);
     uint32_t bits;
     memcpy(&bits, &rank, sizeof bits);
     uint64_t key = (uint64_t)bits << 32 | ~(uint32_t)LENGTH(search->offers);
@@ -88,16 +94,25 @@ static Point last_heading(const RouteSearch *search, const RouteStep *step) {
     return heading_of(search, step);
 }
 
+// For each unit of length on a track; INFINITY where no wire may run that way.
+static float wire_rate(const RouteQuery *query, const RouteLevel *level, int axis) {
+    bool is_jog = level->horizontal != (axis == ALONG_X);
+    if (!level->wire_cost || (is_jog && !level->jog_width))
+        return INFINITY;
+    return level->wire_cost *
+           (!is_jog           ? 1
+            : query->jog_cost ? query->jog_cost
+                              : JOG) *
+           (query->exit_cost ? BELOW_EXIT : 1);
+}
+
 static void offer_wires(RouteSearch *search, int32_t from, int axis) {
     const RouteStep *step = &search->judge.steps[from];
     const RouteLevel *level = &search->judge.levels[step->point.level];
     GridLine *const *lines = search->grid.levels[step->point.level].lines;
-    bool is_jog = level->horizontal != (axis == ALONG_X);
-    if (!level->wire_cost || (is_jog && !level->jog_width))
+    float rate = wire_rate(search->judge.query, level, axis);
+    if (isinf(rate))
         return;
-    float jog = search->judge.query->jog_cost ? search->judge.query->jog_cost : JOG;
-    float rate =
-        level->wire_cost * (is_jog ? jog : 1) * (search->judge.query->exit_cost ? BELOW_EXIT : 1);
     if (!lines[1 - axis][step->point.line[1 - axis]].is_track)
         rate *= OFF_TRACK;
     Point heading = heading_of(search, step);
@@ -132,30 +147,40 @@ static void offer_starts(RouteSearch *search, const Seat *seat) {
     for (int32_t y = route_grid_line_from(lines[ALONG_Y], seat->place.y0);
          y < LENGTH(lines[ALONG_Y]) && lines[ALONG_Y][y].at <= seat->place.y1; y++)
         for (int32_t x = route_grid_line_from(lines[ALONG_X], seat->place.x0);
-             x < LENGTH(lines[ALONG_X]) && lines[ALONG_X][x].at <= seat->place.x1 &&
-             LENGTH(search->offers) < MOST_STEPS;
-             x++)
+             x < LENGTH(lines[ALONG_X]) && lines[ALONG_X][x].at <= seat->place.x1; x++)
             offer(search, (GridPoint){seat->level, {x, y}}, NOT_FOUND, 0);
 }
 
-static bool start(RouteSearch *search, const RouteQuery *query) {
+// Beyond an exit the way costs what plain wire does.
+static float least_rate(const RouteSearch *search, const RouteQuery *query, int axis) {
+    float least = query->exit_cost ? 1 : OFF_TRACK * JOG;
+    foreach (level, search->judge.levels, query->levels)
+        least = MIN(least, wire_rate(query, level, axis));
+    return least;
+}
+
+static bool lay_out(RouteSearch *search, const RouteQuery *query) {
     const LayoutDb *db = search->judge.drc->db;
-    step_judge_start(&search->judge, query);
-    CLEAR(search->offers);
-    CLEAR(search->queue);
+    for (int axis = 0; axis < AXES; axis++)
+        search->rates[axis] = least_rate(search, query, axis);
     CLEAR(search->goals);
     foreach (goal, query->goals)
         if (rects_touch(goal->place, query->window))
             arrput(search->goals, *goal);
     route_grid_lay(&search->grid, search->judge.levels, query->levels, query->window,
                    query->landmarks, wiring_grid(db->def, db->lef));
-    if (!LENGTH(search->goals) || search->grid.count > MOST_POINTS)
-        return false;
+    return LENGTH(search->goals) && search->grid.count <= MOST_POINTS;
+}
+
+static void start(RouteSearch *search, const RouteQuery *query, float haste) {
+    step_judge_start(&search->judge, query);
+    search->haste = haste;
+    CLEAR(search->offers);
+    CLEAR(search->queue);
     free(search->is_taken);
     search->is_taken = NEW(uint8_t, (size_t)search->grid.count / 8 + 1);
     foreach (seat, query->starts)
         offer_starts(search, seat);
-    return true;
 }
 
 // A step over another net's wiring goes back into the queue at its true cost.
@@ -186,25 +211,36 @@ static void trace_back(const RouteSearch *search, DefWiring *path) {
     wiring_merge_wires(path);
 }
 
-bool route_search(RouteSearch *search, const RouteQuery *query, DefWiring *path, Seat *end) {
-    if (!start(search, query))
-        return false;
-    while (LENGTH(search->queue) && LENGTH(search->judge.steps) < MOST_STEPS) {
+// Returns whether the last step that it takes ends a path.
+static bool explore(RouteSearch *search, const RouteQuery *query, Effort effort) {
+    start(search, query, effort.haste);
+    while (LENGTH(search->queue) && route_search_extent(search) < effort.most_steps &&
+           search->steps_left > 0) {
         if (!take(search, dequeue(search)))
             continue;
-        int32_t last = LENGTH(search->judge.steps) - 1;
+        search->steps_left--;
+        int32_t last = route_search_extent(search) - 1;
         const RouteStep *step = &search->judge.steps[last];
-        if (query->exit_cost ? is_exit(query, step->point.level) : rest_of_way(search, step) == 0) {
-            *end = (Seat){step->point.level, rect_between(step->at, step->at)};
-            trace_back(search, path);
+        if (query->exit_cost ? is_exit(query, step->point.level) : rest_of_way(search, step) == 0)
             return true;
-        }
         offer_wires(search, last, ALONG_X);
         offer_wires(search, last, ALONG_Y);
         offer_via(search, last, step->point.level - 1);
         offer_via(search, last, step->point.level + 1);
     }
     return false;
+}
+
+bool route_search(RouteSearch *search, const RouteQuery *query, DefWiring *path, Seat *end) {
+    if (!lay_out(search, query))
+        return false;
+    for (size_t i = 0; !explore(search, query, EFFORTS[i]); i++)
+        if (i + 1 == COUNT_OF(EFFORTS) || !LENGTH(search->queue))
+            return false;
+    const RouteStep *last = &arrlast(search->judge.steps);
+    *end = (Seat){last->point.level, rect_between(last->at, last->at)};
+    trace_back(search, path);
+    return true;
 }
 
 int32_t route_search_extent(const RouteSearch *search) {

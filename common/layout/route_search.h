@@ -9,6 +9,8 @@
 typedef struct {
     StepJudge judge;
     float via_cost;
+    float haste, rates[AXES]; // by which the rest of the way is rated
+    int64_t steps_left;       // which each search uses up, and without which it gives up
     RouteGrid grid;
     RouteStep *offers;
     uint64_t *queue;   // a heap of the offers, each with its rank in the upper half

@@ -89,7 +89,7 @@ static bool makes_notch(StepJudge *judge, const RouteStep *step, const LayoutSha
     recall_own(judge, step, shape);
     foreach (own, judge->own) {
         if (rects_touch(*own, shape->rect) ||
-            !rects_closer(*own, shape->rect, judge->drc->layers[shape->layer].spacing))
+            !rects_closer(*own, shape->rect, judge->drc->layers[shape->layer].new_spacing))
             continue;
         Rect gap = rects_meeting(*own, shape->rect);
         if (!may_be_filled(judge, step, shape->layer, gap) && !cover_holds(judge->own, gap))

@@ -8,7 +8,8 @@
 #include "layout/connectivity.h"
 #include "layout/net_metal.h"
 
-enum { ATTEMPTS = 8, NARROW_MARGIN = 10, WIDE_MARGIN = 40 }; // margins in pitches
+// What one reroute may spend, so that a hopeless one ends soon.
+enum { ATTEMPTS = 8, STEPS_A_TRIAL = 80000, STEPS_A_PIECE = 10000 };
 
 typedef struct {
     Joiner *joiner;
@@ -159,21 +160,20 @@ static DefWiring kept_wiring(const Joiner *joiner, int32_t *pieces) {
 
 RouteStatus route_trial(Joiner *joiner, const DefWiring *present, DefWiring *found) {
     Trial trial = {joiner, joiner->drc, present, found};
-    int32_t pieces, pitch = joiner->levels[MAX(joiner->split, 1)].pitch;
+    int32_t pieces;
     DefWiring kept = kept_wiring(joiner, &pieces);
     RouteStatus status = pieces > 1 ? ROUTE_NO_ROOM : ROUTE_NOT_CUT;
     *found = (DefWiring){0};
-    joiner->margin = NARROW_MARGIN * pitch;
-    for (int attempt = 0; attempt < ATTEMPTS + pieces && status == ROUTE_NO_ROOM; attempt++) {
-        int32_t bans = LENGTH(joiner->bans);
+    joiner->search->steps_left = STEPS_A_TRIAL + (int64_t)STEPS_A_PIECE * pieces;
+    for (int attempt = 0; attempt < ATTEMPTS && status == ROUTE_NO_ROOM; attempt++) {
         wiring_free(found);
         *found = wiring_copy(&kept);
-        if (route_join(joiner, found))
-            status = finish(&trial, &kept);
-        if (LENGTH(joiner->bans) == bans && joiner->margin == WIDE_MARGIN * pitch)
+        if (!route_join(joiner, found))
             break;
-        if (LENGTH(joiner->bans) == bans || attempt >= ATTEMPTS / 2)
-            joiner->margin = WIDE_MARGIN * pitch;
+        int32_t bans = LENGTH(joiner->bans);
+        status = finish(&trial, &kept);
+        if (LENGTH(joiner->bans) == bans)
+            break;
     }
     arrfree(joiner->bans);
     arrfree(trial.violations);

@@ -37,6 +37,23 @@ void router_lock(Router *router, int32_t net, const char *reason) {
     note_movable(router, net);
 }
 
+// By the width of its shapes, or by that which its rule gives to wires.
+static bool needs_several_cuts(const LayoutDb *db, int32_t net) {
+    int32_t rule = db->def->nets[net].rule;
+    foreach_shape_of_net(id, db, net) {
+        const LefLayer *layer = &db->lef->layers[db->shapes[id].layer];
+        int32_t most = lef_length_in(layer->rules.single_cut_width, db->def->units);
+        if (most && rect_width(db->shapes[id].rect) > most)
+            return true;
+    }
+    for (int32_t level = 0; rule != NOT_FOUND && level < LENGTH(db->lef->routing); level++) {
+        int32_t most = db->lef->layers[db->lef->routing[level]].rules.single_cut_width;
+        if (most && db->def->rules[rule].wires[level].width > lef_length_in(most, db->def->units))
+            return true;
+    }
+    return false;
+}
+
 static const char *reason_to_lock(const LayoutDb *db, int32_t number) {
     const DefNet *net = &db->def->nets[number];
     if (db->net_uses[number] >= USE_POWER)
@@ -47,6 +64,8 @@ static const char *reason_to_lock(const LayoutDb *db, int32_t number) {
         return "a special net";
     if (net->is_fixed)
         return "fixed";
+    if (needs_several_cuts(db, number))
+        return "so wide that its vias need several cuts";
     return net_is_open(db, number, &(int32_t){0}) ? "open or not routed" : NULL;
 }
 

@@ -80,7 +80,8 @@ TEST(a_layers_rules_are_read_and_unknown_ones_named) {
     assert_int_equal(LENGTH(m2->unknown), 2);
     assert_string_equal(m2->unknown[0], "MINSTEP");
     assert_string_equal(m2->unknown[1], "LEF58_CORNERSPACING");
-    assert_string_equal(lef.layers[CUT].rules.unknown[0], "SPACING ADJACENTCUTS");
+    assert_null(lef.layers[CUT].rules.unknown);
+    assert_int_equal(lef.layers[CUT].rules.lone_cut_spacing, LEF_UNITS / 4);
 }
 
 TEST(the_floorplan_is_read_even_before_its_units) {

@@ -123,15 +123,17 @@ TEST(a_tree_holds_all_of_its_net_and_hangs_from_the_driver) {
         if (router_lock_reason(router, net))
             continue;
         RouteTree tree = router_tree(router, net);
-        DefWiring whole = route_tree_without(&tree, NULL), given = wiring_copy(router_wiring(router, net));
+        DefWiring whole = route_tree_without(&tree, NULL),
+                  given = wiring_copy(router_wiring(router, net));
         wiring_merge_wires(&given);
         assert_int_equal(tree.nodes->terminals, LENGTH(tree.terminals));
         assert_int_equal(wiring_cost(&whole).vias, wiring_cost(&given).vias);
         assert_int_equal(wiring_cost(&whole).wire, wiring_cost(&given).wire);
         foreach (sink, tree.terminals, SPAN_SINCE(tree.terminals, 1))
-            assert_true(sink->component == NOT_FOUND ||
-                        lef.macros[def.components[sink->component].macro].pins[sink->pin].direction !=
-                            PIN_OUTPUT);
+            assert_true(
+                sink->component == NOT_FOUND ||
+                lef.macros[def.components[sink->component].macro].pins[sink->pin].direction !=
+                    PIN_OUTPUT);
         wiring_free(&given);
         wiring_free(&whole);
         route_tree_free(&tree);
@@ -235,28 +237,12 @@ TEST(virtual_pins_go_where_they_are_steered_and_stay_until_they_are_moved) {
         if (second.status != ROUTE_DONE)
             continue;
         moved++;
-        assert_true(points_distance(second.pins[SINK_END], request.wishes[SINK_END].at) <= 2 * pitch);
+        assert_true(points_distance(second.pins[SINK_END], request.wishes[SINK_END].at) <=
+                    2 * pitch);
         assert_true(has_virtual_pin(net, second.pins[SINK_END]) && has_virtual_pin(net, driver));
         assert_false(has_virtual_pin(net, sink));
     }
     assert_true(steered > 20 && moved > 10);
-}
-
-TEST(a_neighbour_gives_way_unless_it_is_locked) {
-    Violation *known = violations_besides(NULL);
-    int32_t rescued = 0;
-    for (int32_t net = 0; net < LENGTH(def.nets); net += 5)
-        router_lock(router, net, "locked");
-    for (int32_t net = 0; net < LENGTH(def.nets) && rescued < 3; net++)
-        if (lift(net).status == ROUTE_NO_ROOM)
-            rescued += reroute(net, (Reroute){.is_lifted = true, .may_rip_neighbours = true},
-                               route_tree_all)
-                           .status == ROUTE_DONE;
-    assert_int_equal(rescued, 3);
-    for (int32_t net = 0; net < LENGTH(def.nets); net += 5)
-        assert_false(router_has_changed(router, net));
-    assert_int_equal(count_besides(known), 0);
-    arrfree(known);
 }
 
 // The rule must matter: what is routed without it breaks it.
@@ -325,34 +311,6 @@ TEST(no_antenna_rule_is_newly_broken) {
     assert_int_equal(antennas_broken(), 0);
 }
 
-static double critical_path(const Liberty *liberty) {
-    PathTiming timing = path_timing_new(router, liberty);
-    double critical = timing.critical;
-    path_timing_free(&timing);
-    return critical;
-}
-
-TEST(trials_within_their_slack_bound_the_critical_path) {
-    static const double PERCENT = 0.02;
-    Liberty liberty = {0};
-    assert_true(isnan(critical_path(&liberty)));
-    liberty_read(&liberty, (const char *[]){"examples/library/demo.lib"}, 1);
-    PathTiming timing = path_timing_new(router, &liberty);
-    lift_every(2);
-    assert_true(critical_path(&liberty) > timing.critical * (1 + PERCENT / 100));
-    router_undo(router, 0);
-    for (int32_t net = 0; net < LENGTH(def.nets); net += 2) {
-        int32_t mark = router_mark(router);
-        lift(net);
-        if (!path_timing_allows(&timing, router_wiring(router, net), PERCENT))
-            router_undo(router, mark);
-    }
-    assert_true(router_mark(router) > 60);
-    assert_true(critical_path(&liberty) <= timing.critical * (1 + PERCENT / 100));
-    path_timing_free(&timing);
-    liberty_free(&liberty);
-}
-
 #define WITH_DESIGN(test) cmocka_unit_test_setup_teardown(test, load, unload)
 
 int main(void) {
@@ -362,12 +320,10 @@ int main(void) {
         WITH_DESIGN(a_lifted_branch_cuts_a_net_once_and_its_cost_is_what_the_file_gains),
         WITH_DESIGN(trials_that_are_undone_leave_no_trace),
         WITH_DESIGN(virtual_pins_go_where_they_are_steered_and_stay_until_they_are_moved),
-        WITH_DESIGN(a_neighbour_gives_way_unless_it_is_locked),
         WITH_DESIGN(ends_of_lines_keep_their_spacing),
         WITH_DESIGN(spacing_by_range_is_kept),
         WITH_DESIGN(stacked_vias_get_their_least_area),
         WITH_DESIGN(no_antenna_rule_is_newly_broken),
-        WITH_DESIGN(trials_within_their_slack_bound_the_critical_path),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,6 +38,10 @@ static void read_spacing(Lexer *lexer, LefLayerRules *rules) {
     int32_t spacing = take_length(lexer);
     if (lexer_accept(lexer, "ENDOFLINE")) {
         read_line_end(lexer, rules, spacing);
+    } else if (lexer_accept(lexer, "ADJACENTCUTS")) {
+        lef_take_figure(lexer);
+        if (lexer_accept(lexer, "WITHIN"))
+            rules->lone_cut_spacing = MAX(rules->lone_cut_spacing, take_length(lexer));
     } else if (lexer_accept(lexer, "RANGE")) {
         int32_t least = take_length(lexer), most = take_length(lexer);
         if (lexer_at(lexer, ";"))
@@ -66,6 +70,25 @@ static void read_spacing_table(Lexer *lexer, LefLayerRules *rules) {
         }
     }
     arrfree(above);
+}
+
+// What follows the width only narrows the rule down, or extends it to the same net's other vias.
+static void read_minimum_cut(Lexer *lexer, LefLayerRules *rules) {
+    lef_take_figure(lexer);
+    if (!lexer_accept(lexer, "WIDTH"))
+        return;
+    int32_t width = MAX(take_length(lexer), 1);
+    rules->single_cut_width = MIN(rules->single_cut_width ? rules->single_cut_width : width, width);
+    while (!lexer_at(lexer, ";"))
+        lexer_take(lexer);
+}
+
+// The LEF's own vias enclose their cuts, unless that depends on the wire that they stand on.
+static void skip_enclosure(Lexer *lexer) {
+    if (!lexer_accept(lexer, "ABOVE"))
+        lexer_accept(lexer, "BELOW");
+    lef_take_figure(lexer);
+    lef_take_figure(lexer);
 }
 
 static void read_diffusion_limit(Lexer *lexer, AntennaLimit *limit) {
@@ -109,6 +132,7 @@ static bool accept_figure(Lexer *lexer, LefLayerRules *rules) {
         double *figure;
     } figures[] = {{"AREA", NULL, &rules->area},
                    {"MINENCLOSEDAREA", NULL, &rules->enclosed_area},
+                   {"ANTENNAGATEPLUSDIFF", NULL, &rules->gate_plus_diffusion},
                    {"THICKNESS", NULL, &rules->thickness},
                    {"RESISTANCE", "RPERSQ", &rules->resistance},
                    {"CAPACITANCE", "CPERSQDIST", &rules->capacitance},
@@ -123,7 +147,8 @@ static bool accept_figure(Lexer *lexer, LefLayerRules *rules) {
     return false;
 }
 
-// These are read with the layer, or do not limit where a wire may go.
+// These are read with the layer, or do not limit where a wire of the layer's width or a via of one
+// cut may go.
 static bool is_no_rule(const Lexer *lexer) {
     static const char *const KEYWORDS[] = {"TYPE",
                                            "DIRECTION",
@@ -145,6 +170,10 @@ static bool is_no_rule(const Lexer *lexer) {
                                            "ACCURRENTDENSITY",
                                            "DCCURRENTDENSITY",
                                            "CURRENTDEN",
+                                           "MINWIDTH",
+                                           "MAXWIDTH",
+                                           "PREFERENCLOSURE",
+                                           "ARRAYSPACING",
                                            NULL};
     return lexer_at_any(lexer, KEYWORDS) || lexer_at_end(lexer);
 }
@@ -160,7 +189,8 @@ static void note_unknown(LefLayerRules *rules, const char *name) {
 static void note_properties(LefLayerRules *rules, Lexer *lexer, Arena *arena) {
     while (!lexer_at(lexer, ";")) {
         bool is_rule = strncasecmp(lexer->token.text, "LEF5", 4) == 0 &&
-                       !lexer_at(lexer, "LEF58_TYPE") && !lexer_at(lexer, "LEF58_PITCH");
+                       !lexer_at(lexer, "LEF58_TYPE") && !lexer_at(lexer, "LEF58_PITCH") &&
+                       !lexer_at(lexer, "LEF58_EOLENCLOSURE");
         Word word = lexer_take(lexer);
         if (is_rule)
             note_unknown(rules, arena_text(arena, word.text, word.length));
@@ -177,6 +207,10 @@ void lef_rules_note(LefLayerRules *rules, Lexer lexer, Arena *arena) {
         read_spacing(&lexer, rules);
     else if (lexer_accept(&lexer, "SPACINGTABLE"))
         read_spacing_table(&lexer, rules);
+    else if (lexer_accept(&lexer, "MINIMUMCUT"))
+        read_minimum_cut(&lexer, rules);
+    else if (lexer_accept(&lexer, "ENCLOSURE"))
+        skip_enclosure(&lexer);
     else if (!accept_figure(&lexer, rules) && !accept_antenna(&lexer, rules))
         note_unknown(rules, arena_text(arena, keyword.text, keyword.length));
     if (!lexer_at(&lexer, ";") && lexer.token.text != keyword.text)

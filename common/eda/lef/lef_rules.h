@@ -51,6 +51,8 @@ typedef struct {
 typedef struct {
     LefWideSpacing *wide_spacings; // only those that ask for more than a milder one does
     LefLineEnd *line_ends;
+    int32_t lone_cut_spacing;   // a cut this far from all others is under no rule for adjacent cuts
+    int32_t single_cut_width;   // wider metal needs vias of several cuts
     double area, enclosed_area; // the least, in µm²
     AntennaLimit antenna[ANTENNA_RATIOS];
     double gate_plus_diffusion; // times the diffusion, is added to the gate's area in the ratios
@@ -58,7 +60,7 @@ typedef struct {
     double resistance;          // ohms for each square, or for each cut
     double capacitance;         // pF/µm²
     double edge_capacitance;    // pF/µm
-    // The rules that are not above, once each, such as "MINSTEP" or "SPACING ADJACENTCUTS". Whoever
+    // The rules that are not above, once each, such as "MINSTEP" or "SPACING SAMENET". Whoever
     // draws on the layer cannot know that they are kept.
     const char **unknown;
 } LefLayerRules;
