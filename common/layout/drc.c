@@ -132,7 +132,8 @@ static int32_t spacing_between(const Drc *drc, const LayoutShape *shape, const L
     const DrcLayer *layer = &drc->layers[shape->layer];
     Rect a = shape->rect, b = other->rect, shared = rect_within(a, b);
     int32_t run = MAX(0, MAX(shared.x1 - shared.x0, shared.y1 - shared.y0));
-    if (run && drc->wires_go_on && shape->kind == SHAPE_WIRE)
+    bool runs_beside = (shared.x1 > shared.x0) == (a.x1 - a.x0 > a.y1 - a.y0);
+    if (run && runs_beside && drc->wires_go_on && shape->kind == SHAPE_WIRE)
         run = shared.x1 > shared.x0 ? b.x1 - b.x0 : b.y1 - b.y0;
     int32_t spacing = layer->new_spacing;
     foreach (rule, layer->wide_spacings)

@@ -11,7 +11,7 @@ typedef struct {
     RouteEnd end;
     Point at;
     Point heading;  // of the last new wire that leads to it, as -1, 0 or 1; (0, 0) if there is none
-    bool has_other; // the sink's end is placed first, so the driver's end knows it
+    bool has_other; // the end that is placed second, which is mostly the driver's, knows the first
     Point other;
 } PinSite;
 
@@ -44,7 +44,7 @@ typedef struct {
     // which forbids it. A via costs as much as ROUTE_VIA_PITCHES pitches of the second level.
     double (*pin_cost)(void *context, const PinSite *site);
     void *context;
-    bool may_rip_neighbours; // where there is no other way; never one that has been changed
+    bool may_rip_neighbours; // where there is no other way; never one whose reroute was asked for
 } Reroute;
 
 enum { ROUTE_VIA_PITCHES = 12 };

@@ -7,19 +7,29 @@
 #include "geom/cover.h"
 
 enum {
-    TRIES = 6,          // at one connection
+    SPARE_LEVELS = 3,   // above the highest that a connection must reach
     NARROW_MARGIN = 10, // of a window, in pitches
     WIDE_MARGIN = 40,
-    SPARE_LEVELS = 3, // above the highest that a connection must reach
-    BOXED_IN = 200,   // points that a search reaches from a start with no way out
+    TRIES = 24,  // at one connection
+    POCKET = 80, // points of the BEOL that may be shut in together, for each pitch of the margin
 };
 
 // What it costs for each unit of length that a virtual pin lies from its wish.
 static const double WISH_PULL = 3;
 
+// What the failed tries at a connection have shown.
+typedef struct {
+    int32_t failures, margin;
+    RouteEnd first;             // to rise
+    bool needs_pin[ROUTE_ENDS]; // what the end has in the BEOL is shut in
+    Point *pockets;             // an stb_ds array of sites from which there is no way on
+    bool is_news;               // the last try has added to this
+} Hindsight;
+
 // The lists are stb_ds arrays.
 typedef struct {
     Joiner *joiner;
+    Hindsight *hindsight;
     const RouteTree *forest;
     DefWiring *wiring;
     int32_t roots[ROUTE_ENDS];
@@ -31,6 +41,10 @@ typedef struct {
     RouteEnd rising;
     DefWiring stubs[ROUTE_ENDS]; // from each piece to its virtual pin
 } Connection;
+
+static RouteEnd other_end(RouteEnd end) {
+    return end == SINK_END ? DRIVER_END : SINK_END;
+}
 
 // A wire that ends within this part of a pin does not stick out of it.
 static Seat seat_in_pin(const Joiner *joiner, const LayoutShape *shape) {
@@ -113,8 +127,19 @@ static Rect shortest_span(const Seat *some, const Seat *others) {
     return best;
 }
 
+// Lines through the corners and the middle of each part of a pin, where tracks lead to it or not.
+static void add_off_track_access(Connection *connection) {
+    for (RouteEnd end = 0; end < ROUTE_ENDS; end++)
+        foreach (seat, connection->seats[end]) {
+            Rect place = seat->place;
+            const Point points[] = {{place.x0, place.y0}, rect_centre(place), {place.x1, place.y1}};
+            for (size_t i = 0; i < COUNT_OF(points) && seat->level == 0; i++)
+                arrput(connection->landmarks, ((Seat){0, rect_between(points[i], points[i])}));
+        }
+}
+
 // With two pieces the window holds the old way between them too, which is known to be free.
-static void frame(Connection *connection, int32_t margin) {
+static void frame(Connection *connection) {
     const Joiner *joiner = connection->joiner;
     const Reroute *request = joiner->request;
     Rect window = shortest_span(connection->seats[SINK_END], connection->seats[DRIVER_END]);
@@ -128,7 +153,8 @@ static void frame(Connection *connection, int32_t margin) {
     for (const PinWish *wish = connection->wishes; wish < connection->wishes + ROUTE_ENDS; wish++)
         if (wish->radius)
             window = rect_hull(window, rect_between(wish->at, wish->at));
-    connection->window = rect_grown(window, margin * joiner->levels[MAX(joiner->split, 1)].pitch);
+    connection->window = rect_grown(window, connection->hindsight->margin *
+                                                joiner->levels[MAX(joiner->split, 1)].pitch);
     connection->top = request->is_lifted ? joiner->split : 0;
     for (RouteEnd end = 0; end < ROUTE_ENDS; end++)
         foreach (seat, connection->seats[end])
@@ -137,14 +163,19 @@ static void frame(Connection *connection, int32_t margin) {
                 connection->top = MAX(connection->top, seat->level - 1);
             }
     connection->top = MIN(connection->top + SPARE_LEVELS, LENGTH(joiner->levels) - 1);
+    if (connection->hindsight->margin == WIDE_MARGIN) {
+        connection->top = LENGTH(joiner->levels) - 1;
+        add_off_track_access(connection);
+    }
 }
 
 static RouteQuery query_from(const Connection *connection, RouteEnd end, int32_t bottom) {
     return (RouteQuery){.net = connection->wiring->net,
                         .window = connection->window,
                         .levels = {bottom, connection->top + 1 - bottom},
+                        .jog_cost = bottom ? connection->joiner->request->jog_cost : 0,
                         .starts = connection->seats[end],
-                        .goals = connection->seats[ROUTE_ENDS - 1 - end],
+                        .goals = connection->seats[other_end(end)],
                         .landmarks = connection->landmarks,
                         .bans = connection->joiner->bans,
                         .is_movable = connection->joiner->is_movable};
@@ -160,7 +191,6 @@ static bool draw(Connection *connection, const RouteQuery *query, DefWiring *pat
 
 static bool join_ends(Connection *connection, int32_t bottom) {
     RouteQuery query = query_from(connection, SINK_END, bottom);
-    query.jog_cost = bottom ? connection->joiner->request->jog_cost : 0;
     DefWiring path = {0};
     bool is_joined = draw(connection, &query, &path, &(Seat){0});
     wiring_free(&path);
@@ -174,8 +204,12 @@ static double cost_of_site(void *context, Point at, Point heading) {
     int64_t miss = wish.radius ? points_distance(at, wish.at) : 0;
     if (miss > wish.radius)
         return INFINITY;
-    PinSite site = {connection->rising, at, heading, connection->rising == DRIVER_END,
-                    connection->joiner->pins[SINK_END]};
+    foreach (pocket, connection->hindsight->pockets)
+        if (points_equal(*pocket, at))
+            return INFINITY;
+    RouteEnd first = connection->hindsight->first;
+    PinSite site = {connection->rising, at, heading, connection->rising != first,
+                    connection->joiner->pins[first]};
     return (WISH_PULL - 1) * (double)miss +
            (request->pin_cost ? request->pin_cost(request->context, &site) : 0);
 }
@@ -189,7 +223,7 @@ static LayoutShape *strangers_to(const Connection *connection, RouteEnd end) {
     for (int32_t node = 0; node < LENGTH(forest->nodes); node++)
         if (node < root || node >= forest->nodes[root].end)
             route_tree_add_shapes(db, forest, node, &shapes);
-    wiring_add_shapes(db->def, db->lef, &connection->stubs[SINK_END], &shapes);
+    wiring_add_shapes(db->def, db->lef, &connection->stubs[other_end(end)], &shapes);
     for (int32_t i = LENGTH(shapes) - 1; i >= 0; i--)
         if (db->lef->layers[shapes[i].layer].level > connection->joiner->split)
             arrdelswap(shapes, i);
@@ -208,7 +242,7 @@ static Seat *seats_beside_split(const Connection *connection, RouteEnd end, bool
 // How the search for a virtual pin ends at once: as if all of the BEOL lay on its first level.
 static Seat *starts_to_rise(const Connection *connection, RouteEnd end) {
     Seat *starts = seats_beside_split(connection, end, false);
-    if (starts && connection->wishes[end].radius)
+    if (starts && (connection->wishes[end].radius || connection->hindsight->needs_pin[end]))
         return starts;
     Seat *above = seats_beside_split(connection, end, true);
     foreach (seat, above)
@@ -255,27 +289,35 @@ static bool rise(Connection *connection, RouteEnd end) {
     return has_risen;
 }
 
-// The search starts at the sink's pin, so if it got far, it is the driver's that has no way in.
-static void ban_boxed_pin(Connection *connection) {
-    Joiner *joiner = connection->joiner;
-    const LayoutDb *db = joiner->db;
-    RouteEnd end = route_search_extent(joiner->search) < BOXED_IN ? SINK_END : DRIVER_END;
-    LayoutShape *shapes = NULL;
-    wiring_add_shapes(db->def, db->lef, &connection->stubs[end], &shapes);
-    foreach (shape, shapes)
-        if (shape->kind == SHAPE_VIA && db->lef->layers[shape->layer].level >= joiner->split &&
-            rects_touch(shape->rect, rect_between(joiner->pins[end], joiner->pins[end])))
-            arrput(joiner->bans, *shape);
-    arrfree(shapes);
+static bool is_shut_in(Connection *connection, RouteEnd end) {
+    const Joiner *joiner = connection->joiner;
+    Hindsight *hindsight = connection->hindsight;
+    RouteQuery query = query_from(connection, end, joiner->split + 1);
+    if (!route_search_is_shut_in(joiner->search, &query, POCKET * hindsight->margin))
+        return false;
+    foreach (step, joiner->search->judge.steps)
+        if (step->point.level == joiner->split + 1)
+            arrput(hindsight->pockets, step->at);
+    hindsight->is_news |= connection->stubs[end].vias || !hindsight->needs_pin[end];
+    hindsight->needs_pin[end] = true;
+    return true;
 }
 
+// The first end's way up may close the second's, so then they change turns.
 static bool join_above_split(Connection *connection) {
-    if (!rise(connection, SINK_END) || !rise(connection, DRIVER_END))
+    Hindsight *hindsight = connection->hindsight;
+    if (!rise(connection, hindsight->first))
         return false;
-    if (join_ends(connection, connection->joiner->split + 1))
+    if (!rise(connection, other_end(hindsight->first))) {
+        hindsight->is_news = hindsight->first == SINK_END;
+        hindsight->first = DRIVER_END;
+        return false;
+    }
+    if (!hindsight->failures && join_ends(connection, connection->joiner->split + 1))
         return true;
-    ban_boxed_pin(connection);
-    return false;
+    bool is_sink_shut_in = is_shut_in(connection, SINK_END);
+    return !is_shut_in(connection, DRIVER_END) && !is_sink_shut_in && hindsight->failures &&
+           join_ends(connection, connection->joiner->split + 1);
 }
 
 static PinWish wish_of(const Connection *connection, RouteEnd end) {
@@ -289,13 +331,13 @@ static PinWish wish_of(const Connection *connection, RouteEnd end) {
 }
 
 static bool try_to_join(Joiner *joiner, const RouteTree *forest, DefWiring *wiring,
-                        int32_t margin) {
-    Connection connection = {joiner, forest, wiring, {0, next_root(forest)}};
+                        Hindsight *hindsight) {
+    Connection connection = {joiner, hindsight, forest, wiring, {0, next_root(forest)}};
     for (RouteEnd end = 0; end < ROUTE_ENDS; end++) {
         connection.seats[end] = seats_of_piece(joiner, forest, connection.roots[end]);
         connection.wishes[end] = wish_of(&connection, end);
     }
-    frame(&connection, margin);
+    frame(&connection);
     bool is_joined =
         joiner->request->is_lifted ? join_above_split(&connection) : join_ends(&connection, 0);
     for (RouteEnd end = 0; end < ROUTE_ENDS; end++) {
@@ -306,24 +348,26 @@ static bool try_to_join(Joiner *joiner, const RouteTree *forest, DefWiring *wiri
     return is_joined;
 }
 
-// Tries other virtual pins while there are any to ban, and a wider window.
+// Tries again as long as a failure shows something, and once in a wider window.
 static bool join_next_piece(Joiner *joiner, const RouteTree *forest, DefWiring *wiring) {
-    int32_t margin = NARROW_MARGIN;
-    for (int tried = 0; tried < TRIES && joiner->search->steps_left > 0; tried++) {
-        int32_t bans = LENGTH(joiner->bans);
-        size_t wires = arrlenu(wiring->wires), vias = arrlenu(wiring->vias);
-        if (try_to_join(joiner, forest, wiring, margin))
-            return true;
+    Hindsight hindsight = {.margin = NARROW_MARGIN, .first = SINK_END};
+    size_t wires = arrlenu(wiring->wires), vias = arrlenu(wiring->vias);
+    bool is_joined;
+    while (!(is_joined = try_to_join(joiner, forest, wiring, &hindsight))) {
         arrsetlen(wiring->wires, wires);
         arrsetlen(wiring->vias, vias);
         layout_db_set_wiring(joiner->db, wiring);
-        bool has_banned = LENGTH(joiner->bans) > bans;
-        if (!has_banned && margin == WIDE_MARGIN)
+        if (++hindsight.failures == TRIES || joiner->search->steps_left <= 0 ||
+            (!hindsight.is_news && hindsight.margin == WIDE_MARGIN))
             break;
-        if (!has_banned || tried > 0)
-            margin = WIDE_MARGIN;
+        if (!hindsight.is_news) {
+            arrfree(hindsight.pockets);
+            hindsight = (Hindsight){hindsight.failures, WIDE_MARGIN, SINK_END};
+        }
+        hindsight.is_news = false;
     }
-    return false;
+    arrfree(hindsight.pockets);
+    return is_joined;
 }
 
 bool route_join(Joiner *joiner, DefWiring *wiring) {

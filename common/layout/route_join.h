@@ -19,7 +19,6 @@ typedef struct {
 } Joiner;
 
 // Adds to `wiring` until the net is in one piece, and leaves it in the database, stubs and all.
-// It bans the virtual pins that lead nowhere.
 bool route_join(Joiner *joiner, DefWiring *wiring);
 
 #endif

@@ -3,7 +3,7 @@
 #include "geom/cover.h"
 #include "layout/wiring.h"
 
-enum { VIA_KINDS_A_LEVEL = 6 };
+enum { VIA_KINDS_A_LEVEL = 12 };
 
 // What the design's own router did with signals.
 typedef struct {

@@ -214,12 +214,12 @@ static void trace_back(const RouteSearch *search, DefWiring *path) {
 // Returns whether the last step that it takes ends a path.
 static bool explore(RouteSearch *search, const RouteQuery *query, Effort effort) {
     start(search, query, effort.haste);
-    while (LENGTH(search->queue) && route_search_extent(search) < effort.most_steps &&
+    while (LENGTH(search->queue) && LENGTH(search->judge.steps) < effort.most_steps &&
            search->steps_left > 0) {
         if (!take(search, dequeue(search)))
             continue;
         search->steps_left--;
-        int32_t last = route_search_extent(search) - 1;
+        int32_t last = LENGTH(search->judge.steps) - 1;
         const RouteStep *step = &search->judge.steps[last];
         if (query->exit_cost ? is_exit(query, step->point.level) : rest_of_way(search, step) == 0)
             return true;
@@ -243,8 +243,9 @@ bool route_search(RouteSearch *search, const RouteQuery *query, DefWiring *path,
     return true;
 }
 
-int32_t route_search_extent(const RouteSearch *search) {
-    return LENGTH(search->judge.steps);
+bool route_search_is_shut_in(RouteSearch *search, const RouteQuery *query, int32_t most) {
+    return lay_out(search, query) && !explore(search, query, (Effort){EFFORTS[0].haste, most}) &&
+           !LENGTH(search->queue);
 }
 
 void route_search_free(RouteSearch *search) {

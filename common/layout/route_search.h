@@ -22,8 +22,9 @@ typedef struct {
 // false if there is none, or if it is too hard to find.
 bool route_search(RouteSearch *search, const RouteQuery *query, DefWiring *path, Seat *end);
 
-// The number of points that the last search reached.
-int32_t route_search_extent(const RouteSearch *search);
+// Whether the starts are shut in: fewer than `most` points can be reached, and no goal. Those
+// points are then the judge's `steps`.
+bool route_search_is_shut_in(RouteSearch *search, const RouteQuery *query, int32_t most);
 void route_search_free(RouteSearch *search);
 
 #endif

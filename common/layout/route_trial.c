@@ -8,8 +8,9 @@
 #include "layout/connectivity.h"
 #include "layout/net_metal.h"
 
-// What one reroute may spend, so that a hopeless one ends soon.
-enum { ATTEMPTS = 8, STEPS_A_TRIAL = 80000, STEPS_A_PIECE = 10000 };
+// What one reroute may spend, so that a hopeless one ends soon. One that may rip up neighbours is
+// needed more.
+enum { ATTEMPTS = 8, STEPS_A_PIECE = 6000, STEPS_IN_NEED = 150000 };
 
 typedef struct {
     Joiner *joiner;
@@ -164,7 +165,8 @@ RouteStatus route_trial(Joiner *joiner, const DefWiring *present, DefWiring *fou
     DefWiring kept = kept_wiring(joiner, &pieces);
     RouteStatus status = pieces > 1 ? ROUTE_NO_ROOM : ROUTE_NOT_CUT;
     *found = (DefWiring){0};
-    joiner->search->steps_left = STEPS_A_TRIAL + (int64_t)STEPS_A_PIECE * pieces;
+    joiner->search->steps_left =
+        (int64_t)STEPS_A_PIECE * pieces + (joiner->request->may_rip_neighbours ? STEPS_IN_NEED : 0);
     for (int attempt = 0; attempt < ATTEMPTS && status == ROUTE_NO_ROOM; attempt++) {
         wiring_free(found);
         *found = wiring_copy(&kept);

@@ -41,6 +41,12 @@ WiringCost wiring_cost(const DefWiring *wiring) {
     return cost;
 }
 
+void wiring_cost_add(WiringCost *total, const DefWiring *wiring, int sign) {
+    WiringCost cost = wiring_cost(wiring);
+    total->vias += sign * cost.vias;
+    total->wire += sign * cost.wire;
+}
+
 static void take_shape(void *context, const LayoutShape *shape) {
     LayoutShape **shapes = context;
     arrput(*shapes, *shape);

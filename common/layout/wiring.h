@@ -15,6 +15,7 @@ DefWiring *wirings_of_design(const Def *def);
 DefWiring wiring_copy(const DefWiring *wiring);
 void wiring_free(DefWiring *wiring);
 WiringCost wiring_cost(const DefWiring *wiring);
+void wiring_cost_add(WiringCost *total, const DefWiring *wiring, int sign);
 
 // Appends the shapes to the stb_ds array `*shapes`. Owners count in the lists of `wiring`.
 void wiring_add_shapes(const Def *def, const Lef *lef, const DefWiring *wiring,
