@@ -1,5 +1,6 @@
 #include "nn/rows.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 #include "base/threads.h"
@@ -68,4 +69,38 @@ Tensor *nn_gather(Tape *tape, Tensor *input, const int32_t *index, int32_t rows)
 Tensor *nn_pool(Tape *tape, Tensor *input, const int32_t *index, const float *share, int32_t rows) {
     Moves moves = {input, .count = input->rows, .output_row = index, .share = share};
     return move_rows(tape, moves, rows);
+}
+
+// Value by value, whatever the shapes. `second` may be NULL.
+typedef struct {
+    Tensor *first, *second, *output;
+    float share;
+} Addition;
+
+VECTORISED static void addition_backward(void *context) {
+    const Addition *sum = context;
+    size_t size = tensor_size(sum->output);
+    if (sum->first->wants_gradient)
+        add_values(tensor_gradient(sum->first), sum->output->gradient, size);
+    if (sum->second && sum->second->wants_gradient)
+        add_scaled(tensor_gradient(sum->second), sum->output->gradient, sum->share, size);
+}
+
+VECTORISED static Tensor *add_up(Tape *tape, Addition sum, int32_t columns) {
+    size_t size = tensor_size(sum.first);
+    sum.output = tape_tensor(tape, (int32_t)(size / (size_t)columns), columns);
+    memcpy(sum.output->value, sum.first->value, size * sizeof(float));
+    if (sum.second)
+        add_scaled(sum.output->value, sum.second->value, sum.share, size);
+    if (sum.first->wants_gradient || (sum.second && sum.second->wants_gradient))
+        tape_remember(tape, sum.output, addition_backward, &sum, sizeof sum);
+    return sum.output;
+}
+
+Tensor *nn_add(Tape *tape, Tensor *first, Tensor *second, float share) {
+    return add_up(tape, (Addition){first, second, .share = share}, first->columns);
+}
+
+Tensor *nn_reshape(Tape *tape, Tensor *input, int32_t columns) {
+    return add_up(tape, (Addition){input}, columns);
 }

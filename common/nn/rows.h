@@ -11,4 +11,10 @@ Tensor *nn_gather(Tape *tape, Tensor *input, const int32_t *index, int32_t rows)
 // all i with index[i] == r. The shares are constants.
 Tensor *nn_pool(Tape *tape, Tensor *input, const int32_t *index, const float *share, int32_t rows);
 
+// The first input plus `share` times the second, which has the same shape.
+Tensor *nn_add(Tape *tape, Tensor *first, Tensor *second, float share);
+
+// The same values, in rows of `columns`.
+Tensor *nn_reshape(Tape *tape, Tensor *input, int32_t columns);
+
 #endif

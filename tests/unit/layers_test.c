@@ -42,6 +42,15 @@ TEST(gather_and_pool_gradients_match_differences) {
     check_gradients(pool, ROWS, COLUMNS);
 }
 
+static double added_and_reshaped(Tape *tape, Tensor *input) {
+    Tensor *other = nn_dense(tape, "a", (Dense){COLUMNS, LINEAR, {input}});
+    return probe_loss(nn_reshape(tape, nn_add(tape, input, other, 0.3F), 2 * COLUMNS));
+}
+
+TEST(add_and_reshape_gradients_match_differences) {
+    check_gradients(added_and_reshaped, ROWS, COLUMNS);
+}
+
 static const float TARGET[ROWS] = {1, 0, 0.5F, 2, 0, 1}, NONE_TARGET[] = {0.5F, 1, 0, 2};
 
 static double closed_softmax(Tape *tape __attribute__((unused)), Tensor *input) {
@@ -92,6 +101,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dense_gradients_match_differences),
         cmocka_unit_test(gather_and_pool_gradients_match_differences),
+        cmocka_unit_test(add_and_reshape_gradients_match_differences),
         cmocka_unit_test(loss_gradients_match_differences),
         cmocka_unit_test(softmax_survives_huge_logits_and_leaves_room_for_none),
         cmocka_unit_test(adam_first_moves_each_weight_by_the_rate_and_then_finds_a_minimum),

@@ -1,9 +1,8 @@
 #include "nn/image/pooling.h"
 
-#include <string.h>
-
 #include "base/threads.h"
 #include "nn/lanes.h"
+#include "nn/rows.h"
 
 typedef struct {
     Tensor *input, *output;
@@ -72,16 +71,6 @@ Tensor *nn_max_windows(Tape *tape, Tensor *input, Windows windows) {
     return pass.output;
 }
 
-static void flatten_backward(void *context) {
-    const Pass *pass = context;
-    add_values(tensor_gradient(pass->input), pass->output->gradient, tensor_size(pass->output));
-}
-
 Tensor *nn_flatten(Tape *tape, Images input) {
-    int32_t columns = input.height * input.width * input.pixels->columns;
-    Pass pass = {input.pixels, tape_tensor(tape, input.count, columns)};
-    memcpy(pass.output->value, pass.input->value, tensor_size(pass.output) * sizeof(float));
-    if (pass.input->wants_gradient)
-        tape_remember(tape, pass.output, flatten_backward, &pass, sizeof pass);
-    return pass.output;
+    return nn_reshape(tape, input.pixels, input.height * input.width * input.pixels->columns);
 }

@@ -1,6 +1,4 @@
 // split-vec and split-vecimg: the networks of Li et al., which score each pair on its own.
-#include <math.h>
-
 #include "nn/batches.h"
 #include "nn/dense.h"
 #include "nn/rows.h"
@@ -39,7 +37,7 @@ typedef struct {
 static Pins pins_of(Tape *tape, const Graph *graph) {
     Pins pins = {graph, inputs_of_nodes(tape, graph)};
     if (architecture_of(tape->model)->reads_images)
-        pins.images = embed_images(tape, graph, WIDTH);
+        pins.images = embed_images(tape, graph);
     return pins;
 }
 
@@ -108,6 +106,7 @@ static Span next_minibatch(const Graph *graph, int32_t first) {
 // takes many small steps on them, and the image branch then takes one on all that it has gathered.
 static double learn(Trainer *trainer, const Graph *graph) {
     Tape image_tape = tape_open(trainer->model, TAPE_TRAINING);
+    image_tape.random = trainer->random;
     Pins pins = pins_of(&image_tape, graph);
     double loss = 0;
     for (Span minibatch = next_minibatch(graph, 0); minibatch.count > 0;
@@ -143,9 +142,9 @@ static Belief predict(Model *model, const Graph *graph) {
     return belief;
 }
 
+// The paper's rate falls by 0.7 every ten epochs, and so would end a short run at full height.
 static double schedule(double rate, double epoch, int epochs) {
-    (void)epochs;
-    return rate * pow(0.7, floor(epoch / 10));
+    return one_cycle_rate(rate, epoch / epochs);
 }
 
 static const char *const PAIR_NAMES[] = {SIGNED_PAIR_FEATURES(AS_TEXT) DISTANCE_FEATURES(AS_TEXT)
