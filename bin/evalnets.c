@@ -3,6 +3,7 @@
 #include "split/cut/def_nets.h"
 #include "split/eval/net_results.h"
 #include "split/eval/net_selection.h"
+#include "split/eval/origin.h"
 
 static const char **lef_paths, *def_path;
 static int top;
@@ -29,11 +30,9 @@ static const char *pin_name(const Design *design, const Pin *pin, Arena *arena) 
                         design->terminals[pin->terminal].name);
 }
 
-static void report_net(Report *report, const Design *design, const NetResult *net, const char *name,
+static void report_net(Report *report, const Attack *attack, const NetResult *net, const char *name,
                        const char *driver) {
-    report_start_row(report);
-    report_text(report, "design", "design", design->name);
-    report_text(report, "split", "split", design->layers[design->split].name);
+    report_start_attack(report, attack);
     if (name)
         report_text(report, "net", "net", name);
     report_text(report, "driver", "driver", driver);
@@ -54,7 +53,7 @@ static void report_nets(Report *report, const Attack *attack) {
     Span shown = {0, top ? MIN(top, LENGTH(nets)) : LENGTH(nets)};
     foreach (net, nets, shown) {
         const Pin *driver = &design->pins[net->driver];
-        report_net(report, design, net, names[attack->key.fragments[driver->fragment].net],
+        report_net(report, attack, net, names[attack->key.fragments[driver->fragment].net],
                    pin_name(design, driver, &arena));
     }
     arena_free(&arena);

@@ -26,13 +26,13 @@ static const Tool TOOL = {.name = "layout2frag",
                           .writes = "designs, each with its answer key",
                           .options = OPTIONS};
 
-// Returns the file's name for messages.
-static const char *read_layout(const char *path, const Lef *lef, Def *def) {
+// Returns the file, without its bytes.
+static Input read_layout(const char *path, const Lef *lef, Def *def) {
     Input input = input_read(path, ".def");
-    const char *name = input.name;
+    Input file = {input.name, .checksum = input.checksum};
     def_read(def, &input, lef);
     input_free(&input);
-    return name;
+    return file;
 }
 
 // A layout of hard macros alone may use none of a library that is still the right one.
@@ -44,10 +44,11 @@ static void check_liberty_applies(const Technology *technology) {
         fail("no --lib file describes any cell of the LEF files; give their Liberty, or none");
 }
 
-static void write_design(Writer *writer, const Technology *technology, Def *def, const char *file) {
+static void write_design(Writer *writer, const Technology *technology, Def *def, Input file) {
     Design design;
     AnswerKey key;
-    design_extract(technology, def, file, &design, &key);
+    design_extract(technology, def, file.name, &design, &key);
+    key.file = file.checksum;
     def_free(def);
     design_write(writer, &design);
     if (key.fragments && !blind)
@@ -65,7 +66,7 @@ static void split_all(char **paths, Writer *writer) {
     technology.split = split_layer_named(&technology.lef, split_layer);
     for (; *paths; paths++) {
         Def def;
-        const char *file = read_layout(*paths, &technology.lef, &def);
+        Input file = read_layout(*paths, &technology.lef, &def);
 #pragma omp taskwait
         check_liberty_applies(&technology);
         liberty_mark_supplies(&technology.liberty, &technology.lef, &def);

@@ -236,7 +236,7 @@ edited() {
 @test "nntrain: the paper's image network has its size, and its images count" {
     fragments 4 uart | frag2feat --candidates paper | rasterize >pairs
     nntrain -q --arch split-vecimg --epochs 1 -o paper.model <pairs
-    (($(stat -c %s paper.model) / 4 / 10000 == 147))
+    (($(stat -c %s paper.model) / 4 / 10000 == 117))
     nnscore -m paper.model <pairs | conclusions >with
     rec2json <pairs | sed '/^{"type":"pin_images"/s/[0-9]\+\([],]\)/0\1/g' | json2rec |
         nnscore -m paper.model | conclusions >without

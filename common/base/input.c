@@ -289,7 +289,7 @@ Input input_read(const char *path, const char *extension) {
     arena_free(&arena);
     if (is_compressed(&input))
         decompress_member(extension, packed_size, &input);
-    provenance_add_input(input.bytes, input.size);
+    input.checksum = provenance_add_input(input.bytes, input.size);
     return input;
 }
 

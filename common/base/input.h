@@ -13,6 +13,7 @@ typedef struct {
     const char *name; // for messages
     char *bytes;      // followed by a NUL, which `size` does not count
     size_t size;
+    const char *checksum; // as in the provenance
 } Input;
 
 // Reads a file, or stdin for "-", that is plain or compressed with gzip, bzip2, xz or zstd, and

@@ -17,14 +17,16 @@ void provenance_add_setting(const char *name, const char *value) {
     arrput(current.settings, setting);
 }
 
-void provenance_add_input(const void *bytes, size_t size) {
+const char *provenance_add_input(const void *bytes, size_t size) {
     unsigned long checksum = crc32_z(0, bytes, size);
+    const char *input = NULL;
 #pragma omp critical(provenance)
     {
-        const char *input = arena_format(&current.arena, "%08lx:%zu", checksum, size);
+        input = arena_format(&current.arena, "%08lx:%zu", checksum, size);
         arrput(current.inputs, input);
         SORT(current.inputs, compare_texts);
     }
+    return input;
 }
 
 void provenance_forget_inputs(void) {

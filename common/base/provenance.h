@@ -18,7 +18,8 @@ typedef struct {
 const Provenance *provenance(void);
 void provenance_set_tool(const char *name);
 void provenance_add_setting(const char *name, const char *value);
-void provenance_add_input(const void *bytes, size_t size);
+// Returns the checksum as `inputs` has it.
+const char *provenance_add_input(const void *bytes, size_t size);
 
 // For output that must reveal nothing of its input: a checksum lets a guess at a file be tested.
 void provenance_forget_inputs(void);

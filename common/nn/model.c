@@ -5,6 +5,7 @@
 Model *model_new(const char *architecture, uint64_t seed) {
     Model *model = NEW(Model, 1);
     model->architecture = arena_format(&model->arena, "%s", architecture);
+    model->seed = -1;
     model->random = random_from_seed(seed);
     return model;
 }

@@ -23,7 +23,9 @@ typedef struct {
 
 typedef struct {
     const char *architecture;
-    const char *source; // for messages; NULL if the model is new
+    const char *source;   // for messages; NULL if the model is new
+    const char *checksum; // of its file; NULL if it has none
+    int64_t seed;         // that its file's history gives nntrain; negative if unknown
     Weights **weights;
     Property *properties; // feature names, classes, what it was trained on
     Random random;

@@ -45,6 +45,15 @@ static void read_property(Model *model, const Record *record) {
         model_add_value(model, name, values[i]);
 }
 
+static void read_seed(Model *model, const Record *history) {
+    static const char SETTING[] = "seed=";
+    size_t count = 0;
+    const char **settings = get_texts(history, "options", &model->arena, &count);
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(settings[i], SETTING, strlen(SETTING)) == 0)
+            model->seed = (int64_t)strtoull(settings[i] + strlen(SETTING), NULL, 10);
+}
+
 static bool all_finite(const float *values, size_t count) {
     int faults = 0;
     for (size_t i = 0; i < count; i++)
@@ -68,8 +77,10 @@ static void read_weights(Model *model, Reader *reader, const Record *record) {
     arrput(model->weights, weights);
     Tensor *tensor = &weights->tensor;
     tensor->rows = (int32_t)get_integer(record, "rows", 1, MOST_VALUES);
-    tensor->columns = (int32_t)get_integer(record, "columns", 1, MOST_VALUES / tensor->rows);
+    tensor->columns = (int32_t)get_integer(record, "columns", 0, MOST_VALUES / tensor->rows);
     tensor->wants_gradient = get_flag(record, "learns");
+    if (tensor->columns == 0) // as the scaling of a kind of feature that is not read
+        tensor->value = values_unset(0);
     for (size_t filled = 0; filled < tensor_size(tensor);) {
         record = next_of_model(reader);
         if (!record || !record_is(record, "weight_values"))
@@ -106,7 +117,10 @@ Model *model_read(Reader *reader) {
             read_property(model, record);
         else if (record_is(record, "weights"))
             read_weights(model, reader, record);
+        else if (record_is(record, "history"))
+            read_seed(model, record);
     }
+    model->checksum = reader_checksum(reader);
     reader_close(reader);
     return model;
 }

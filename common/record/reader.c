@@ -17,6 +17,7 @@
 enum { READ_SIZE = 1 << 20 };
 
 struct Reader {
+    const char *checksum;
     const char *bytes; // unread input runs from `start` to `end`
     size_t start, end;
     int descriptor; // where more input comes from; -1 if all is in `bytes`
@@ -74,9 +75,9 @@ static Reader *open_mapped(const char *path) {
     close(descriptor);
     if (bytes == MAP_FAILED)
         return NULL;
-    provenance_add_input(bytes, size);
     Reader *reader = reader_from_memory(path, bytes, size);
     reader->mapping = bytes;
+    reader->checksum = provenance_add_input(bytes, size);
     return reader;
 }
 
@@ -91,7 +92,12 @@ Reader *reader_open(const char *path) {
     Input input = input_read(path, ".model");
     reader = reader_from_memory(path, input.bytes, input.size);
     reader->buffer = input.bytes;
+    reader->checksum = input.checksum;
     return reader;
+}
+
+const char *reader_checksum(const Reader *reader) {
+    return reader->checksum;
 }
 
 static _Noreturn void fail_foreign(const Reader *reader) {

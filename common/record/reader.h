@@ -12,6 +12,9 @@ Reader *reader_open(const char *path);
 // Reads bytes that outlive the reader.
 Reader *reader_from_memory(const char *name, const void *bytes, size_t size);
 
+// Of the file that reader_open() read, as in the provenance; NULL for any other source.
+const char *reader_checksum(const Reader *reader);
+
 // The next record other than a header or an end record; NULL after the last stream's end.
 // The record is valid until the next call.
 const Record *reader_next(Reader *reader);

@@ -30,7 +30,7 @@ static char *replace_bytes(Arena *arena, const char *text, unsigned least, unsig
 
 void report_text(Report *report, const char *key, const char *heading, const char *text) {
     Arena arena = {0};
-    json_t *value = json_string(text); // NULL unless the text is UTF-8
+    json_t *value = text ? json_string(text) : json_null(); // NULL unless the text is UTF-8
     add(report, key, heading, value ? value : json_string(replace_bytes(&arena, text, 0x80, 0xff)));
     arena_free(&arena);
 }

@@ -16,9 +16,9 @@ typedef struct {
 void report_start_row(Report *report);
 
 // Each adds a figure to the last row. With a NULL heading it stays out of the table.
+// A NULL text, a negative count and a NaN mean "no such figure": null in JSON, "-" in the table.
 void report_text(Report *report, const char *key, const char *heading, const char *text);
 void report_flag(Report *report, const char *key, const char *heading, bool flag);
-// A negative count and a NaN mean "no such figure": null in JSON, "-" in the table.
 void report_count(Report *report, const char *key, const char *heading, int64_t count);
 void report_real(Report *report, const char *key, const char *heading, double value);
 // A list of numbers, which only JSON shows.

@@ -3,7 +3,6 @@
 typedef struct {
     const AttackStream *stream;
     Attack *attack;
-    Arena arena;
 } Reading;
 
 static unsigned part_of(const Record *record) {
@@ -14,6 +13,18 @@ static unsigned part_of(const Record *record) {
     if (record_is(record, "scoring") || record_is(record, CANDIDATES.record_type))
         return PART_CANDIDATES;
     return record_is(record, CHOICES.record_type) ? PART_CHOICES : 0;
+}
+
+static const char *optional_text(const Record *record, const char *key, Arena *arena) {
+    return record_has(record, key) ? get_text(record, key, arena) : NULL;
+}
+
+static Scoring read_scoring(const Record *record, Arena *arena) {
+    return (Scoring){optional_text(record, "model", arena),
+                     optional_text(record, "architecture", arena),
+                     record_has(record, "seed") ? get_integer(record, "seed", 0, INT64_MAX) : NONE,
+                     record_has(record, "trained_on_it") && get_flag(record, "trained_on_it"),
+                     optional_text(record, "method", arena)};
 }
 
 static void read_part(Reading *reading, Part part, const Record *record) {
@@ -27,16 +38,16 @@ static void read_part(Reading *reading, Part part, const Record *record) {
         size_t count = get_column(record, "pixels", COLUMN_U8).count;
         get_items(record, "pixels", COLUMN_U8, arraddnptr(attack->images, count), count);
     }
-    if (record_is(record, "scoring"))
-        attack->trained_on_it = get_flag(record, "trained_on_it");
-    table_read(record, &CANDIDATES, &attack->candidates, &reading->arena);
-    table_read(record, &CHOICES, &attack->choices, &reading->arena);
+    table_read(record, &CANDIDATES, &attack->candidates, &attack->arena);
+    table_read(record, &CHOICES, &attack->choices, &attack->arena);
 }
 
 static bool visit(const Record *record, void *context) {
     Reading *reading = context;
-    unsigned part = part_of(record);
-    if (part & (reading->stream->needs | reading->stream->wants))
+    unsigned part = part_of(record), wanted = reading->stream->needs | reading->stream->wants;
+    if (record_is(record, "scoring") && wanted & (PART_CANDIDATES | PART_CHOICES))
+        reading->attack->scoring = read_scoring(record, &reading->attack->arena);
+    if (part & wanted)
         read_part(reading, part, record);
     return (part & reading->stream->drops) != 0;
 }
@@ -48,7 +59,8 @@ static void attack_free(Attack *attack) {
     arrfree(attack->images);
     arrfree(attack->candidates);
     arrfree(attack->choices);
-    *attack = (Attack){0};
+    arena_free(&attack->arena);
+    *attack = (Attack){.scoring.seed = NONE};
 }
 
 static void attack_check(const Attack *attack) {
@@ -100,9 +112,19 @@ void attack_require(const Attack *attack, unsigned parts) {
             fail("%s: the stream holds no %s", attack->design.name, LACKS[i].complaint);
 }
 
-void candidates_write(Writer *writer, const Connection *candidates, bool trained_on_it) {
+static void put_known_text(Writer *writer, const char *key, const char *text) {
+    if (text)
+        put_text(writer, key, text);
+}
+
+void candidates_write(Writer *writer, const Connection *candidates, Scoring scoring) {
     record_begin(writer, "scoring");
-    put_flag(writer, "trained_on_it", trained_on_it);
+    put_flag(writer, "trained_on_it", scoring.trained_on_it);
+    put_known_text(writer, "model", scoring.model);
+    put_known_text(writer, "architecture", scoring.architecture);
+    if (scoring.seed >= 0)
+        put_integer(writer, "seed", scoring.seed);
+    put_known_text(writer, "method", scoring.method);
     record_end(writer);
     table_write(writer, &CANDIDATES, candidates, arrlenu(candidates));
 }

@@ -25,6 +25,16 @@ typedef enum {
     PART_CHOICES = 1 << 4,
 } Part;
 
+// What made the candidates and the choices. A text is NULL, and the seed negative, if there was no
+// such thing or the stream does not say.
+typedef struct {
+    const char *model; // its file's checksum
+    const char *architecture;
+    int64_t seed;       // of its training
+    bool trained_on_it; // it had learned from this layout
+    const char *method; // of netmatch
+} Scoring;
+
 typedef struct {
     Design design;
     unsigned parts; // those that were asked for and found
@@ -32,7 +42,8 @@ typedef struct {
     Features features;
     uint8_t *images; // one for each virtual pin
     Connection *candidates, *choices;
-    bool trained_on_it; // the model that scored the candidates had learned from this layout
+    Scoring scoring;
+    Arena arena; // holds its texts
 } Attack;
 
 // `needs`, `wants` and `drops` are sums of Parts.
@@ -56,6 +67,6 @@ bool attack_next(AttackStream *stream, Attack *attack);
 // Fails, naming the program to run, unless the attack has all of `parts`.
 void attack_require(const Attack *attack, unsigned parts);
 
-void candidates_write(Writer *writer, const Connection *candidates, bool trained_on_it);
+void candidates_write(Writer *writer, const Connection *candidates, Scoring scoring);
 
 #endif

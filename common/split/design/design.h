@@ -220,6 +220,7 @@ typedef struct {
     TieKey *ties;
     int32_t unscored[NET_FAULTS]; // how many nets
     NetKey *nets;                 // empty if the names are not known
+    const char *file;             // the DEF's checksum; NULL if it is not known
     bool *is_selected;            // for each net, if the user asks about only some; in no stream
     Arena arena;                  // holds the names
 } AnswerKey;

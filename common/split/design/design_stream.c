@@ -113,6 +113,11 @@ void answer_key_write(Writer *writer, const AnswerKey *key) {
         put_integer(writer, net_fault_name(fault), key->unscored[fault]);
     record_end(writer);
     write_lists(writer, key, KEY_LISTS, COUNT_OF(KEY_LISTS));
+    if (key->file) {
+        record_begin(writer, "key_file");
+        put_text(writer, "checksum", key->file);
+        record_end(writer);
+    }
 }
 
 static void read_header(const Record *record, Design *design) {
@@ -129,6 +134,8 @@ static void read_header(const Record *record, Design *design) {
 }
 
 static void read_key_record(const Record *record, AnswerKey *key) {
+    if (record_is(record, "key_file"))
+        key->file = get_text(record, "checksum", &key->arena);
     if (!record_is(record, "answer_key")) {
         read_list(record, key, KEY_LISTS, COUNT_OF(KEY_LISTS), &key->arena);
         return;

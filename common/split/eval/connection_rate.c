@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/array.h"
+#include "split/eval/origin.h"
 #include "split/match/matching.h"
 
 enum { CALIBRATION_BINS = 10 };
@@ -123,9 +124,7 @@ void evaluate_connections(const Attack *attack, HitRateOptions hit_options, Repo
     Tally tally = tally_of(attack);
     double cut = (double)tally.cut;
     Arena arena = {0};
-    report_start_row(report);
-    report_text(report, "design", "design", design->name);
-    report_text(report, "split", "split", design->layers[design->split].name);
+    report_start_attack(report, attack);
     report_count(report, "sink_pins", "cut pins", tally.cut);
     report_count(report, "sink_fragments", "sinks", tally.sink_fragments);
     report_count(report, "source_fragments", "sources", tally.source_fragments);
@@ -145,9 +144,9 @@ void evaluate_connections(const Attack *attack, HitRateOptions hit_options, Repo
     for (NetFault fault = 0; fault < NET_FAULTS; fault++)
         report_count(report, arena_format(&arena, "%s_nets", net_fault_name(fault)), NULL,
                      attack->key.is_selected ? NONE : attack->key.unscored[fault]);
-    report_flag(report, "trained_on_design", NULL, attack->trained_on_it);
+    report_flag(report, "trained_on_design", NULL, attack->scoring.trained_on_it);
     report_reals(report, "hit_rates", tally.hit_rates, arrlenu(tally.hit_rates));
-    if (attack->trained_on_it)
+    if (attack->scoring.trained_on_it)
         note("%s: the model was trained on this layout, so these figures flatter it", design->name);
     arena_free(&arena);
     arrfree(tally.hits_at_rank);

@@ -73,7 +73,8 @@ void split_match(Reader *reader, Writer *writer, MatchMethod method, int32_t cou
             choose_by_baseline(&attack, method, count);
         else
             choose_among_candidates(&attack, method);
-        candidates_write(writer, attack.candidates, attack.trained_on_it);
+        attack.scoring.method = MATCH_METHOD_NAMES[method];
+        candidates_write(writer, attack.candidates, attack.scoring);
         table_write(writer, &CHOICES, attack.choices, arrlenu(attack.choices));
     }
 }

@@ -127,7 +127,8 @@ void split_score(Reader *reader, Writer *writer, Model *model, int32_t band_pair
         bool is_known = model_knows_design(model, &attack.design);
         Connection *candidates = bands.graph.nodes ? candidates_of_bands(&bands, &attack)
                                                    : candidates_at_once(model, &attack);
-        candidates_write(writer, candidates, is_known);
+        candidates_write(writer, candidates,
+                         (Scoring){model->checksum, model->architecture, model->seed, is_known});
         arrfree(candidates);
     }
 }
