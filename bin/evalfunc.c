@@ -1,9 +1,10 @@
 #include "cli/options.h"
+#include "eda/simulator.h"
 #include "split/eval/net_selection.h"
 #include "split/eval/simulation.h"
 
 static bool json;
-static int patterns = 16384;
+static int patterns = DEFAULT_PATTERNS;
 static uint64_t seed = 1;
 static NetSelection selection;
 

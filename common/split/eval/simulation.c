@@ -1,22 +1,6 @@
 #include "split/eval/simulation.h"
 
-#include <string.h>
-
 #include "split/eval/circuit.h"
-
-enum { WORD_BITS = 64 };
-typedef enum { TRUE_WIRING, RECOVERED_WIRING, WIRINGS } Wiring;
-
-typedef struct {
-    SignalTable table;
-    int32_t *signals[WIRINGS]; // for each fragment
-    Circuit circuits[WIRINGS];
-    int32_t *observed; // for each output, its fragment
-} Bench;
-
-typedef struct {
-    int64_t bits, patterns;
-} Errors;
 
 static bool has_unknown_output(const SignalTable *table, const Master *master) {
     const Terminal *terminals = table->design->terminals;
@@ -64,18 +48,17 @@ static int32_t *observed_fragments(const SignalTable *table, const AnswerKey *ke
 
 // A net that is not scored carries the same signal in both wirings: a random one, or its supply.
 // One that is not selected is wired rightly in both.
-static void assign_signals(Bench *bench, const Attack *attack) {
+static void assign_signals(const SignalTable *table, const Attack *attack, int32_t *truth,
+                           int32_t *recovered) {
     size_t count = arrlenu(attack->design.fragments);
     int32_t *chosen = choices_drivers(&attack->design, attack->choices);
     int32_t *own = NEW(int32_t, count);
-    int32_t *truth = bench->signals[TRUE_WIRING] = NEW(int32_t, count);
-    int32_t *recovered = bench->signals[RECOVERED_WIRING] = NEW(int32_t, count);
     for (size_t i = 0; i < count; i++)
-        own[i] = signal_from_driver(&bench->table, (int32_t)i);
+        own[i] = signal_from_driver(table, (int32_t)i);
     for (size_t i = 0; i < count; i++) {
         FragmentKey key = attack->key.fragments[i];
         if (key.source == NONE) {
-            truth[i] = recovered[i] = bench->table.first_net + key.net;
+            truth[i] = recovered[i] = table->first_net + key.net;
         } else if (!key_selects(&attack->key, (int32_t)i)) {
             truth[i] = recovered[i] = own[key.source];
         } else {
@@ -84,74 +67,42 @@ static void assign_signals(Bench *bench, const Attack *attack) {
         }
     }
     foreach (tie, attack->key.ties)
-        truth[tie->fragment] = recovered[tie->fragment] =
-            tie->is_ground ? bench->table.low : bench->table.high;
+        truth[tie->fragment] = recovered[tie->fragment] = tie->is_ground ? table->low : table->high;
     free(chosen);
     free(own);
 }
 
-static Errors compare_outputs(const Bench *bench, uint64_t *const *values, int32_t patterns) {
-    uint64_t mask = patterns < WORD_BITS ? (UINT64_C(1) << patterns) - 1 : UINT64_MAX, any = 0;
-    Errors errors = {0};
-    foreach (fragment, bench->observed) {
-        uint64_t wrong = values[TRUE_WIRING][bench->signals[TRUE_WIRING][*fragment]] ^
-                         values[RECOVERED_WIRING][bench->signals[RECOVERED_WIRING][*fragment]];
-        errors.bits += __builtin_popcountll(wrong & mask);
-        any |= wrong & mask;
-    }
-    errors.patterns = __builtin_popcountll(any);
-    return errors;
-}
-
-static Errors count_errors(const Bench *bench, int32_t patterns, Random random) {
-    int64_t bits = 0, wrong_patterns = 0;
-    size_t count = (size_t)bench->table.signal_count;
-#pragma omp parallel reduction(+ : bits, wrong_patterns)
-    {
-        uint64_t *values[WIRINGS] = {NEW(uint64_t, count), NEW(uint64_t, count)};
-        uint64_t *scratch = NEW(uint64_t, (size_t)bench->circuits->most_inputs);
-#pragma omp for
-        for (int32_t first = 0; first < patterns; first += WORD_BITS) {
-            signals_randomise(&bench->table, random_fork(random, (uint64_t)first),
-                              values[TRUE_WIRING]);
-            memcpy(values[RECOVERED_WIRING], values[TRUE_WIRING], count * sizeof(uint64_t));
-            for (Wiring wiring = 0; wiring < WIRINGS; wiring++)
-                circuit_run(&bench->circuits[wiring], values[wiring], scratch);
-            Errors errors = compare_outputs(bench, values, patterns - first);
-            bits += errors.bits;
-            wrong_patterns += errors.patterns;
-        }
-        free(values[TRUE_WIRING]);
-        free(values[RECOVERED_WIRING]);
-        free(scratch);
-    }
-    return (Errors){bits, wrong_patterns};
+static Miter miter_of(const SignalTable *table, const Attack *attack) {
+    size_t count = arrlenu(attack->design.fragments);
+    int32_t *truth = NEW(int32_t, count), *recovered = NEW(int32_t, count);
+    assign_signals(table, attack, truth, recovered);
+    Miter miter = {.circuits = {circuit_wire(table, truth), circuit_wire(table, recovered)},
+                   .states = {table->first_state, table->first_fragment - table->first_state},
+                   .low = table->low,
+                   .high = table->high,
+                   .signal_count = table->signal_count};
+    int32_t *observed = observed_fragments(table, &attack->key);
+    foreach (fragment, observed)
+        arrput(miter.outputs, ((MiterOutput){{truth[*fragment], recovered[*fragment]}}));
+    arrfree(observed);
+    free(truth);
+    free(recovered);
+    return miter;
 }
 
 void evaluate_function(const Attack *attack, int32_t patterns, uint64_t seed, Report *report) {
     const Design *design = &attack->design;
-    Bench bench = {signal_table_new(design)};
-    check_functions(&bench.table);
-    bench.observed = observed_fragments(&bench.table, &attack->key);
-    assign_signals(&bench, attack);
-    for (Wiring wiring = 0; wiring < WIRINGS; wiring++)
-        bench.circuits[wiring] = circuit_wire(&bench.table, bench.signals[wiring]);
-    Errors errors = count_errors(&bench, patterns, random_from_seed(seed));
-    int32_t outputs = LENGTH(bench.observed);
+    SignalTable table = signal_table_new(design);
+    check_functions(&table);
+    Miter miter = miter_of(&table, attack);
+    MiterErrors errors = miter_run(&miter, patterns, random_from_seed(seed));
+    signal_table_free(&table);
     report_start_row(report);
     report_text(report, "design", "design", design->name);
     report_text(report, "split", "split", design->layers[design->split].name);
-    report_count(report, "outputs", "outputs", outputs);
+    report_count(report, "outputs", "outputs", errors.outputs);
     report_count(report, "patterns", "patterns", patterns);
-    report_real(report, "hamming_distance", "HD",
-                percent((double)errors.bits, (double)outputs * patterns));
-    report_real(report, "output_error_rate", "OER",
-                percent((double)errors.patterns, outputs ? patterns : 0));
-    report_count(report, "loops", "loops", bench.circuits[RECOVERED_WIRING].loops);
-    for (Wiring wiring = 0; wiring < WIRINGS; wiring++) {
-        circuit_free(&bench.circuits[wiring]);
-        free(bench.signals[wiring]);
-    }
-    arrfree(bench.observed);
-    signal_table_free(&bench.table);
+    report_real(report, "hamming_distance", "HD", errors.hamming_distance);
+    report_real(report, "output_error_rate", "OER", errors.output_error_rate);
+    report_count(report, "loops", "loops", errors.loops);
 }
