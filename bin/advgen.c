@@ -21,16 +21,20 @@ static const Option OPTIONS[] = {
     {"model", "FILE", "a model to fool; may be repeated", .paths = &model_paths, .letter = 'm'},
     {"report", "FILE", "write each cell's edits and their cost as a table", .path = &report_path,
      .is_output = true},
+    {"def", "FILE", "a placed design, whose cell counts weight the search",
+     .path = &hardening.def_path},
     {"variants", "N", "leave each cell as it is and make N unlike variants",
      .integer = &hardening.variants, .least = 1, .most = 64},
-    {"margin", "SHARE", "stop when a wrong class leads by this share of a model's usual lead",
+    {"margin", "SHARE", "stop when a wrong class wins by this share of a model's logit margin",
      .real = &SEARCH.margin, .most = 100},
     {"queries", "N",
      "give up after so many for an image and model; else 15000 for grow and 4000 for the others",
      .integer = &SEARCH.queries, .least = 1, .most = 1e9},
-    {"samples", "N", "fabricated samples to fool at once; else 8 for grow and 3 for the others",
+    {"samples", "N",
+     "fabricated samples to fool at once; else 8 for grow and 4 for the others, or 3 if upright",
      .integer = &SEARCH.samples, .least = 1, .most = 64},
-    {"upright", NULL, "let grow leave out the mirrored orientations", .flag = &SEARCH.upright},
+    {"upright", NULL, "work against the upright orientation only, as in the paper",
+     .flag = &SEARCH.upright},
     {"unconstrained", NULL, "change squares of pixels anywhere, without regard to the rules",
      .flag = &SEARCH.unconstrained},
     {"share", "SHARE", "of a cell's pixels that random changes, instead of matching a search",
@@ -65,9 +69,7 @@ static void check_options_for_method(void) {
     Arena arena = {0};
     const char *where = arena_format(&arena, "to --method %s", METHOD_NAMES[method]);
     if (!method_asks_models(method))
-        options_refuse(where, "model", "margin", "queries", "samples");
-    if (method != METHOD_GROW)
-        options_refuse(where, "upright");
+        options_refuse(where, "model", "margin", "queries", "samples", "upright");
     if (method != METHOD_RANDOM)
         options_refuse(where, "share");
     if (method == METHOD_TWIN) {
@@ -95,11 +97,12 @@ static void settle_options(void) {
     hardening.check_options = check_options_for_image;
     hardening.matches_search = method == METHOD_RANDOM && !option_given("share");
     SEARCH.method = method;
-    SEARCH.upright |= method != METHOD_GROW;
     if (!SEARCH.queries)
         SEARCH.queries = method == METHOD_GROW ? GROW_QUERIES : PAPER_QUERIES;
     if (!SEARCH.samples)
-        SEARCH.samples = method == METHOD_GROW ? GROW_SAMPLES : PAPER_SAMPLES;
+        SEARCH.samples = method == METHOD_GROW ? GROW_SAMPLES
+                         : SEARCH.upright      ? PAPER_SAMPLES
+                                               : MIRRORINGS;
 }
 
 int main(int argc, char **argv) {

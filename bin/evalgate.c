@@ -5,8 +5,13 @@
 
 int main(int argc, char **argv) {
     bool json = false;
+    int patterns = DEFAULT_PATTERNS;
+    uint64_t seed = 1;
     const Option options[] = {
-        {"json", NULL, "print one JSON object for each model", .flag = &json},
+        {"json", NULL, "print one JSON object for each model and design", .flag = &json},
+        {"patterns", "N", "random input patterns for a design's misnamed netlist",
+         .integer = &patterns, .least = 1, .most = 1 << 30},
+        SEED_OPTION(&seed),
         {0},
     };
     const Tool tool = {
@@ -19,7 +24,7 @@ int main(int argc, char **argv) {
     tool_start(&tool, argc, argv);
     Arena arena = {0};
     Reader *reader = reader_open("-");
-    GateTally *tallies = gate_tallies_read(reader, &arena);
+    GateTally *tallies = gate_tallies_read(reader, patterns, random_from_seed(seed), &arena);
     FILE *file = output_open("-");
     foreach (tally, tallies) {
         if (!json && tally > tallies)

@@ -2,6 +2,7 @@
 #include "captive/image/image_stream.h"
 #include "captive/library/abstract.h"
 #include "captive/library/classes.h"
+#include "captive/library/gate_netlist.h"
 #include "captive/library/hierarchy.h"
 #include "captive/library/import.h"
 #include "captive/library/source.h"
@@ -115,6 +116,7 @@ int main(int argc, char **argv) {
     source_write_lef(writer, &lef);
     if (LENGTH(liberty_paths) == 1)
         source_write_liberty(writer, &liberty);
+    gate_netlist_write_cells(writer, &library, &lef, &liberty);
     writer_close(writer);
     gds_free(&gds);
     input_free(&input);

@@ -64,13 +64,14 @@ static void apply_plain(Image *image) {
         apply[operation](&image->planes[plane], kernel, steps);
 }
 
-// Each copy's noise depends on its cell, so that no two cells share it, and not on its place in
-// the stream, so that filtering a stream changes no other image.
+// Each copy's noise depends on its cell or instance, so that no two cells share it, and not on its
+// place in the stream, so that filtering a stream changes no other image.
 static Image make_copy(const Image *image, int32_t index) {
     Image copy = image_copy(image);
     int64_t number = (int64_t)MAX(image->copy - 1, 0) * copies + index + 1;
     copy.copy = (int32_t)MIN(number, INT32_MAX);
-    Random random = random_fork_named(random_from_seed(seed), image->name);
+    Random random =
+        random_fork_named(random_from_seed(seed), image->instance ? image->instance : image->name);
     random = random_fork(random_fork(random, (uint64_t)image->variant), (uint64_t)image->copy);
     if (operation == FABRICATE)
         fabricate_copy(&copy, random_fork(random, (uint64_t)index));

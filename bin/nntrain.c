@@ -7,6 +7,7 @@
 static const char *output = "-", *start_path, *architecture;
 static int loss = LOSS_SOFTMAX, by_cell;
 static double smoothing = 0.1;
+static bool upright;
 static Training training = {.validate = -1, .seed = 1};
 
 static const Tool TOOL = {
@@ -37,6 +38,8 @@ static const Tool TOOL = {
              .choice = &by_cell, .choices = (const char *const[]){"copy", "cell", NULL}},
             {"smoothing", "SHARE", "for images: of each label, to spread over all classes",
              .real = &smoothing, .least = 0, .most = 0.5},
+            {"upright", .help = "for images: learn one orientation only, as in the CAPTIVE paper",
+             .flag = &upright},
             SEED_OPTION(&training.seed),
             {0},
         },
@@ -50,11 +53,16 @@ static Model *train_on_images(Reader *reader, Model *start) {
         options_refuse("when nothing is held out", "by");
     bool by_copy = option_given("by") && !by_cell;
     return gate_train(reader, training,
-                      (GateTraining){architecture, start, by_cell, smoothing, by_copy});
+                      (GateTraining){.architecture = architecture,
+                                     .start = start,
+                                     .by_cell = by_cell,
+                                     .smoothing = smoothing,
+                                     .upright = upright,
+                                     .by_copy = by_copy});
 }
 
 static Model *train_on_pairs(Reader *reader, Model *start) {
-    options_refuse("to pairs", "by", "smoothing");
+    options_refuse("to pairs", "by", "smoothing", "upright");
     return split_train(reader, training,
                        (SplitTraining){architecture, start, loss, option_given("loss")});
 }

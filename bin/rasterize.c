@@ -9,6 +9,8 @@ static ImageFormat format = {.width = IMAGE_WIDTH, .height = IMAGE_HEIGHT};
 static const Option OPTIONS[] = {
     {"layer", "NAMES", "layers of the cells: a,b for a plane each, a+b for one plane, or all",
      .texts = &format.layer_lists},
+    {"def", "FILE", "draw each placed instance of this design instead of each cell",
+     .path = &format.def_path},
     {"width", "N", "of a cell's image, in pixels", .integer = &format.width, .least = 1,
      .most = BITMAP_SIDE_LIMIT},
     {"height", "N", "of a cell's image, in pixels", .integer = &format.height, .least = 1,
@@ -30,7 +32,7 @@ int main(int argc, char **argv) {
         cell_images_draw(reader, writer, &format);
     } else {
         options_refuse("to a design, whose pin images have fixed layers and sizes", "layer",
-                       "width", "height", "pixel");
+                       "width", "height", "pixel", "def");
         pin_images_draw(reader, writer);
     }
     writer_close(writer);

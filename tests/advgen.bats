@@ -33,7 +33,7 @@ quick() {
 
 @test "advgen: edits contacts, and both layers at once for a model of each" {
     toy_images contact >contacts
-    morph --copies 7 <contacts | nntrain -q --arch narrow --epochs 40 -o model
+    morph --copies 7 <contacts | nntrain -q --arch narrow --upright --epochs 40 -o model
     advgen -q -m model --queries 2000 <contacts | drcfilter -q >legal
     (($(accuracy model <legal) <= 70))
     toy_images metal1,contact | quick -m model | records image '.edit_kinds[]' >kinds

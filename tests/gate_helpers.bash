@@ -21,7 +21,7 @@ toy_library_and_templates() {
 toy_models() {
     toy_library_and_templates
     export NETWORK=$PWD/network
-    nntrain -q --arch narrow --epochs 40 -o "$NETWORK" <"$COPIES"
+    nntrain -q --arch narrow --upright --epochs 40 -o "$NETWORK" <"$COPIES"
 }
 
 # usage: accuracy MODEL < IMAGES. On fresh copies, rounded down.

@@ -7,24 +7,21 @@
 
 enum { FRINGE = 2 }; // pixels by which fabrication may have widened a shape that is removed
 
-static const int MIRRORING_OF[] = {0, 1, 0, 2, 0, 3, 0, 0};
-
 static Rect on_sample(const Sample *sample, Rect pixels) {
     int32_t width = sample->image.planes->width, height = sample->image.planes->height;
     Rect at = rect_moved(pixels, sample->offset);
-    if (sample->mirroring & 1)
+    if (sample->mirroring & MIRRORED_X)
         at = (Rect){width - at.x1, at.y0, width - at.x0, at.y1};
-    if (sample->mirroring & 2)
+    if (sample->mirroring & MIRRORED_Y)
         at = (Rect){at.x0, height - at.y1, at.x1, height - at.y0};
     return pixels_clipped(at, width, height);
 }
 
-static Sample sample_new(const SearchState *state, int mirroring, Random random) {
+static Sample sample_new(const SearchState *state, Mirroring mirroring, Random random) {
     Sample sample = {image_copy(&state->image), .mirroring = mirroring};
     Fabrication fabrication = fabrication_default(&sample.image);
     sample.offset = fabricate(&sample.image, &fabrication, random);
-    for (int32_t plane = 0; mirroring && plane < sample.image.plane_count; plane++)
-        bitmap_mirror(&sample.image.planes[plane], mirroring & 1, mirroring & 2);
+    image_mirror(&sample.image, mirroring);
     sample.kept = image_copy(&sample.image);
     return sample;
 }
@@ -55,10 +52,10 @@ static void open_view(View *view, Sample *sample, const Recogniser *model, Rect 
 Ensemble ensemble_new(const SearchState *state, Recogniser *const *models, int32_t samples,
                       bool mirrored, Random random) {
     Ensemble ensemble = {.classes = models[0]->shape.classes, .queries = samples * LENGTH(models)};
-    for (int32_t i = 0; i < samples; i++) {
-        int mirroring = mirrored ? MIRRORING_OF[i % COUNT_OF(MIRRORING_OF)] : 0;
-        arrput(ensemble.samples, sample_new(state, mirroring, random_fork(random, i)));
-    }
+    ensemble.orientations = mirrored ? MIN(samples, MIRRORINGS) : 1;
+    for (int32_t i = 0; i < samples; i++)
+        arrput(ensemble.samples,
+               sample_new(state, i % ensemble.orientations, random_fork(random, i)));
     View *view = arraddnptr(ensemble.views, ensemble.queries);
     foreach (sample, ensemble.samples)
         foreach (model, models)

@@ -8,7 +8,7 @@
 typedef struct {
     Image image, kept; // they differ during a try
     Point offset;
-    int mirroring;
+    Mirroring mirroring;
 } Sample;
 
 // One model's answer for one sample. Logits are in units of the model's logit margin, so that
@@ -25,11 +25,12 @@ typedef struct {
     Sample *samples; // stb_ds array
     View *views;     // stb_ds array
     int32_t classes;
+    Mirroring orientations; // how many the samples show
     int64_t queries;
 } Ensemble;
 
-// `models` is an stb_ds array; all have the same classes. If `mirrored`, three samples in eight
-// show the cell in the three other orientations in which it is placed.
+// `models` is an stb_ds array; all have the same classes. If `mirrored`, the samples take the
+// four orientations in turn.
 Ensemble ensemble_new(const SearchState *state, Recogniser *const *models, int32_t samples,
                       bool mirrored, Random random);
 void ensemble_free(Ensemble *ensemble);

@@ -1,5 +1,6 @@
 #include "captive/harden/hardening.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/array.h"
@@ -8,8 +9,10 @@
 #include "captive/harden/search_report.h"
 #include "captive/harden/search_state.h"
 #include "captive/image/image_stream.h"
+#include "captive/library/placed_design.h"
 
 enum { BATCH = 256 };
+static const double MOST_EFFORT = 4;
 
 typedef struct {
     const Hardening *hardening;
@@ -19,6 +22,8 @@ typedef struct {
     SearchReport report;
     bool *cells_twinned; // stb_ds array: for each of `twins`, whether its image has come
     int64_t replaced;    // images whose edits a control has replaced
+    Sources sources;
+    PlacedDesign design; // all zero without one
     ImageStream stream;
     Arena arena;
 } Job;
@@ -62,6 +67,9 @@ static void check_image(const Hardening *hardening, const Image *image) {
     int32_t planes[IMAGE_PLANE_LIMIT];
     foreach (model, settings->models)
         recogniser_find_planes(*model, image, planes);
+    if (image->instance)
+        fail("the images are of placed instances, but edits are made to cells; give --def to "
+             "advgen instead of rasterize");
     if (settings->unconstrained)
         return;
     if (!image->cell)
@@ -108,7 +116,8 @@ static SearchResult untouched(const Image *image, StopReason why) {
 
 static SearchResult twinned(const Twin *twin, const Image *image) {
     if (!twin)
-        return untouched(image, STOP_NO_TWIN);
+        return (SearchResult){image_copy(image), .stop = STOP_NO_TWIN,
+                              .missed = *image->class_name};
     SearchResult result = {image_copy(image), LENGTH(twin->edits), .stop = STOP_TWINNED};
     Image *edited = &result.image;
     foreach (edit, twin->edits)
@@ -148,6 +157,31 @@ static int64_t pixels_to_change(const Hardening *hardening, const Image *image,
     return (int64_t)(hardening->random_share * (bounds.x1 - bounds.x0) * (bounds.y1 - bounds.y0));
 }
 
+static void read_design(Job *job, const Library *library) {
+    if (LENGTH(job->stream.libraries) > 1)
+        fail("the stream holds several libraries, but a design has one; give one at a time");
+    if (!job->design.counts)
+        job->design = placed_design_read(job->hardening->def_path, library, &job->sources);
+}
+
+// How many gates the image stands for: those of its cell in the design, or 1 without a design.
+static int32_t instances_of(const Job *job, const Image *image) {
+    return job->design.counts ? job->design.counts[image->cell - image->library->cells] : 1;
+}
+
+// A cell that is commoner than the design's average gets more queries.
+static double effort_for(const Job *job, const Image *image) {
+    if (!job->design.counts)
+        return 1;
+    double kinds = 0, gates = 0;
+    foreach (cell, image->library->cells) {
+        int32_t count = *cell->class_name ? job->design.counts[cell - image->library->cells] : 0;
+        kinds += count > 0;
+        gates += count;
+    }
+    return fmin(fmax(instances_of(job, image) * kinds / gates, 1), MOST_EFFORT);
+}
+
 // `start` is the image less the edits that a control replaces.
 static SearchResult find(const Job *job, const Image *image, const Image *start) {
     const SearchSettings *settings = &job->hardening->search;
@@ -160,10 +194,12 @@ static SearchResult find(const Job *job, const Image *image, const Image *start)
     if (!*image->class_name || (method_asks_models(settings->method) &&
                                 recogniser_class(settings->models[0], image->class_name) < 0))
         return untouched(image, STOP_NO_CLASS);
+    if (!instances_of(job, image))
+        return untouched(image, STOP_NOT_PLACED);
     if (settings->method == METHOD_RANDOM)
         return search_at_random(settings, start, pixels_to_change(job->hardening, image, start),
                                 random);
-    return search_image(settings, image, random);
+    return search_image(settings, image, effort_for(job, image), random);
 }
 
 // One search: of an image, or toward one of its variants.
@@ -179,6 +215,7 @@ static void run_task(const Job *job, Task *task) {
     Image start = is_control(job->hardening, &image) ? before_search(&image) : image_copy(&image);
     SearchResult *result = &task->result;
     *result = find(job, &image, &start);
+    result->instances = instances_of(job, &image);
     result->twin = twin_of(job, &image);
     result->pixels = pixels_changed(&start, &result->image);
     result->image.searched =
@@ -239,6 +276,10 @@ void harden_stream(Reader *reader, Writer *writer, const Hardening *hardening) {
     Job job = {hardening, .report = search_report_new(settings->method, hardening->report)};
     job.against = check_models(settings->models, &job.arena);
     job.stream = (ImageStream){reader, writer, .outdates = ALL_ANNOTATIONS};
+    if (hardening->def_path) {
+        job.stream.visit = sources_note;
+        job.stream.context = &job.sources;
+    }
     Image *images = NEW(Image, BATCH);
     for (int32_t count = 0; (count = images_read(&job.stream, images, BATCH));) {
         for (int32_t i = 0; i < count; i++) {
@@ -246,6 +287,8 @@ void harden_stream(Reader *reader, Writer *writer, const Hardening *hardening) {
             hardening->check_options(&images[i]);
             job.replaced += is_control(hardening, &images[i]);
         }
+        if (hardening->def_path)
+            read_design(&job, images->library);
         if (settings->method == METHOD_TWIN && job.twinned != images->library)
             find_twins(&job, images->library);
         treat_batch(&job, images, count);
@@ -260,6 +303,8 @@ void harden_stream(Reader *reader, Writer *writer, const Hardening *hardening) {
     tell_lone_twins(&job);
     twins_free(job.twins);
     arrfree(job.cells_twinned);
+    placed_design_free(&job.design);
+    sources_free(&job.sources);
     free(images);
     image_stream_free(&job.stream);
     arena_free(&job.arena);

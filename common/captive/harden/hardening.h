@@ -8,9 +8,10 @@
 
 typedef struct {
     SearchSettings search;
-    int variants;        // of each cell, in its place; 0 to edit the cell itself
-    double random_share; // of a cell's pixels, for random edits that have none to match
-    bool matches_search; // random edits take the place of those that a search has just made
+    int variants;         // of each cell, in its place; 0 to edit the cell itself
+    double random_share;  // of a cell's pixels, for random edits that have none to match
+    bool matches_search;  // random edits take the place of those that a search has just made
+    const char *def_path; // a design whose cell counts weight the search; may be NULL
     uint64_t seed;
     void (*check_options)(const Image *image); // refuses those that do not apply to it
     FILE *report;                              // gets a line for each image; may be NULL

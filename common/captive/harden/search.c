@@ -1,5 +1,7 @@
 #include "captive/harden/search.h"
 
+#include <limits.h>
+
 #include "base/array.h"
 #include "captive/harden/search_round.h"
 
@@ -7,8 +9,9 @@ const char *const METHOD_NAMES[METHODS + 1] = {"grow",     "jsma",   "deepfool",
                                                "combined", "random", "twin"};
 
 const char *const STOP_TEXTS[STOPS] = {
-    "fooled",       "misread before", "out of queries", "no move helps", "no more room",  "no room",
-    "area reached", "twinned",        "no twin",        "no class",      "edited before",
+    "fooled",       "misread before", "out of queries", "no move helps",
+    "no more room", "no room",        "area reached",   "twinned",
+    "no twin",      "no class",       "edited before",  "not in the design",
 };
 
 enum { FRESH_AFTER = 10, IDLE_ROUNDS = 3, GROW_ATTEMPTS = 3 };
@@ -56,35 +59,29 @@ static StopReason run_rounds(Search *search) {
     return STOP_FOOLED;
 }
 
-static bool misreads_drawing(const Recogniser *model, const Image *image, int32_t truth) {
-    int32_t places[IMAGE_PLANE_LIMIT];
-    Bitmap planes[IMAGE_PLANE_LIMIT];
-    recogniser_find_planes(model, image, places);
-    for (int32_t i = 0; i < model->shape.planes; i++)
-        planes[i] = image->planes[places[i]];
-    float *logits = NEW(float, model->shape.classes);
-    recognise(model, planes, logits);
-    bool wrong = highest_logit(logits, model->shape.classes) != truth;
-    free(logits);
-    return wrong;
+static bool misreads_drawing(const Search *search, const Recogniser *model) {
+    for (Mirroring mirroring = 0; mirroring < search->ensemble.orientations; mirroring++)
+        if (recogniser_guess(model, &search->state.image, mirroring) == search->truth)
+            return false;
+    return true;
 }
 
-// Whether each model is wrong already: on most upright samples, or on the cell as it is drawn.
-static bool is_misread(const Search *search) {
+static bool misreads_most_samples(const Search *search, int32_t model) {
     const Ensemble *ensemble = &search->ensemble;
+    int32_t wrong_less_right = 0;
+    for (int32_t i = model; i < LENGTH(ensemble->views); i += LENGTH(search->settings->models))
+        wrong_less_right +=
+            highest_logit(ensemble->views[i].logits, ensemble->classes) == search->truth ? -1 : 1;
+    return wrong_less_right > 0;
+}
+
+// Whether each model is wrong on most samples or, if that counts, on the cell as it is drawn.
+static bool is_misread(const Search *search, bool drawing_counts) {
     Recogniser **models = search->settings->models;
-    for (int32_t model = 0; model < LENGTH(models); model++) {
-        int32_t wrong_less_right = 0;
-        for (int32_t i = model; i < LENGTH(ensemble->views); i += LENGTH(models))
-            if (!ensemble->views[i].sample->mirroring)
-                wrong_less_right +=
-                    highest_logit(ensemble->views[i].logits, ensemble->classes) == search->truth
-                        ? -1
-                        : 1;
-        if (wrong_less_right <= 0 &&
-            !misreads_drawing(models[model], &search->state.image, search->truth))
+    for (int32_t model = 0; model < LENGTH(models); model++)
+        if (!misreads_most_samples(search, model) &&
+            !(drawing_counts && misreads_drawing(search, models[model])))
             return false;
-    }
     return true;
 }
 
@@ -104,25 +101,34 @@ static Attempt attempt(const SearchSettings *settings, const Image *image, int32
         .queries = queries,
         .random = random};
     renew_ensemble(&search);
-    bool misread = is_misread(&search);
+    bool misread = is_misread(&search, true);
     if (rank >= 0)
         search.target = search_promising_class(&search, rank);
     StopReason stop = run_rounds(&search);
     stop = stop == STOP_FOOLED && misread ? STOP_MISREAD : stop;
-    Attempt result = {{search_state_finish(&search.state), search.state.moves_made,
-                       search.queries + search.ensemble.queries, stop},
+    if (stop != STOP_FOOLED && stop != STOP_MISREAD)
+        renew_ensemble(&search); // the last moves were chosen for the old samples
+    Attempt result = {{.missed = !is_misread(&search, false),
+                       .moves = search.state.moves_made,
+                       .queries = search.queries + search.ensemble.queries,
+                       .stop = stop},
                       search_expected_accuracy(&search)};
+    result.result.image = search_state_finish(&search.state);
     ensemble_free(&search.ensemble);
     return result;
 }
 
 // All attempts draw alike at first, so that they agree on the order of the target classes.
-SearchResult search_image(const SearchSettings *settings, const Image *image, Random random) {
+SearchResult search_image(const SearchSettings *settings, const Image *image, double effort,
+                          Random random) {
+    SearchSettings scaled = *settings;
+    scaled.queries = (int)MIN(INT_MAX, settings->queries * effort);
+    settings = &scaled;
     bool grows = settings->method == METHOD_GROW;
     int32_t rank = MAX(image->variant - 1, grows ? 0 : -1);
     Attempt best = attempt(settings, image, rank, 0, random);
     for (int32_t i = 1;
-         grows && i < GROW_ATTEMPTS && best.accuracy > ACCURACY_WORTH_RETRYING &&
+         grows && i < GROW_ATTEMPTS * effort && best.accuracy > ACCURACY_WORTH_RETRYING &&
          best.result.stop != STOP_NO_ROOM && best.result.queries < query_limit(settings);
          i++) {
         Attempt other = attempt(settings, image, rank + i, best.result.queries, random);
@@ -151,5 +157,5 @@ SearchResult search_at_random(const SearchSettings *settings, const Image *image
     }
     StopReason short_of_room = state.moves_made ? STOP_NO_MORE_ROOM : STOP_NO_ROOM;
     return (SearchResult){search_state_finish(&state), state.moves_made, 0,
-                          changed < pixels ? short_of_room : STOP_AREA};
+                          changed < pixels ? short_of_room : STOP_AREA, .missed = changed < pixels};
 }

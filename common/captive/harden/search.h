@@ -23,6 +23,7 @@ typedef enum {
     STOP_NO_TWIN,
     STOP_NO_CLASS,
     STOP_EDITED_BEFORE,
+    STOP_NOT_PLACED,
     STOPS
 } StopReason;
 
@@ -33,13 +34,17 @@ typedef struct {
     int32_t moves;
     int64_t queries;
     StopReason stop;
-    int64_t pixels;   // changed
-    const Twin *twin; // NULL if it has none
+    bool missed;       // its goal; against models, they still name the gate in half of the samples
+    int32_t instances; // of the cell in the design, or 1 without a design
+    int64_t pixels;    // changed
+    const Twin *twin;  // NULL if it has none
 } SearchResult;
 
 // For the methods that ask models, which know the image's class. Variants start out toward
-// different wrong classes. Safe on any thread.
-SearchResult search_image(const SearchSettings *settings, const Image *image, Random random);
+// different wrong classes. `effort`, from 1 up, multiplies the queries and the attempts. Safe on
+// any thread.
+SearchResult search_image(const SearchSettings *settings, const Image *image, double effort,
+                          Random random);
 
 // Makes moves at random until this many pixels have changed.
 SearchResult search_at_random(const SearchSettings *settings, const Image *image, int64_t pixels,

@@ -11,7 +11,7 @@ static View *draw_view(Search *search) {
     View *chosen = search->ensemble.views;
     double total = 0;
     foreach (view, search->ensemble.views) {
-        double loss = search_loss(search, view, view->logits);
+        double loss = search_loss(search, view->logits);
         total += loss;
         chosen = random_uniform(&search->random) * total < loss ? view : chosen;
     }

@@ -12,6 +12,25 @@ SearchReport search_report_new(Method method, FILE *table) {
     return (SearchReport){method, table};
 }
 
+void goal_tally_read(GoalTally *tally, const Record *record) {
+    if (record_is(record, "search") && record_has(record, "missed")) {
+        tally->searches++;
+        tally->missed += get_flag(record, "missed");
+    }
+}
+
+void goal_tally_tell(GoalTally tally) {
+    if (2 * tally.missed > tally.searches)
+        note("the search missed its goal for %" PRId64 " of %" PRId64
+             " cells, so most of this library is not protected",
+             tally.missed, tally.searches);
+}
+
+static bool had_goal(const SearchResult *result) {
+    return result->stop != STOP_NO_CLASS && result->stop != STOP_EDITED_BEFORE &&
+           result->instances && *result->image.class_name;
+}
+
 // Keeps the list's closing NUL.
 static void list_add(char **list, const char *item) {
     if (*list) {
@@ -28,6 +47,8 @@ static void write_record(Writer *writer, Method method, const SearchResult *resu
     put_integer(writer, "variant", result->image.variant);
     put_text(writer, "method", METHOD_NAMES[method]);
     put_text(writer, "stopped", STOP_TEXTS[result->stop]);
+    if (had_goal(result))
+        put_flag(writer, "missed", result->missed);
     put_integer(writer, "edits", result->moves);
     put_integer(writer, "pixels", result->pixels);
     put_integer(writer, "queries", result->queries);
@@ -74,6 +95,12 @@ void search_report_add(SearchReport *report, Writer *writer, const SearchResult 
     write_record(writer, report->method, result, cost);
     if (report->table)
         print_line(report->table, result, cost);
+    if (had_goal(result)) {
+        report->goals.searches++;
+        report->goals.missed += result->missed;
+        report->gates += result->instances;
+        report->gates_missed += result->missed ? result->instances : 0;
+    }
     report->images++;
     report->stops[result->stop]++;
     report->queries += result->queries;
@@ -124,6 +151,10 @@ void search_report_finish(SearchReport *report) {
         note("passed on unchanged for lack of room: %s", report->without_room);
     if (report->thinned)
         note("a connection keeps under half of its contacts in: %s", report->thinned);
+    if (report->gates > report->goals.searches)
+        note("the search met its goal for %" PRId64 " of the design's %" PRId64 " gates",
+             report->gates - report->gates_missed, report->gates);
+    goal_tally_tell(report->goals);
     arrfree(report->without_room);
     arrfree(report->thinned);
 }

@@ -6,10 +6,23 @@
 
 #include "captive/harden/search.h"
 
+// How many of the searches that were made missed their goal.
+typedef struct {
+    int64_t searches, missed;
+} GoalTally;
+
+// Counts the record if it is a `search`.
+void goal_tally_read(GoalTally *tally, const Record *record);
+
+// Warns if most missed.
+void goal_tally_tell(GoalTally tally);
+
 typedef struct {
     Method method;
     FILE *table; // may be NULL
     int64_t images, changed, moves, pixels, queries, stops[STOPS];
+    GoalTally goals;
+    int64_t gates, gates_missed; // the same, with each cell counted once for each instance
     EditCost cost;
     char *without_room, *thinned; // stb_ds arrays: lists of names
 } SearchReport;

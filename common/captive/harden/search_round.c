@@ -10,11 +10,6 @@ enum { SAMPLED_MOVES = 600, MOVE_CLEARANCE = 6 };
 // Over how many logits the choice among rivals, and the loss at the margin, are smoothed.
 static const float RIVAL_BLUR = 0.04F, LOSS_BLUR = 0.07F;
 
-// A recogniser is trained on upright cells, and its user turns each cell upright where possible.
-static double weight_of(const View *view) {
-    return view->sample->mirroring ? 0.4 : 1;
-}
-
 Trial *trials_new(Search *search, View *view, const Move *moves, int32_t most) {
     Trial *trials = NULL;
     size_t size = search->ensemble.classes * sizeof(float);
@@ -60,31 +55,28 @@ double search_logit_margin(const Search *search, const float *logits, int32_t ri
     return logits[search->truth] - highest - RIVAL_BLUR * logf(sum);
 }
 
-// A mirrored cell looks quite different, so it is free to be taken for another class.
-double search_loss(const Search *search, const View *view, const float *logits) {
-    int32_t rival = view->sample->mirroring ? ANY_CLASS : search->target;
-    double excess = search_logit_margin(search, logits, rival) + search->settings->margin;
-    return weight_of(view) * (MAX(excess, 0) + LOSS_BLUR * log1p(exp(-fabs(excess) / LOSS_BLUR)));
+double search_loss(const Search *search, const float *logits) {
+    double excess = search_logit_margin(search, logits, search->target) + search->settings->margin;
+    return MAX(excess, 0) + LOSS_BLUR * log1p(exp(-fabs(excess) / LOSS_BLUR));
 }
 
 double search_gain(const Search *search, const View *view, const float *logits) {
-    return search_loss(search, view, view->logits) - search_loss(search, view, logits);
+    return search_loss(search, view->logits) - search_loss(search, logits);
 }
 
 double search_expected_accuracy(const Search *search) {
-    double sum = 0, weights = 0;
+    double sum = 0;
     foreach (view, search->ensemble.views) {
         double logit_margin = search_logit_margin(search, view->logits, ANY_CLASS);
-        sum += weight_of(view) * (1 / (1 + exp(-logit_margin / LOSS_BLUR)) + 0.01 * logit_margin);
-        weights += weight_of(view);
+        sum += 1 / (1 + exp(-logit_margin / LOSS_BLUR)) + 0.01 * logit_margin;
     }
-    return sum / weights;
+    return sum / LENGTH(search->ensemble.views);
 }
 
 View *search_hardest_view(const Search *search) {
     View *hardest = search->ensemble.views;
     foreach (view, search->ensemble.views)
-        if (search_loss(search, view, view->logits) > search_loss(search, hardest, hardest->logits))
+        if (search_loss(search, view->logits) > search_loss(search, hardest->logits))
             hardest = view;
     return hardest;
 }
@@ -142,19 +134,23 @@ static double margin_left(const Search *search, const View *view, Trial *trials,
 
 int32_t search_promising_class(Search *search, int32_t rank) {
     int32_t classes = search->ensemble.classes, chosen = 0;
-    View *view = search->ensemble.views;
     Move *moves = search_state_moves(&search->state);
-    Trial *trials =
-        trials_new(search, view, moves, MIN(SAMPLED_MOVES, search->settings->queries / 5));
+    int32_t sampled =
+        MIN(SAMPLED_MOVES, search->settings->queries / 5) / MIN(2, search->ensemble.orientations);
     float *promise = NEW(float, classes);
-    for (int32_t k = 0; k < classes; k++)
-        promise[k] = k == search->truth ? -INFINITY : -(float)margin_left(search, view, trials, k);
+    promise[search->truth] = -INFINITY;
+    for (Mirroring mirroring = 0; mirroring < search->ensemble.orientations; mirroring++) {
+        View *view = &search->ensemble.views[mirroring * LENGTH(search->settings->models)];
+        Trial *trials = trials_new(search, view, moves, sampled);
+        for (int32_t k = 0; k < classes; k++)
+            promise[k] -= (float)margin_left(search, view, trials, k);
+        trials_free(trials);
+    }
     for (int32_t i = 0; i <= rank % MAX(1, classes - 1); i++) {
         chosen = highest_logit(promise, classes);
         promise[chosen] = -INFINITY;
     }
     free(promise);
-    trials_free(trials);
     arrfree(moves);
     return chosen;
 }

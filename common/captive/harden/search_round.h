@@ -37,7 +37,7 @@ void trials_free(Trial *trials);
 double search_logit_margin(const Search *search, const float *logits, int32_t rival);
 
 // How far a view with these logits is from being fooled; it fades to 0 beyond the margin.
-double search_loss(const Search *search, const View *view, const float *logits);
+double search_loss(const Search *search, const float *logits);
 
 double search_gain(const Search *search, const View *view,
                    const float *logits); // from the kept ones
@@ -52,7 +52,8 @@ bool search_has_fooled(const Search *search);
 double search_try(Search *search, const Move *move);
 void search_keep(Search *search, const Move *move); // the one just tried
 
-// The wrong class of this rank, from 0, among those that the moves bring nearest.
+// The wrong class of this rank, from 0, among those that the moves bring nearest over all the
+// orientations.
 int32_t search_promising_class(Search *search, int32_t rank);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "captive/image/image_stream.h"
+#include "captive/image/instance_images.h"
 
 static const char *joined(const char *list, const char *name, Arena *arena) {
     return *list ? arena_format(arena, "%s,%s", list, name) : name;
@@ -87,14 +88,11 @@ static bool is_new_version(Canvas *canvas, const Image *image) {
     return is_new;
 }
 
-static void redraw(Canvas *canvas, const Image *old) {
-    turn_to(canvas, old->library);
+static Image redrawn(const Canvas *canvas, const Image *old) {
     if (image_has_free_changes(old))
         fail("the image of %s has changed pixels and no edits for them, so drawing it anew would "
              "lose them; put drcfilter, without --paper, before rasterize",
              old->name);
-    if (!is_new_version(canvas, old))
-        return;
     Image image = draw_cell(canvas, old->cell);
     image.class_name = old->class_name;
     image.against = old->against;
@@ -106,22 +104,78 @@ static void redraw(Canvas *canvas, const Image *old) {
     image.earlier_edits = old->earlier_edits;
     if (image.edits)
         image_draw(&image);
-    image_write(canvas->writer, &image);
-    image_free(&image);
+    return image;
+}
+
+static void draw_cells(Canvas *canvas, ImageStream *stream) {
+    for (;;) {
+        for (const Library *library = NULL; (library = bare_library_read(stream));)
+            draw_library(canvas, library);
+        Image old;
+        if (!images_read(stream, &old, 1))
+            return;
+        turn_to(canvas, old.library);
+        Image image = redrawn(canvas, &old);
+        if (is_new_version(canvas, &old))
+            image_write(canvas->writer, &image);
+        image_free(&image);
+        image_free(&old);
+    }
+}
+
+static const Library *only_library(Canvas *canvas, const ImageStream *stream) {
+    if (LENGTH(stream->libraries) > 1)
+        fail("the stream holds several libraries, but a design has one; give one at a time, or put "
+             "recjoin before rasterize to join shards");
+    turn_to(canvas, stream->libraries[0]);
+    return canvas->library;
+}
+
+// An image for each cell, of which only those with edits in the stream are drawn yet.
+static Image *read_edited_cells(Canvas *canvas, ImageStream *stream) {
+    Image old;
+    bool more = images_read(stream, &old, 1);
+    const Library *library = only_library(canvas, stream);
+    Image *cells = NEW(Image, arrlenu(library->cells));
+    for (; more; more = images_read(stream, &old, 1)) {
+        only_library(canvas, stream);
+        Image *image = &cells[old.cell - library->cells];
+        if (old.variant)
+            fail("the stream holds variants, which its LEF lacks; write the library with cell2lib "
+                 "and read it again");
+        if (image->cell && old.edits && !edits_equal(image->edits, old.edits))
+            fail("two images edit %s in different ways; keep one", old.name);
+        if (!image->cell && (old.edits || image_has_free_changes(&old)))
+            *image = redrawn(canvas, &old);
+        image_free(&old);
+    }
+    only_library(canvas, stream);
+    return cells;
+}
+
+static void draw_design(Canvas *canvas, ImageStream *stream) {
+    Sources sources = {0};
+    stream->visit = sources_note;
+    stream->context = &sources;
+    stream->needs_all_parts = true;
+    Image *cells = read_edited_cells(canvas, stream);
+    const Library *library = canvas->library;
+    PlacedDesign design = placed_design_read(canvas->format->def_path, library, &sources);
+    for (int32_t i = 0; i < LENGTH(library->cells); i++)
+        if (design.counts[i] && !cells[i].cell)
+            cells[i] = draw_cell(canvas, &library->cells[i]);
+    instance_images_write(canvas->writer, &design, library, cells);
+    for (int32_t i = 0; i < LENGTH(library->cells); i++)
+        image_free(&cells[i]);
+    free(cells);
+    placed_design_free(&design);
+    sources_free(&sources);
 }
 
 void cell_images_draw(Reader *reader, Writer *writer, const ImageFormat *format) {
     ImageStream stream = {reader, writer, .images_optional = true, .outdates = ALL_ANNOTATIONS};
     Canvas canvas = {format, writer};
-    for (;;) {
-        for (const Library *library = NULL; (library = bare_library_read(&stream));)
-            draw_library(&canvas, library);
-        Image image;
-        if (!images_read(&stream, &image, 1))
-            break;
-        redraw(&canvas, &image);
-        image_free(&image);
-    }
+    (format->def_path ? draw_design : draw_cells)(&canvas, &stream);
     shfree(canvas.drawn);
     arena_free(&canvas.arena);
     image_stream_free(&stream);

@@ -6,6 +6,8 @@
 #include "base/random.h"
 #include "geom/cover.h"
 
+const char *const MIRRORING_NAMES[MIRRORINGS + 1] = {"N", "FN", "FS", "S"};
+
 // Walks along a list such as "metal1,contact+poly".
 typedef struct {
     const char *rest;
@@ -58,6 +60,20 @@ PixelGrid image_grid(const Image *image) {
     return (PixelGrid){{centre.x - image->planes[0].width * image->pixel / 2,
                         centre.y - image->planes[0].height * image->pixel / 2},
                        image->pixel};
+}
+
+void image_mirror(Image *image, Mirroring mirroring) {
+    foreach (plane, image->planes, ((Span){0, image->plane_count}))
+        bitmap_mirror(plane, mirroring & MIRRORED_X, mirroring & MIRRORED_Y);
+}
+
+void image_cut_at_outline(Image *image, Point offset) {
+    Bitmap inside = bitmap_new(image->planes->width, image->planes->height);
+    bitmap_fill(&inside,
+                rect_moved(pixels_covered(image_grid(image), image->cell->outline), offset), true);
+    foreach (plane, image->planes, ((Span){0, image->plane_count}))
+        bitmap_combine(plane, BITMAP_AND, &inside);
+    bitmap_free(&inside);
 }
 
 static _Noreturn void fail_too_large(const Image *image) {
@@ -133,9 +149,13 @@ void image_draw_edit(Image *image, const Edit *edit) {
 }
 
 int32_t image_plane_of(const Image *image, Role role) {
+    return image_plane_of_layer(image, image->library->rules.layer_of[role]);
+}
+
+int32_t image_plane_of_layer(const Image *image, int32_t layer) {
     for (LayerWalk walk = {image->layers, .layer = NO_LAYER};
          image->cell && walk_next(&walk, image->library);)
-        if (walk.layer == image->library->rules.layer_of[role])
+        if (walk.layer == layer)
             return walk.plane;
     return -1;
 }

@@ -1,6 +1,7 @@
 // A picture of a cell, with the edits that it shows. It is also how edits travel down a pipe:
 //
 //   rasterize  writes IMAGE_ORIGINAL, or draws an image anew with the stage and edits that it has.
+//              With --def it writes an image for each placed instance, which cannot be edited.
 //   advgen     either changes pixels freely and sets IMAGE_PERTURBED, or adds to `edits`, calls
 //              image_draw() and sets IMAGE_PROPOSED. For variants it writes several images a cell.
 //   drcfilter  turns both into IMAGE_LEGAL: `edits` obey every rule, and the pixels show them.
@@ -14,6 +15,11 @@
 #include "geom/raster.h"
 
 enum { IMAGE_PLANE_LIMIT = 16 };
+
+// The four orientations in which rows hold a cell. Bit 0 mirrors left and right, bit 1 up and down.
+typedef enum { UPRIGHT, MIRRORED_X, MIRRORED_Y, MIRRORED_XY, MIRRORINGS } Mirroring;
+
+extern const char *const MIRRORING_NAMES[MIRRORINGS + 1]; // as in DEF; ends with NULL
 
 typedef enum {
     IMAGE_ORIGINAL,
@@ -41,6 +47,8 @@ typedef struct {
     bool searched;         // its last stage of editing was a search against models, on these layers
     int32_t earlier_edits; // if so, how many of its edits it had before that search
     const char *origin;    // for a user's picture: a checksum of it as read, which its copies keep
+    const char *design, *instance; // of a placed cell's image; else NULL
+    Mirroring mirroring;           // in which that instance lies
     int32_t plane_count;
     Bitmap planes[IMAGE_PLANE_LIMIT]; // all of one size
 } Image;
@@ -59,11 +67,17 @@ void image_draw(Image *image);
 // Draws one more edit onto the planes. It does not add it to image->edits.
 void image_draw_edit(Image *image, const Edit *edit);
 
-// Where the pixels lie on the cell. The cell's centre is at the image's, so bitmap_mirror() gives
-// the other orientations in which cells are placed, to within a pixel.
+// Where the pixels lie on the cell. The cell's centre is at the image's, so image_mirror() gives
+// the other orientations to within a pixel.
 PixelGrid image_grid(const Image *image);
+void image_mirror(Image *image, Mirroring mirroring);
 
-// The first plane that shows the layer in this role, or -1.
+// Clears what lies outside the cell's outline, moved by `offset` pixels. That is how a cell is cut
+// from the photograph of a chip, where it shares its rails with other rows.
+void image_cut_at_outline(Image *image, Point offset);
+
+// The first plane that shows the layer, or the layer in this role; else -1.
+int32_t image_plane_of_layer(const Image *image, int32_t layer);
 int32_t image_plane_of(const Image *image, Role role);
 
 // Fails unless the rules allow edits of a layer that the image shows.

@@ -227,6 +227,14 @@ static void get_edit_history(const Record *record, Image *image, Arena *arena) {
         image->origin = arena_format(arena, "%s/%s", image->class_name, image->name);
 }
 
+void put_instance(Writer *writer, const Image *image) {
+    if (!image->instance)
+        return;
+    put_text(writer, "design", image->design);
+    put_text(writer, "instance", image->instance);
+    put_text(writer, "orientation", MIRRORING_NAMES[image->mirroring]);
+}
+
 void image_write(Writer *writer, const Image *image) {
     record_begin(writer, "image");
     put_text(writer, "name", image->name);
@@ -238,6 +246,7 @@ void image_write(Writer *writer, const Image *image) {
     put_text(writer, "stage", STAGE_NAMES[image->stage]);
     put_text(writer, "against", image->against ? image->against : "");
     put_edit_history(writer, image);
+    put_instance(writer, image);
     put_edits(writer, image->edits);
     put_planes(writer, image);
     record_end(writer);
@@ -258,6 +267,11 @@ Image image_from_record(const Record *record, const Library *library, Arena *are
     if (!image.cell && (library->cells || image.edits))
         record_fail(record, "this is an image of %s, which its library lacks", image.name);
     get_edit_history(record, &image, arena);
+    if (record_has(record, "instance")) {
+        image.design = get_text(record, "design", arena);
+        image.instance = get_text(record, "instance", arena);
+        image.mirroring = get_choice(record, "orientation", MIRRORING_NAMES, MIRRORINGS, arena);
+    }
     get_planes(record, &image);
     return image;
 }

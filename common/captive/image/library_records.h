@@ -15,4 +15,7 @@ Image image_from_record(const Record *record, const Library *library, Arena *are
 void library_write(Writer *writer, const Library *library);
 void image_write(Writer *writer, const Image *image);
 
+// Adds to the open record which instance the image shows, if it shows one.
+void put_instance(Writer *writer, const Image *image);
+
 #endif

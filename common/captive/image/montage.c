@@ -71,6 +71,7 @@ void montage_add(Montage *montage, const Image *image) {
     arrfree(original.edits);
     if (image->cell)
         image_draw(&original);
+    image_mirror(&original, image->mirroring);
     Rect part = shown_part(image, &original);
     int32_t width = (part.x1 - part.x0) * montage->scale,
             height = (part.y1 - part.y0) * montage->scale;
@@ -85,8 +86,9 @@ void montage_add(Montage *montage, const Image *image) {
     Tile tile = {picture_new(room, height, PAPER), title};
     if (left)
         paint(&tile.picture, 0, montage->scale, part, &original, &original);
-    // After fabrication every edge differs from the design, which is no edit.
-    paint(&tile.picture, left, montage->scale, part, image, image->copy ? image : &original);
+    // What fabrication or a router has changed is no edit.
+    paint(&tile.picture, left, montage->scale, part, image,
+          image->copy || image->instance ? image : &original);
     arrput(montage->tiles, tile);
     image_free(&original);
 }

@@ -4,7 +4,8 @@
 
 enum { CHUNK = 8 << 20 };
 
-static const char *const FORMAT_NAMES[SOURCE_FORMATS] = {"gds", "lef", "liberty", "included"};
+static const char *const FORMAT_NAMES[SOURCE_FORMATS] = {"gds", "lef", "liberty", "included",
+                                                         "technology"};
 
 void source_write(Writer *writer, SourceFormat format, const char *cell, const char *bytes,
                   size_t size) {
@@ -49,6 +50,11 @@ void source_write_lef(Writer *writer, const Lef *lef) {
     foreach (macro, lef->macros)
         cut_entry(&cutter, SOURCE_LEF, macro->name, macro->range);
     cut_to(&cutter, lef->files[cutter.file].size);
+    foreach (file, lef->files)
+        if (file != &lef->files[cutter.file]) {
+            source_write(writer, SOURCE_TECHNOLOGY, "", file->bytes, file->size);
+            source_write(writer, SOURCE_TECHNOLOGY, "", "\n", 1);
+        }
 }
 
 void source_write_liberty(Writer *writer, const Liberty *liberty) {
@@ -78,12 +84,30 @@ bool sources_read(const Record *record, void *sources) {
     return true;
 }
 
-void sources_parse_lef(const Sources *sources, Lef *lef) {
+bool sources_note(const Record *record, void *sources) {
+    sources_read(record, sources);
+    return false;
+}
+
+static Input joined_pieces(const SourcePiece *pieces) {
     Input joined = {"the stream's LEF"};
     FILE *text = open_memstream(&joined.bytes, &joined.size);
-    foreach (piece, sources->pieces[SOURCE_LEF])
+    foreach (piece, pieces)
         fwrite(piece->bytes, 1, arrlenu(piece->bytes), text);
     fclose(text);
+    return joined;
+}
+
+void sources_parse_technology(const Sources *sources, Lef *lef) {
+    Input *files = NULL;
+    if (sources->pieces[SOURCE_TECHNOLOGY])
+        arrput(files, joined_pieces(sources->pieces[SOURCE_TECHNOLOGY]));
+    arrput(files, joined_pieces(sources->pieces[SOURCE_LEF]));
+    lef_parse(lef, files);
+}
+
+void sources_parse_lef(const Sources *sources, Lef *lef) {
+    Input joined = joined_pieces(sources->pieces[SOURCE_LEF]);
     *lef = (Lef){0};
     arrput(lef->files, joined);
     Lexer lexer = {lef->files, .scale = LEF_UNITS};

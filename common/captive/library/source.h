@@ -11,7 +11,8 @@ typedef enum {
     SOURCE_GDS,
     SOURCE_LEF,
     SOURCE_LIBERTY,
-    SOURCE_INCLUDED, // a cell's entry in a file that the Liberty file includes
+    SOURCE_INCLUDED,   // a cell's entry in a file that the Liberty file includes
+    SOURCE_TECHNOLOGY, // the other LEF files, one after another
     SOURCE_FORMATS
 } SourceFormat;
 
@@ -30,7 +31,8 @@ typedef struct {
 void source_write(Writer *writer, SourceFormat format, const char *cell, const char *bytes,
                   size_t size);
 
-// Writes the first file that has macros, with those of the other files after its own.
+// Writes the first file that has macros, with those of the other files after its own, and
+// then those files.
 void source_write_lef(Writer *writer, const Lef *lef);
 
 // Writes the first file read.
@@ -39,8 +41,14 @@ void source_write_liberty(Writer *writer, const Liberty *liberty);
 // Takes in the record if it is a source. Returns whether it was.
 bool sources_read(const Record *record, void *sources);
 
+// The same for a filter, which passes the record on: it returns false.
+bool sources_note(const Record *record, void *sources);
+
 // Joins the pieces of the LEF, which may be none, and reads its macros. The caller frees it.
 void sources_parse_lef(const Sources *sources, Lef *lef);
+
+// Reads all the LEF files, with their technology. The caller frees the result.
+void sources_parse_technology(const Sources *sources, Lef *lef);
 void sources_free(Sources *sources);
 
 #endif

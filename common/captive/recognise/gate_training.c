@@ -1,5 +1,6 @@
 #include "captive/recognise/gate_training.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/array.h"
@@ -9,24 +10,53 @@
 #include "nn/adam.h"
 #include "nn/loss.h"
 
-enum { BATCH = 12, LEAST_EPOCHS = 6, LEAST_STEPS = 288, MARGIN_SAMPLES = 31 };
+enum { BATCH = 12, LEAST_EPOCHS = 6, LEAST_STEPS = 288, MIRRORED_EFFORT = 3, MARGIN_SAMPLES = 31 };
 static const double DEFAULT_RATE = 5e-4, DEFAULT_HELD_OUT = 0.2;
+
+static const double ERROR_MEMORY = 0.8, LEAST_PRIORITY = 0.02;
 
 typedef struct {
     Recogniser *recogniser;
     const Example **examples; // stb_ds array of those not held out
     float smoothing;
+    bool upright;
+    double *errors; // stb_ds array: for each cell, a running mean of the error
     Adam adam;
     Random random;
 } Trainer;
 
+// Data augmentation: half of the time a cell is cut as from a chip, a little off its place.
+static Image augmented(Trainer *trainer, const Example *example, Mirroring mirroring) {
+    Image image = image_copy(&example->image);
+    if (trainer->upright)
+        return image;
+    if (image.cell && random_below(&trainer->random, 2)) {
+        Point offset = {(int32_t)lround(random_normal(&trainer->random))};
+        offset.y = (int32_t)lround(random_normal(&trainer->random));
+        image_cut_at_outline(&image, offset);
+    }
+    image_mirror(&image, mirroring);
+    return image;
+}
+
+static void note_error(Trainer *trainer, const Example *example, float *logits) {
+    int32_t classes = trainer->recogniser->shape.classes;
+    softmax(logits, (Groups){1, (const int32_t[]){0, classes}}, logits);
+    float right = logits[recogniser_class(trainer->recogniser, example->image.class_name)];
+    double *error = &trainer->errors[example->cell];
+    *error += (1 - ERROR_MEMORY) * (MAX(0, 1 - right / (1 - trainer->smoothing)) - *error);
+}
+
 static void take_step(Trainer *trainer, const int32_t *chosen, int32_t count, double rate) {
     const Recogniser *recogniser = trainer->recogniser;
     int32_t classes = recogniser->shape.classes, first[BATCH + 1] = {0};
+    Image images[BATCH];
     const Bitmap *pictures[BATCH];
     float *target = NEW(float, count *classes);
     for (int32_t i = 0; i < count; i++) {
-        const Image *image = &trainer->examples[chosen[i]]->image;
+        images[i] = augmented(trainer, trainer->examples[chosen[i]],
+                              (trainer->adam.steps + i) % MIRRORINGS);
+        const Image *image = &images[i];
         pictures[i] = image->planes;
         for (int32_t k = 0; k < classes; k++)
             target[first[i] + k] = trainer->smoothing / (float)classes;
@@ -41,21 +71,51 @@ static void take_step(Trainer *trainer, const int32_t *chosen, int32_t count, do
     if (!__builtin_isfinite(loss))
         fail("training diverged at step %d; give a lower --rate", trainer->adam.steps);
     tape_backward(&tape);
+    for (int32_t i = 0; i < count; i++) {
+        note_error(trainer, trainer->examples[chosen[i]], tensor_row(logits, i));
+        image_free(&images[i]);
+    }
     tape_close(&tape);
     adam_step(&trainer->adam, recogniser->model, rate);
     convnet_cap_biases(&recogniser->net);
     free(target);
 }
 
+static double priority_of(const Trainer *trainer, int32_t example) {
+    double error = trainer->errors[trainer->examples[example]->cell];
+    return error * error + LEAST_PRIORITY;
+}
+
+// Hard example mining. With four orientations to learn, the few small cells that look alike need
+// most of the steps, so an epoch draws examples by their cells' errors, at even intervals.
+static void draw_epoch(Trainer *trainer, int32_t *order, int32_t count) {
+    random_permutation(&trainer->random, order, count);
+    if (trainer->upright)
+        return;
+    double total = 0, reached = 0, start = random_uniform(&trainer->random);
+    for (int32_t i = 0; i < count; i++)
+        total += priority_of(trainer, i);
+    int32_t *drawn = NEW(int32_t, count);
+    for (int32_t i = 0, next = 0; i < count; i++) {
+        while (next < count && reached <= (start + i) * total / count)
+            reached += priority_of(trainer, next++);
+        drawn[order[i]] = next - 1;
+    }
+    memcpy(order, drawn, count * sizeof *order);
+    free(drawn);
+}
+
 static void train_network(Trainer *trainer, Training training) {
     int32_t count = LENGTH(trainer->examples), batches = MAX(1, (count + BATCH - 1) / BATCH);
-    int64_t epochs = training.epochs ? training.epochs : MAX(LEAST_EPOCHS, LEAST_STEPS / batches);
+    int64_t usual =
+        MAX(LEAST_EPOCHS, LEAST_STEPS / batches) * (trainer->upright ? 1 : MIRRORED_EFFORT);
+    int64_t epochs = training.epochs ? training.epochs : usual;
     int64_t steps = epochs * batches;
     int32_t *order = NEW(int32_t, count);
     for (int64_t step = 0; step < steps; step++) {
         int32_t first = (int32_t)(step % batches) * BATCH;
         if (first == 0)
-            random_permutation(&trainer->random, order, count);
+            draw_epoch(trainer, order, count);
         take_step(trainer, order + first, MIN(BATCH, count - first),
                   one_cycle_rate(training.rate > 0 ? training.rate : DEFAULT_RATE,
                                  (double)step / (double)steps));
@@ -99,7 +159,8 @@ static bool is_unseen(const TrainingRecord *trained_on, const Image *image, Spli
 // Tells it for the images of cells, or for the photographs. Returns how many were held out.
 static int32_t tell_accuracy(const Recogniser *recogniser, const Dataset *dataset, Split split,
                              bool photographs) {
-    int32_t tested = 0, right = 0, classes = recogniser->shape.classes;
+    int32_t tested = 0, right = 0;
+    Mirroring orientations = recogniser->upright ? 1 : MIRRORINGS;
     TrainingRecord trained_on = training_record_of(recogniser->model);
 #pragma omp parallel for schedule(dynamic) reduction(+ : tested, right)
     for (int32_t i = 0; i < LENGTH(dataset->examples); i++) {
@@ -107,18 +168,18 @@ static int32_t tell_accuracy(const Recogniser *recogniser, const Dataset *datase
         if (!dataset->examples[i].held_out || !image->cell != photographs ||
             !is_unseen(&trained_on, image, split))
             continue;
-        float *logits = NEW(float, classes);
-        recognise(recogniser, image->planes, logits);
         tested++;
-        right += highest_logit(logits, classes) == recogniser_class(recogniser, image->class_name);
-        free(logits);
+        int32_t truth = recogniser_class(recogniser, image->class_name);
+        for (Mirroring mirroring = 0; mirroring < orientations; mirroring++)
+            right += recogniser_guess(recogniser, image, mirroring) == truth;
     }
     training_record_free(&trained_on);
     if (!tested)
         return 0;
     Model *model = recogniser->model;
     const char *unit = photographs ? "photograph" : SPLIT_NAMES[split];
-    const char *accuracy = arena_format(&model->arena, "%.1f", 100.0 * right / tested);
+    const char *accuracy =
+        arena_format(&model->arena, "%.1f", 100.0 * right / orientations / tested);
     model_add_value(model, "held_out_split", unit);
     model_add_value(model, "held_out_accuracy", accuracy);
     note("%s%% right on %d held-out images, split by %s", accuracy, tested, unit);
@@ -194,8 +255,15 @@ Model *gate_train(Reader *reader, Training training, GateTraining gates) {
                          : recogniser_model_new(architecture ? architecture : DEFAULT_RECOGNISER,
                                                 &dataset.examples->image, dataset.classes,
                                                 LENGTH(dataset.classes), training.seed);
-    Trainer trainer = {recogniser_new(model), .smoothing = (float)gates.smoothing,
+    if (!gates.upright && !model_values(model, "orientations"))
+        for (Mirroring mirroring = 0; mirroring < MIRRORINGS; mirroring++)
+            model_add_value(model, "orientations", MIRRORING_NAMES[mirroring]);
+    Trainer trainer = {.recogniser = recogniser_new(model),
+                       .smoothing = (float)gates.smoothing,
+                       .upright = gates.upright,
                        .random = random_from_seed(training.seed)};
+    for (int32_t cell = 0; cell < dataset.cell_count; cell++)
+        arrput(trainer.errors, 1);
     check_dataset(trainer.recogniser, &dataset, gates.by_copy);
     double share = training.validate < 0 ? DEFAULT_HELD_OUT : training.validate;
     dataset_hold_out(&dataset, split, share, random_fork_named(trainer.random, "hold out"));
@@ -215,6 +283,7 @@ Model *gate_train(Reader *reader, Training training, GateTraining gates) {
     measure_logit_margin(&trainer);
     training_record_seal(model);
     arrfree(trainer.examples);
+    arrfree(trainer.errors);
     recogniser_free(trainer.recogniser);
     dataset_free(&dataset);
     return model;

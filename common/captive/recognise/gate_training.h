@@ -10,6 +10,7 @@ typedef struct {
     Model *start;             // to train further; NULL for a new model
     bool by_cell;             // hold out whole cells, not copies
     double smoothing;         // the share of each label that is spread over all classes
+    bool upright;             // learn the images only as they are, as in the paper
     bool by_copy;             // asked for in so many words, which photographs do not allow
 } GateTraining;
 

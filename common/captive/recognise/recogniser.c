@@ -68,6 +68,7 @@ Recogniser *recogniser_new(Model *model) {
         required_number(model, "width", 1, BITMAP_SIDE_LIMIT),
         required_number(model, "height", 1, BITMAP_SIDE_LIMIT),
         required_number(model, "planes", 1, IMAGE_PLANE_LIMIT), LENGTH(recogniser->classes)};
+    recogniser->upright = !model_values(model, "orientations");
     const char *text = required(model, "network")[0];
     recogniser->matches_templates = strcmp(text, TEMPLATE_RECOGNISER) == 0;
     if (recogniser->shape.classes < 2)
@@ -155,6 +156,22 @@ void recognise(const Recogniser *recogniser, const Bitmap *planes, float *logits
         inference_new(recogniser, planes, picture_bounds(planes, recogniser->shape.planes));
     memcpy(logits, inference_try(inference, (Rect){0}), recogniser->shape.classes * sizeof(float));
     inference_free(inference);
+}
+
+int32_t recogniser_guess(const Recogniser *recogniser, const Image *image, Mirroring mirroring) {
+    int32_t places[IMAGE_PLANE_LIMIT];
+    recogniser_find_planes(recogniser, image, places);
+    Image turned = image_copy(image);
+    image_mirror(&turned, mirroring);
+    Bitmap planes[IMAGE_PLANE_LIMIT];
+    for (int32_t i = 0; i < recogniser->shape.planes; i++)
+        planes[i] = turned.planes[places[i]];
+    float *logits = NEW(float, recogniser->shape.classes);
+    recognise(recogniser, planes, logits);
+    int32_t guess = highest_logit(logits, recogniser->shape.classes);
+    free(logits);
+    image_free(&turned);
+    return guess;
 }
 
 int32_t highest_logit(const float *logits, int32_t count) {

@@ -15,6 +15,7 @@ typedef struct {
     const char **classes; // stb_ds array
     int32_t pixel;
     ConvnetShape shape;
+    bool upright; // it has learnt no other orientation, as in the paper
     bool matches_templates;
     Convnet net;
     Templates templates;
@@ -39,6 +40,9 @@ void recogniser_find_planes(const Recogniser *recogniser, const Image *image, in
 
 // Writes a logit a class. Safe on any thread.
 void recognise(const Recogniser *recogniser, const Bitmap *planes, float *logits);
+
+// The class that it names for the image in this orientation. The image may have more layers.
+int32_t recogniser_guess(const Recogniser *recogniser, const Image *image, Mirroring mirroring);
 
 // The first of the highest.
 int32_t highest_logit(const float *logits, int32_t count);

@@ -80,12 +80,12 @@ static int64_t area_within(const Bitmap *planes, int32_t plane_count, Rect pixel
 }
 
 // NULL stands for blank planes.
-static Pattern pattern_new(ConvnetShape shape, const Bitmap *planes, int mirroring) {
+static Pattern pattern_new(ConvnetShape shape, const Bitmap *planes, Mirroring mirroring) {
     Pattern pattern = {NEW(Bitmap, shape.planes)};
     for (int32_t i = 0; i < shape.planes; i++) {
         pattern.planes[i] =
             planes ? bitmap_copy(&planes[i]) : bitmap_new(shape.width, shape.height);
-        bitmap_mirror(&pattern.planes[i], mirroring & 1, mirroring & 2);
+        bitmap_mirror(&pattern.planes[i], mirroring & MIRRORED_X, mirroring & MIRRORED_Y);
     }
     pattern.bounds = picture_bounds(pattern.planes, shape.planes);
     return pattern;
@@ -99,7 +99,7 @@ static void pattern_free(Pattern *pattern, int32_t plane_count) {
 
 static Template template_new(ConvnetShape shape, int32_t class_index, const Bitmap *planes) {
     Template template = {class_index, area_within(planes, shape.planes, bitmap_extent(planes))};
-    for (int mirroring = 0; mirroring < MIRRORINGS; mirroring++)
+    for (Mirroring mirroring = 0; mirroring < MIRRORINGS; mirroring++)
         template.patterns[mirroring] = pattern_new(shape, planes, mirroring);
     return template;
 }

@@ -6,9 +6,6 @@
 #include "captive/image/image.h"
 #include "nn/sparse/convnet.h"
 
-// Bit 0 mirrors left and right, bit 1 up and down.
-enum { MIRRORINGS = 4 };
-
 typedef struct {
     Bitmap *planes;
     Rect bounds;

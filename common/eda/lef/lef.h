@@ -88,6 +88,8 @@ typedef struct {
 
 // Reads technology and cells from files in any order. Cells alone are accepted too.
 void lef_read(Lef *lef, const char *const *paths, size_t count);
+// The same for an stb_ds array of files in memory, which it takes over.
+void lef_parse(Lef *lef, Input *files);
 void lef_free(Lef *lef);
 void lef_macro_free(LefMacro *macro);
 

@@ -136,9 +136,14 @@ static void read_stage(LefParser *parser, Deferred *stage) {
 }
 
 void lef_read(Lef *lef, const char *const *paths, size_t count) {
-    *lef = (Lef){0};
+    Input *files = NULL;
     for (size_t i = 0; i < count; i++)
-        arrput(lef->files, input_read(paths[i], "lef"));
+        arrput(files, input_read(paths[i], "lef"));
+    lef_parse(lef, files);
+}
+
+void lef_parse(Lef *lef, Input *files) {
+    *lef = (Lef){.files = files};
     Deferred *stages[STAGES] = {0};
     LefParser parser = {lef};
     foreach (file, lef->files)
