@@ -4,7 +4,7 @@
 #include "record/stream_kind.h"
 #include "split/model/training.h"
 
-static const char *output = "-", *start_path, *architecture;
+static const char *output = "-", *start_path, *architecture, *features;
 static int loss = LOSS_SOFTMAX, by_cell;
 static double smoothing = 0.1;
 static bool upright;
@@ -26,6 +26,8 @@ static const Tool TOOL = {
              .text = &architecture},
             {"model", "FILE", "a model to continue from, or 'built-in'", .path = &start_path,
              .letter = 'm'},
+            {"features", "LIST", "for pairs: learn from these features alone, as in across,along",
+             .text = &features},
             {"loss", "NAME", "for split-vec and split-vecimg", .choice = &loss,
              .choices = SPLIT_LOSS_NAMES},
             {"epochs", "N", "passes over the input, instead of the architecture's own",
@@ -46,7 +48,7 @@ static const Tool TOOL = {
 };
 
 static Model *train_on_images(Reader *reader, Model *start) {
-    options_refuse("to images", "loss");
+    options_refuse("to images", "loss", "features");
     if (is_template_matching(architecture))
         options_refuse("to templates", "epochs", "rate", "smoothing");
     if (training.validate == 0)
@@ -63,8 +65,14 @@ static Model *train_on_images(Reader *reader, Model *start) {
 
 static Model *train_on_pairs(Reader *reader, Model *start) {
     options_refuse("to pairs", "by", "smoothing", "upright");
+    if (start)
+        options_refuse("to a model that is trained further", "features");
     return split_train(reader, training,
-                       (SplitTraining){architecture, start, loss, option_given("loss")});
+                       (SplitTraining){.architecture = architecture,
+                                       .start = start,
+                                       .loss = loss,
+                                       .is_loss_given = option_given("loss"),
+                                       .features = features});
 }
 
 int main(int argc, char **argv) {
