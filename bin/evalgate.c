@@ -16,7 +16,7 @@ int main(int argc, char **argv) {
     };
     const Tool tool = {
         .name = "evalgate",
-        .summary = "Tell how often a recogniser named the right gate.",
+        .summary = "Measure the accuracy of a gate recogniser.",
         .reads = "images scored by nnscore",
         .writes = "the accuracy, by class too, and the confusion matrix",
         .options = options,

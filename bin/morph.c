@@ -22,18 +22,19 @@ static uint64_t seed = 1;
 static const Option OPTIONS[] = {
     {"copies", "N", "copies of each image", .integer = &copies, .least = 1, .most = 10000},
     SEED_OPTION(&seed),
-    NANOMETRES("bias", &given.bias, "deviation of all edges together; else 4% of a wire's width"),
-    NANOMETRES("roughness", &given.roughness, "deviation of each stretch of edge; else 5%"),
-    NANOMETRES("stretch", &given.stretch, "length of edge that moves as one; else 60%"),
-    NANOMETRES("rounding", &given.rounding, "radius of corners; else 15%"),
-    NANOMETRES("offset", &given.offset, "deviation of the image's position; else 15%"),
+    NANOMETRES("bias", &given.bias,
+               "deviation of all edges together; by default 4% of a wire's width"),
+    NANOMETRES("roughness", &given.roughness, "deviation of each stretch of edge; by default 5%"),
+    NANOMETRES("stretch", &given.stretch, "length of edge that moves as one; by default 60%"),
+    NANOMETRES("rounding", &given.rounding, "radius of corners; by default 15%"),
+    NANOMETRES("offset", &given.offset, "deviation of the image's position; by default 15%"),
     {"operation", "NAME", "what to do", .choice = &operation, .choices = OPERATIONS},
-    NANOMETRES("radius", &radius, "reach of a plain operation; else one pixel"),
+    NANOMETRES("radius", &radius, "reach of a plain operation; by default one pixel"),
     {"kernel", "NAME", "shape of a plain operation", .choice = &kernel, .choices = KERNELS},
     {0},
 };
 
-static const Tool TOOL = {"morph", "Turn images into what fabrication leaves of them.",
+static const Tool TOOL = {"morph", "Simulate fabrication variation in cell images.",
                           .reads = "images", .writes = "copies of the images", OPTIONS};
 
 static double length_for(const Image *image, double asked, double otherwise) {

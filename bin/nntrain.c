@@ -34,11 +34,13 @@ static const Tool TOOL = {
              .integer = &training.epochs, .least = 1, .most = 100000},
             {"rate", "X", "the highest learning rate, instead of the architecture's own",
              .real = &training.rate, .least = 1e-9, .most = 1},
-            {"validate", "SHARE", "of the input to hold out, instead of the architecture's own",
+            {"validate", "SHARE",
+             "share of the input to hold out, instead of the architecture's default",
              .real = &training.validate, .least = 0, .most = 0.9},
             {"by", "UNIT", "for images: hold out copies of every cell, or whole cells",
              .choice = &by_cell, .choices = (const char *const[]){"copy", "cell", NULL}},
-            {"smoothing", "SHARE", "for images: of each label, to spread over all classes",
+            {"smoothing", "SHARE",
+             "for images: the share of each label that is spread over all classes",
              .real = &smoothing, .least = 0, .most = 0.5},
             {"upright", .help = "for images: learn one orientation only, as in the CAPTIVE paper",
              .flag = &upright},
@@ -53,6 +55,8 @@ static Model *train_on_images(Reader *reader, Model *start) {
         options_refuse("to templates", "epochs", "rate", "smoothing");
     if (training.validate == 0)
         options_refuse("when nothing is held out", "by");
+    if (training.validate == 0 && is_template_matching(architecture))
+        options_refuse("to templates when nothing is held out", "seed");
     bool by_copy = option_given("by") && !by_cell;
     return gate_train(reader, training,
                       (GateTraining){.architecture = architecture,

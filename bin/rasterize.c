@@ -20,7 +20,7 @@ static const Option OPTIONS[] = {
     {0},
 };
 
-static const Tool TOOL = {"rasterize", "Draw library cells, or the wires round virtual pins.",
+static const Tool TOOL = {"rasterize", "Draw library cells, or the wires around virtual pins.",
                           .reads = "a library, or fragments", .writes = "the same, with images",
                           OPTIONS};
 

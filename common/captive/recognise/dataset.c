@@ -36,7 +36,7 @@ static void list_classes(Dataset *dataset) {
 }
 
 Dataset dataset_read(Reader *reader) {
-    Dataset dataset = {.stream = {reader}};
+    Dataset dataset = {.stream = {reader, .needs_all_parts = true}};
     Numbering *cells = NULL;
     Image image;
     while (images_read(&dataset.stream, &image, 1))
