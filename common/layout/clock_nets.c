@@ -2,16 +2,20 @@
 
 #include <strings.h>
 
-bool pin_is_clock(const Liberty *liberty, const LefMacro *macro, const LefPin *pin) {
+bool pin_name_is_clock(const char *name) {
     static const char *const NAMES[] = {"CK", "CKN", "CP", "CPN", "CLK", "CLKN", "CLK_N"};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+        if (strcasecmp(name, NAMES[i]) == 0)
+            return true;
+    return false;
+}
+
+bool pin_is_clock(const Liberty *liberty, const LefMacro *macro, const LefPin *pin) {
     if (pin->direction == PIN_OUTPUT || pin->use != USE_SIGNAL)
         return pin->direction != PIN_OUTPUT && pin->use == USE_CLOCK;
     const LibertyCell *cell = liberty_cell(liberty, macro->name);
     const LibertyPin *known = cell ? liberty_pin(cell, pin->name) : NULL;
-    for (size_t i = 0; i < COUNT_OF(NAMES) && !known; i++)
-        if (strcasecmp(pin->name, NAMES[i]) == 0)
-            return true;
-    return known && known->is_clock;
+    return known ? known->is_clock : pin_name_is_clock(pin->name);
 }
 
 // Notes the nets on the cell's clock pins and, if it has one input, that as what feeds its output.

@@ -5,6 +5,9 @@
 #include "eda/def/def.h"
 #include "eda/liberty/liberty.h"
 
+// A guess, for a pin that no Liberty file describes.
+bool pin_name_is_clock(const char *name);
+
 // By the LEF or the Liberty, which may be empty; for a cell that the Liberty lacks, by name too.
 bool pin_is_clock(const Liberty *liberty, const LefMacro *macro, const LefPin *pin);
 

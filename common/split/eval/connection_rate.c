@@ -128,6 +128,9 @@ void evaluate_connections(const Attack *attack, HitRateOptions hit_options, Repo
     report_count(report, "sink_pins", "cut pins", tally.cut);
     report_count(report, "sink_fragments", "sinks", tally.sink_fragments);
     report_count(report, "source_fragments", "sources", tally.source_fragments);
+    report_count(report, "uncut_pins", NULL, tally.seen);
+    report_count(report, "recovered_pins", NULL, tally.right);
+    report_count(report, "missed_pins", NULL, tally.cut - tally.right);
     report_real(report, "ccr", "CCR", percent((double)tally.right, cut));
     report_real(report, "nearest_ccr", "nearest", percent((double)tally.nearest_right, cut));
     report_real(report, "coverage", "coverage", percent((double)tally.covered, cut));

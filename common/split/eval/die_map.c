@@ -110,16 +110,29 @@ static void draw_captions(Picture *picture, const Panel *panels, const Design *d
     arena_free(&arena);
 }
 
+// The longest bar of 1, 2 or 5 times a power of ten that fits in a quarter of the die's longer
+// side.
+static void draw_scale(Picture *picture, double pixels_a_micron, int32_t size) {
+    double most = size / pixels_a_micron / 4, power = pow(10, floor(log10(most)));
+    double microns = power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
+    int32_t end = MARGIN + (int32_t)lround(microns * pixels_a_micron);
+    Arena arena = {0};
+    picture_fill(picture, (Rect){MARGIN, MARGIN + 5, end, MARGIN + 10}, INK);
+    picture_text(picture, (Point){end + MARGIN, MARGIN}, TEXT_SCALE,
+                 arena_format(&arena, "%g micron%s", microns, microns == 1 ? "" : "s"), INK);
+    arena_free(&arena);
+}
+
 Picture die_map(const Attack *attack, int32_t size) {
     const Design *design = &attack->design;
     Rect die = design->die;
     double scale = (double)size / MAX(MAX(die.x1 - die.x0, die.y1 - die.y0), 1);
     int32_t stride = MAX((int32_t)((die.x1 - die.x0) * scale), LEAST_WIDTH) + MARGIN;
-    int32_t height = (int32_t)((die.y1 - die.y0) * scale) + 2 * MARGIN + 2 * TEXT_ROW;
+    int32_t height = (int32_t)((die.y1 - die.y0) * scale) + 2 * MARGIN + 3 * TEXT_ROW;
     Picture picture = picture_new(PANELS * stride + MARGIN, height, PAPER);
     Panel panels[PANELS];
     for (int i = 0; i < PANELS; i++) {
-        Point corner = {MARGIN + i * stride, MARGIN};
+        Point corner = {MARGIN + i * stride, MARGIN + TEXT_ROW};
         panels[i] = (Panel){.picture = &picture,
                             .die = die,
                             .scale = scale,
@@ -130,5 +143,6 @@ Picture die_map(const Attack *attack, int32_t size) {
     }
     draw_connections(panels, attack);
     draw_captions(&picture, panels, design);
+    draw_scale(&picture, scale * design->units, size);
     return picture;
 }

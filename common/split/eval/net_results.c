@@ -6,7 +6,7 @@ static double certainty(const NetResult *net) {
 
 static int compare_exposure(const void *a, const void *b) {
     const NetResult *first = a, *second = b;
-    int order = COMPARE(second->uncut + second->recovered, first->uncut + first->recovered);
+    int order = COMPARE(net_exposed_pins(second), net_exposed_pins(first));
     order = order ? order : COMPARE(first->missed, second->missed);
     order = order ? order : COMPARE(certainty(second), certainty(first));
     return order ? order : COMPARE(first->driver, second->driver);

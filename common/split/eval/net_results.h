@@ -11,6 +11,10 @@ typedef struct {
     double confidence; // the probabilities of the recovered pins, summed; NaN if they have none
 } NetResult;
 
+static inline int32_t net_exposed_pins(const NetResult *net) {
+    return net->uncut + net->recovered;
+}
+
 // An stb_ds array of the scored nets that have a sink. The one with the most pins uncut or
 // recovered comes first; of equals, the one with the fewest missed, then the surest.
 NetResult *net_results(const Attack *attack);
