@@ -33,7 +33,8 @@ HEADERS := $(wildcard common/*/*.h common/*/*/*.h tests/*/*.h)
 objects = $(1:%.c=$(BUILD)/obj/%.o)
 
 LIBRARY := $(BUILD)/libfabveil.a
-PROGRAMS := $(PROGRAM_SOURCES:%.c=$(BUILD)/%)
+PROGRAMS := $(PROGRAM_SOURCES:%.c=$(BUILD)/%) $(BUILD)/bin/fabveil-report
+REPORT_PARTS := $(wildcard common/report/*) examples/fingerprint
 UNIT_TESTS := $(TEST_SOURCES:tests/unit/%.c=$(BUILD)/tests/%)
 WITH_PROGRAMS = PATH="$(abspath $(BUILD))/bin:$$PATH"
 
@@ -59,6 +60,11 @@ $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 $(BUILD)/bin/%: $(BUILD)/obj/bin/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK)
+
+# It finds its parts from where it lies, here as under the prefix.
+$(BUILD)/bin/fabveil-report: bin/fabveil-report $(REPORT_PARTS)
+	@install -Dt $(BUILD)/share/fabveil/report $(REPORT_PARTS)
+	@install -D $< $@
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(call objects,$(TEST_HELPERS)) $(LIBRARY)
 	@mkdir -p $(@D)
@@ -90,7 +96,7 @@ $(BUILD)/tidy/%.ok: %.c $(HEADERS) .clang-tidy
 	@clang-tidy --quiet $< -- $(LANGUAGE) $(ANALYSER) 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
 
-SCRIPTS = $(shell grep -rlE '^\#!/usr/bin/env (bash|bats)' .ci common tests examples)
+SCRIPTS = $(shell grep -rlE '^\#!/usr/bin/env (bash|bats)' .ci bin common tests examples)
 TYPED_PYTHON = $(wildcard examples/*/*.py)
 
 lint: $(SOURCES:%.c=$(BUILD)/tidy/%.ok)
@@ -105,13 +111,14 @@ INTO = "$$DESTDIR$$PREFIX"
 VERSION = $(shell sed -n 's/.*define FABVEIL_VERSION "\(.*\)"/\1/p' common/base/provenance.h)
 COMPLETIONS := share/bash-completion/completions
 # Each rules.mk is a part of this Makefile, and of no use without it.
-INSTALLED_EXAMPLES = $(filter-out %/rules.mk,$(wildcard examples/fingerprint examples/report/* \
+INSTALLED_EXAMPLES = $(filter-out %/rules.mk,$(wildcard examples/fingerprint \
 	examples/sweep/* examples/designs/*.def.gz examples/library/demo.*))
 
 # $(call each_installed,ACTION) calls ACTION with files, and their folder under the prefix.
 each_installed = $(call $1,$(PROGRAMS),bin) $(call $1,$(wildcard *.md),share/doc/fabveil) \
 	$(foreach n,1 5 7,$(call $1,$(wildcard man/*.$n),share/man/man$n)) \
 	$(foreach file,$(INSTALLED_EXAMPLES),$(call $1,$(file),share/fabveil/$(dir $(file)))) \
+	$(call $1,$(REPORT_PARTS),share/fabveil/report) \
 	$(call $1,$(wildcard common/data/*.rules),share/fabveil/rules)
 copy_files = for file in $1; do \
 	install -Dm "$$(test -x $$file && echo 755 || echo 644)" -t $(INTO)/$2 $$file; done;
@@ -140,7 +147,7 @@ Package: fabveil
 Version: $(VERSION)
 Architecture: $(ARCHITECTURE)
 Maintainer: $(or $(DEBFULLNAME),fabveil) <$(or $(DEBEMAIL),root@localhost)>
-Recommends: bsdextrautils, gnuplot-nox | gnuplot, jq, make
+Recommends: make
 Suggests: bash-completion, parallel, slurm-client
 Conflicts: xmorph
 Section: electronics
@@ -152,14 +159,15 @@ endef
 
 # dpkg-shlibdeps will not start without a debian/control.
 deb: export CONTROL = $(DEBIAN_CONTROL)
+deb: BINARIES = $(PROGRAM_SOURCES:%.c=usr/%)
 deb: $(PROGRAMS)
 	@set -e; umask 022; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; tree=$$work/debian/fabveil; \
 	package=$$(realpath '$(PACKAGE_FOLDER)')/fabveil_$(VERSION)_$(ARCHITECTURE).deb; \
 	$(MAKE) -s install DESTDIR="$$tree" PREFIX=/usr; \
-	cd "$$tree"; strip usr/bin/*; gzip -9n usr/share/man/*/*; mkdir DEBIAN; touch ../control; \
-	libraries=$$(cd "$$work" && dpkg-shlibdeps -O "$$tree"/usr/bin/*); \
+	cd "$$tree"; strip $(BINARIES); gzip -9n usr/share/man/*/*; mkdir DEBIAN; touch ../control; \
+	libraries=$$(cd "$$work" && dpkg-shlibdeps -O $(BINARIES:%="$$tree"/%)); \
 	find usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum >DEBIAN/md5sums; \
-	printf '%s\n' "$$CONTROL" "$$(echo "$$libraries" | sed 's/^shlibs:Depends=/Depends: /')" \
+	printf '%s\n' "$$CONTROL" "$$(echo "$$libraries" | sed 's/^shlibs:Depends=/Depends: jq, /')" \
 		"Installed-Size: $$(du -sk usr | cut -f1)" >DEBIAN/control; \
 	dpkg-deb --root-owner-group -Zgzip --build . "$$package" >/dev/null; echo "$$package"
 

@@ -6,7 +6,7 @@ load helpers
 # Names every program that fails the check.
 for_each_program() {
     local source program failed=
-    for source in "$ROOT"/bin/*.c; do
+    for source in "$ROOT"/bin/*; do
         program=$(basename "$source" .c)
         "$1" "$program" </dev/null || failed+=" $program"
     done

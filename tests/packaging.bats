@@ -17,7 +17,8 @@ offers() {
     project_make install DESTDIR="$PWD/a stage" PREFIX=/opt/fv
     [[ -f $prefix/share/man/man1/morph.1 && -f $prefix/share/man/man5/fabveil-stream.5 ]]
     ln -s "$prefix/share/fabveil/examples" .
-    PATH=$prefix/bin:/usr/bin:/bin make -sf examples/report/report.mk LAYERS=4 | grep '^multiplier, split'
+    PATH=/usr/bin:/bin "$prefix/bin/fabveil-report" --lef examples/library/demo.lef --split 5 --goal 100 \
+        examples/designs/crc.def.gz -o report | grep '^Split at metal5, crc'
     project_make uninstall DESTDIR="$PWD/a stage" PREFIX=/opt/fv
     [[ $(find "$prefix" ! -type d -o -name fabveil) == "$prefix/bin/theirs" ]]
 }

@@ -1,0 +1,181 @@
+# report.html, from report.json and the pictures alone.
+include "html";
+include "words";
+include "charts";
+
+def LOW_COVERAGE: 80;
+def MOST_MODULES: 20;
+
+def has_secrets: .goal.of == "secrets";
+def after_run: select(.after) | .recommendation // .closest;
+def after_name: after_run | "split at \(.split), \(defence_name)";
+def tag: styled("span"; "tag"; .);
+def scored: .secrets // .all;
+
+def seen_caveat:
+    select(.chosen.all.trained_on_design)
+    | caveat("The model was trained on this very layout, which flatters it. These figures are therefore not lower ",
+        "bounds. For bounds, give ", code("--model"), " a model that has not seen the layout.");
+
+# Takes runs.
+def coverage_caveat(name):
+    map(select(.all and (scored.coverage // 100) < LOW_COVERAGE) | name) | select(. != [])
+    | caveat("A weak bound at \(listed): for many pins the attack never considered the true source, so one that ",
+        "looks further may recover more.");
+
+def nearest_caveat(name):
+    map(select(.all and scored.nearest_ccr > scored.ccr) | name) | select(. != [])
+    | caveat("In runs at \(listed), simply taking the nearest source beats the model. A run meets the goal only if it does ",
+        "so against both.");
+
+def tile($title; $detail): el("div"; el("b"; .), el("span"; $title), el("small"; $detail));
+
+def opening:
+    styled("section"; "answer";
+        (.answer[] | p(.)),
+        (.recommendation // .closest | .command // empty | el("pre"; code(.))),
+        (.split as $split | select(.recommendation.split != $split) | .cheapest_at_split // empty
+            | styled("p"; "aside"; "If the split must stay at \($split), ",
+                if .command then "the goal costs \(cost_in_words), with the \(defence_name) below."
+                else "the layout meets the goal as routed." end))),
+    styled("div"; "tiles";
+        (.split as $split | .chosen.all.netlist_recovered | percent
+            | tile("of the netlist recovered"; "split at \($split), as routed")),
+        (goal_subject as $subject | .goal.percent as $goal | .chosen.leak | percent
+            | tile("of \($subject) recovered"; "the goal is at most \($goal)%")),
+        (after_name as $name | after_run | (if .meets_goal then "with the recommendation" else "at best" end) as $title
+            | .leak | percent | tile($title; $name))),
+    seen_caveat,
+    bounds("The untrusted foundry makes the cells and the metal up to the split layer (the FEOL), and guesses the ",
+        "wires above (the BEOL). A sink pin is recovered if the foundry sees or guesses what drives it, and the share ",
+        "of the netlist counts all sink pins. One attack was run, and a stronger one gets more, so a high figure ",
+        "proves a leak and a low one never proves safety.");
+
+def by_layer:
+    has_secrets as $secrets | .split as $split
+    | section("What leaks at each split layer";
+        pins_legend,
+        table("Split at", "All sink pins", ">Netlist recovered", ">Cut pins", ">Cut pins recovered", (select($secrets) | ">Secrets recovered");
+            .layers | reverse[] | styled("tr"; if .split == $split then "marked" else "" end;
+                td(.split, (select(.split == $split) | "chosen" | tag)),
+                styled("td"; "wide"; .all | {uncut: .uncut_pins, recovered: .recovered_pins, missed: .missed_pins} | pins_bar),
+                figure_td(.all.netlist_recovered | percent), figure_td(.all.sink_pins | count),
+                figure_td(.all.ccr | percent), (.secrets // empty | figure_td(.netlist_recovered | percent)))),
+        bounds("Each row is the layout as routed. The part in plain sight is exact; the recovered part is what this ",
+            "attack achieved. A lower split hides more, but leaves more and finer layers to the trusted foundry."),
+        (.layers | coverage_caveat(.split), nearest_caveat(.split)),
+        (select(.inputs.has_liberty | not)
+            | caveat("No Liberty file was given. A foundry knows the cells’ loads and functions, and may recover more.")),
+        (.chosen.all.unscored_sink_pins | select(. > 0)
+            | caveat("No figure counts \(counted("sink pin")) on nets that are open, are supplies or have no single driver.")),
+        ([.layers[].notes[]] | unique[] | caveat(code(.))));
+
+def cost_chart:
+    .split as $split | .goal.percent as $goal | goal_subject as $subject
+    | [.chosen, (.defences[] | select(.split == $split and .all))] | select(length > 1 and all(.leak))
+    | el("figure";
+        legend(["uncut", "the netlist, split at \($split)"], ["recovered", $subject], ["goal", "the goal"]),
+        ([{class: "uncut", points: map([.cost.more_vias // 0, .all.netlist_recovered])},
+          {class: "recovered", points: map([.cost.more_vias // 0, .leak])}] | line_chart("added vias"; $goal)));
+
+def cost_row($best):
+    (. == $best) as $is_best
+    | styled("tr"; if $is_best then "marked" else "" end;
+        td(.split), td(defence_name),
+        figure_td(.cost.rerouted_nets // 0 | count), (.cost | .more_vias, .more_wire, .more_delay | figure_td(growth)),
+        figure_td(.all.netlist_recovered | percent), figure_td(.leak | percent),
+        td(if $is_best then "recommended" | tag elif .meets_goal then "met" else "not met" end));
+
+def by_cost:
+    .recommendation as $best | .goal.percent as $goal | [.defences[] | select(.all)] as $runs
+    | section("What hiding costs";
+        cost_chart,
+        (select($runs != []) | table("Split at", "Defence", ">Nets rerouted", ">Vias", ">Wire", ">Delay", ">Netlist recovered",
+                ">\(if has_secrets then "Secrets" else "Cut pins" end) recovered", "Goal";
+            [.chosen, $runs[], ($best | select(.defence == "none"))] | unique_by([-.layer, .defence != "none", (.defence | numbers) // -1])[]
+            | cost_row($best)),
+          bounds("Each defence is a real run of liftnets, attacked afresh. ",
+            if .inputs.model then "The attacker is your model, which knows the defence only if it was trained on defended layouts. "
+            else "The attacker knows the defence: it was trained on layouts that liftnets had rerouted. " end,
+            "A higher split counts as cheaper than any rerouting, and then fewer vias do."),
+          (select($best.command) | seen_caveat),
+          (select(any($runs[], .layers[]; .leak <= $goal and .meets_goal == false and .secrets == null and .all.nearest_ccr <= $goal))
+            | caveat("A split above \(.split) counts as meeting the goal only if no more of the netlist leaks than does now. ",
+                "Few pins are cut up there, so their rate alone says little.")),
+          ($runs | (group_by(.layer) | map(min_by(scored.coverage)) | coverage_caveat(.split)),
+              (group_by(.layer) | map(max_by(scored | (.nearest_ccr // 0) - (.ccr // 0))) | nearest_caveat(.split))),
+          caveat(if .inputs.has_liberty then "The delay is an estimate of the critical path, without coupling or hold times. "
+            else "Without a Liberty file the delay is unknown, and critical nets were not spared. " end,
+            "Run your own sign-off checks on the rerouted layout.")),
+        (.defences | map(select(.refusal)) | group_by(.refusal)[]
+            | caveat("liftnets refused \(map("\(.split) (\(defence_name))") | listed): ", code(.[0].refusal | ltrimstr("liftnets: ")))));
+
+def by_secret:
+    select(has_secrets) | (.after.secret_nets // [] | INDEX(.net)) as $after | (.after != null) as $has_after
+    | section("The secrets, one by one";
+        p("For each net, the sink pins that the foundry recovers: now, split at \(.split)",
+            (after_name | ", and after, \(.)"), "."),
+        pins_legend,
+        styled("div"; "secrets";
+            .before.secret_nets | sort_by(.net | [scan("[0-9]+|[^0-9]+") | tonumber? // .])
+            | ([(length / 2 | ceil), 1] | max) as $half | (if length > 8 then .[:$half], .[$half:] else . end)
+            | table("Net", ">Now", "", (select($has_after) | ">After", "");
+                .[] | el("tr"; td(code(.net)), ((., $after[.net] // empty) | figure_td("\(.exposed_pins | count) of \(.sink_pins | count)"), td(pins_bar))))),
+        bounds("A pin that was missed once is not safe: with a few candidates left, a guess is often right. ",
+            "Judge the secrets by their total, and a single net only if it leaks."),
+        (.chosen.secrets.unscored_sink_pins | select(. > 0)
+            | caveat("Left out are \(counted("sink pin")) of named nets that are open, are supplies or have no single driver.")));
+
+def by_module:
+    (.after.modules // [] | INDEX(.["module"])) as $after | (.after != null) as $has_after
+    | section("What leaks in each module";
+        pins_legend,
+        table("Module", ">Sink pins", ">Now", "", (select($has_after) | ">After", "");
+            .before.modules[:MOST_MODULES][] | el("tr";
+                td(if .["module"] == "" then "top level" else code(.["module"]) end), figure_td(.sink_pins | count),
+                ((., $after[.["module"]] // empty) | figure_td(.exposed | percent), styled("td"; "half"; pins_bar)))),
+        bounds("The share of each module’s sink pins that is recovered, now at \(.split)", (after_name | " and after, \(.)"),
+            ". A net belongs to the module of its driver.",
+            (.before.modules | select(length > MOST_MODULES) | " The modules that leak most pins are shown; report.json has all.")),
+        (select(.before.modules | length == 1)
+            | caveat("The instance names show no hierarchy at this depth, so the design is one module.")));
+
+def nets_of($role; $title; $most):
+    (.before.roles[] | select(.role == $role)) as $all
+    | styled("div"; "nets";
+        el("h3"; $title, el("small"; $all | "\(.nets | counted("net")), \(.exposed | percent) of their sink pins recovered")),
+        table("Net", "Driver", ">Not cut", ">Recovered", ">Missed";
+            limit($most; .before.exposed_nets[] | select(.role == $role))
+            | el("tr"; td(code(.net)), td(code(.driver)), ((.uncut, .recovered, .missed) | figure_td(count)))));
+
+def by_net:
+    section("The nets most worth hiding";
+        nets_of("signal"; "Signals"; 10),
+        bounds("Ranked by the sink pins that the foundry knows at \(.split). Only you know which of them matter: list ",
+            "those in a file, and give it as ", code("--nets"), ". The trees below have many pins but tell little about ",
+            "the logic, and liftnets leaves clocks alone."),
+        nets_of("buffer"; "Buffer and inverter trees"; 5), nets_of("clock"; "Clock trees"; 5));
+
+def die($picture; $title):
+    el("figure"; el("h3"; $title), el("img"; {src: "data:image/png;base64,\($picture)", alt: "The die, \($title)"}; empty));
+
+def by_place($pictures):
+    section("Where on the die";
+        die($pictures.before; "Now: split at \(.split), as routed"),
+        (after_name as $name | die($pictures.after; "After: \($name)")),
+        bounds("Each line joins a cut sink to its true source: on the left those that the attack recovered, on the right ",
+            "those that it missed. Connections that the split does not cut are known too, and are not drawn."));
+
+def page($style; $pictures):
+    "<!DOCTYPE html>\n<html lang=\"en\">",
+    ([el("meta"; {charset: "utf-8"}; empty),
+      el("meta"; {name: "viewport", content: "width=device-width, initial-scale=1"}; empty),
+      el("meta"; {"http-equiv": "Content-Security-Policy", content: "default-src 'none'; img-src data:; style-src 'unsafe-inline'"}; empty),
+      el("title"; "\(.design): what the split leaks")] | markup),
+    "<style>\n\($style)</style>\n",
+    (el("body";
+        el("header"; el("h1"; "What a foundry learns of \(.design)"), p(code(.inputs.layout))),
+        opening, by_layer, by_cost, by_secret, by_module, by_net, by_place($pictures),
+        el("footer"; "Made by fabveil \(.version). Every figure is also in report.json. ",
+            "This page shows what the BEOL hides, so keep it from the foundry.")) | markup),
+    "</html>\n";
