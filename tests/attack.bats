@@ -233,14 +233,25 @@ edited() {
     fails_with 2 "has a loss of its own" nntrain --loss two-class <pairs
 }
 
-@test "nntrain: the paper's image network has its size, and its images count" {
-    fragments 4 uart | frag2feat --candidates paper | rasterize >pairs
-    nntrain -q --arch split-vecimg --epochs 1 -o paper.model <pairs
-    (($(stat -c %s paper.model) / 4 / 10000 == 117))
-    nnscore -m paper.model <pairs | conclusions >with
-    rec2json <pairs | sed '/^{"type":"pin_images"/s/[0-9]\+\([],]\)/0\1/g' | json2rec |
-        nnscore -m paper.model | conclusions >without
-    run ! cmp -s with without
+# usage: with_columns EXPRESSION FIELD... < STREAM
+# Replaces the bytes, `data`, of these columns with the value of a Python expression.
+with_columns() {
+    /usr/bin/python3 -c 'import sys, msgpack
+for record in msgpack.Unpacker(sys.stdin.buffer):
+    for field in record.keys() & sys.argv[2:]:
+        record[field] = {kind: eval(sys.argv[1]) for kind, data in record[field].items()}
+    msgpack.pack(record, sys.stdout.buffer)' "$@"
+}
+
+@test "nntrain: the paper's image network tells sources apart by their images alone" {
+    fragments 3 uart | frag2feat --candidates paper --count 8 | rasterize |
+        with_columns 'bytes(len(data))' codes values >pairs
+    nntrain -q --arch split-vecimg --validate 0 --epochs 20 -o model <pairs
+    (($(stat -c %s model) / 4 / 10000 == 117))
+    ccr() { nnscore -m model | netmatch --method argmax | evalccr -q --json | jq .ccr; }
+    own=$(ccr <pairs)
+    others=$(with_columns 'data[99 * 99 * 3 * 5:] + data[:99 * 99 * 3 * 5]' pixels <pairs | ccr)
+    jq -ne "$own > $others + 15"
 }
 
 @test "rasterize: each pin sits on its own metal in the middle of its image, at every scale" {
