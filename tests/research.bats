@@ -64,7 +64,7 @@ print(f"{zlib.crc32(data):08x}:{len(data)}")'
     { netmatch --method argmax <scored && netmatch --method flow <scored; } >choices
     uart=$(checksum "$DESIGNS/uart.def.gz") crc=$(checksum "$DESIGNS/crc.def.gz") model=$(checksum my.model)
     printf '%s\n' {"$uart","$crc"}" $model split-context argmax 7" {"$uart","$crc"}" null null flow null" >expected
-    for tool in evalccr evalnets; do
+    for tool in evalccr evalfunc evalnets; do
         $tool -q --json <choices | jq -r '"\(.file) \(.model) \(.architecture) \(.method) \(.seed)"' |
             uniq | diff - expected
     done

@@ -1,6 +1,7 @@
 #include "split/eval/simulation.h"
 
 #include "split/eval/circuit.h"
+#include "split/eval/origin.h"
 
 static bool has_unknown_output(const SignalTable *table, const Master *master) {
     const Terminal *terminals = table->design->terminals;
@@ -97,11 +98,10 @@ void evaluate_function(const Attack *attack, int32_t patterns, uint64_t seed, Re
     Miter miter = miter_of(&table, attack);
     MiterErrors errors = miter_run(&miter, patterns, random_from_seed(seed));
     signal_table_free(&table);
-    report_start_row(report);
-    report_text(report, "design", "design", design->name);
-    report_text(report, "split", "split", design->layers[design->split].name);
+    report_start_attack(report, attack);
     report_count(report, "outputs", "outputs", errors.outputs);
     report_count(report, "patterns", "patterns", patterns);
+    report_count(report, "pattern_seed", NULL, (int64_t)seed);
     report_real(report, "hamming_distance", "HD", errors.hamming_distance);
     report_real(report, "output_error_rate", "OER", errors.output_error_rate);
     report_count(report, "loops", "loops", errors.loops);
