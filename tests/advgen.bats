@@ -6,11 +6,11 @@ load gate_helpers
 setup_file() {
     toy_models
     export HARDENED=$PWD/hardened
-    advgen -q -m "$NETWORK" --queries 3000 --report report <"$IMAGES" >"$HARDENED"
+    advgen -q -m "$NETWORK" --upright --queries 3000 --report report <"$IMAGES" >"$HARDENED"
 }
 
 quick() {
-    advgen -q -m "$NETWORK" --queries 600 "$@"
+    advgen -q -m "$NETWORK" --upright --queries 600 "$@"
 }
 
 @test "advgen: the written library fools the network, and evalgate warns of the tailored edits" {
@@ -24,7 +24,7 @@ quick() {
 
 @test "advgen: each method's edits fool more than none, and all pass drcfilter" {
     for method in jsma deepfool square combined; do
-        advgen -q -m "$NETWORK" --method $method --queries 2000 <"$IMAGES" >proposed
+        advgen -q -m "$NETWORK" --upright --method $method --queries 2000 <"$IMAGES" >proposed
         drcfilter -q <proposed >legal
         cmp <(records image .bits <proposed) <(records image .bits <legal)
         (($(accuracy "$NETWORK" <legal) <= 70))
@@ -34,7 +34,7 @@ quick() {
 @test "advgen: edits contacts, and both layers at once for a model of each" {
     toy_images contact >contacts
     morph --copies 7 <contacts | nntrain -q --arch narrow --upright --epochs 40 -o model
-    advgen -q -m model --queries 2000 <contacts | drcfilter -q >legal
+    advgen -q -m model --upright --queries 2000 <contacts | drcfilter -q >legal
     (($(accuracy model <legal) <= 70))
     toy_images metal1,contact | quick -m model | records image '.edit_kinds[]' >kinds
     grep -qE 'island|tab|grow' kinds

@@ -13,6 +13,7 @@ options = pya.LoadLayoutOptions()
 options.lefdef_config.lef_files = [lef]
 options.lefdef_config.read_lef_with_def = False
 options.lefdef_config.dbu = 0.0005
+options.lefdef_config.macro_resolution_mode = 1  # draw the macros, whatever their FOREIGN says
 options.lefdef_config.instance_property_name = "name"
 layout = pya.Layout()
 layout.read(design, options)
