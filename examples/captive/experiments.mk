@@ -10,6 +10,8 @@ SHUFFLES ?= 1
 COPIES ?= 4
 SEARCH ?=
 RETRAINED ?= narrow
+# The paper's experiments know upright cells only.
+export UPRIGHT ?= $(if $(filter paper,$(MAKECMDGOALS)),--upright)
 
 SHELL := bash
 .SHELLFLAGS := -o pipefail -ec
@@ -29,16 +31,16 @@ LIBRARY := '$(subst ','\'',$(GDS))'
 # A result is made again when an input, a setting or a program that it depends on has changed.
 stamp = $(shell $(dir $(RECIPES))../fingerprint stamp $1.inputs $2)$(if \
 	$(filter 0,$(.SHELLSTATUS)),,$(error cannot read the inputs))
-$(call stamp,library,$(RECIPES) $(LIBRARY) $(RULES) $(SEVERAL))
+$(call stamp,library,$(RECIPES) $(LIBRARY) $(RULES) $(SEVERAL) $(UPRIGHT))
 $(call stamp,search,$(SEARCH))
 $(call stamp,attacker,$(COPIES) $(RETRAINED))
 
 field = $(word $1,$(subst ., ,$*))
 layers_of = $(if $(filter several,$1),$(SEVERAL),$1)
 draw = lib2cell -q --rules $(RULES) $1 | rasterize --layer $(call layers_of,$2)
-train = morph --copies 7 --seed $1 | nntrain --seed $1 -o $@
+train = morph --copies 7 --seed $1 | nntrain $(UPRIGHT) --seed $1 -o $@
 edit = advgen --report $(basename $@).tsv
-harden = $(edit) --seed $(call field,2) $(SEARCH) $(addprefix -m ,$(filter %.model,$^))
+harden = $(edit) $(UPRIGHT) --seed $(call field,2) $(SEARCH) $(addprefix -m ,$(filter %.model,$^))
 
 # Models: ARCHITECTURE.LAYER.SHUFFLE.model
 %.images: library.inputs
@@ -57,9 +59,9 @@ random.%.edits: grow.%.edits
 twin.%.edits: $(IMAGES)
 	$(edit) --method twin < $< | drcfilter > $@
 ensemble.%.edits: $(IMAGES) recognet.%.model shallow.%.model narrow.%.model
-	$(harden) --upright --samples 3 --queries 5000 --margin 0.5 < $< | drcfilter > $@
+	$(harden) --samples 4 --queries 5000 --margin 0.5 < $< | drcfilter > $@
 twin+template.%.edits: twin.%.edits template.%.model
-	$(harden) --upright --samples 3 --queries 5000 < $< | drcfilter > $@
+	$(harden) --samples 4 --queries 5000 < $< | drcfilter > $@
 square-on-deep.%.edits: $(IMAGES) deep.%.model
 	$(harden) --method square < $< | drcfilter > $@
 
@@ -107,7 +109,7 @@ among-twins.%.score: %.edits retrained.%.model
 
 # The 20% of the cells that training held out.
 unseen-cells.%.score: $$(call field,2).images
-	< $< morph --copies 7 --seed $(call field,3) | nntrain --seed $(call field,3) --by cell | rec2json \
+	< $< morph --copies 7 --seed $(call field,3) | nntrain $(UPRIGHT) --seed $(call field,3) --by cell | rec2json \
 		| jq -r 'select(.name == "held_out_accuracy").values[0]' > $@.part && mv $@.part $@
 
 # $(call table,TITLE,ROWS,COLUMNS,NAME) prints a table of the scores whose names are NAME with ROW

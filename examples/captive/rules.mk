@@ -7,8 +7,8 @@ quoted = '$(subst ','\'',$1)'
 .PHONY: captive-paper captive-harden demo-captive
 
 captive-paper captive-harden: captive-%: $(PROGRAMS)
-	@mkdir -p $(BUILD)/captive
-	@$(WITH_PROGRAMS) $(MAKE) -s -C $(BUILD)/captive -f $(abspath examples/captive/experiments.mk) \
+	@mkdir -p $(BUILD)/$@
+	@$(WITH_PROGRAMS) $(MAKE) -s -C $(BUILD)/$@ -f $(abspath examples/captive/experiments.mk) \
 		GDS="$$(realpath -sm -- $(call quoted,$(or $(GDS),$(NANGATE45_GDS))))" \
 		$(if $(wildcard $(RULES)),RULES=$(abspath $(RULES))) $*
 
