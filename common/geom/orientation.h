@@ -43,6 +43,9 @@ static inline Rect rect_placed(Rect rect, Placement placement) {
     return rect_moved(rect_oriented(rect, placement.orientation), placement.offset);
 }
 
+// One placement that does `first` and then `second`.
+Placement placements_joined(Placement first, Placement second);
+
 // DEF's way to place a cell: turn `outline`, then bring its lower left corner to `corner`.
 Placement placement_at_corner(Rect outline, Orientation orientation, Point corner);
 

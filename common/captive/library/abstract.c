@@ -97,18 +97,16 @@ static Point point_in_pm(const LefMacro *macro, Point point) {
     return (Point){clamped(rect.x0), clamped(rect.y0)};
 }
 
-// LEF's reference gives FOREIGN's offset as the place of the macro's corner in the structure.
-// Writers differ on its sign, and on whether it includes ORIGIN, so the metal decides; that reading
-// wins a tie.
+// Of readings that agree equally with the metal, the first wins.
 static Placement best_placement(Abstract abstract, LefForeign foreign, const Rect *metal) {
     const LefMacro *macro = abstract.macro;
-    Point origin = point_in_pm(macro, macro->origin), offset = point_in_pm(macro, foreign.offset);
-    Point back = point_oriented((Point){-offset.x, -offset.y}, foreign.orientation);
-    const Point shifts[] = {difference(back, origin), difference(offset, origin), back, offset};
+    Placement readings[FOREIGN_READINGS];
+    foreign.offset = point_in_pm(macro, foreign.offset);
+    lef_foreign_readings(foreign, point_in_pm(macro, macro->origin), readings);
     Placement best = {0};
     double most = -1;
-    for (size_t i = 0; i < COUNT_OF(shifts); i++) {
-        abstract.placement = (Placement){foreign.orientation, shifts[i]};
+    for (size_t i = 0; i < COUNT_OF(readings); i++) {
+        abstract.placement = readings[i];
         double area = agreement(&abstract, metal);
         if (area > most) {
             most = area;

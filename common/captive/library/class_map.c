@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "captive/library/classes.h"
-#include "captive/library/word_lines.h"
+#include "eda/word_lines.h"
 
 // Where a header puts the two columns. Without one, the width is 0.
 typedef struct {

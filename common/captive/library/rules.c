@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "captive/library/word_lines.h"
 #include "data/rule_presets.h"
+#include "eda/word_lines.h"
 #include "geom/rect.h"
 
 enum { LENGTH_LIMIT_NM = 20000, GDS_NUMBER_LIMIT = 65535, LAYER_LIMIT = 1000 };
@@ -117,18 +117,33 @@ static bool read_role(Rules *rules, const WordLines *line) {
     return false;
 }
 
-static void read_layer(Rules *rules, const WordLines *line) {
-    const char *numbers = LENGTH(line->words) == 3 ? line->words[2] : "";
+// The layer that the line names, with these numbers.
+static MaskLayer layer_in(const WordLines *line, const char *numbers) {
     char *end = NULL;
     unsigned long number = strtoul(numbers, &end, 10);
     unsigned long datatype = *end == '/' ? strtoul(end + 1, &end, 10) : 0;
     if (end == numbers || *end || number > GDS_NUMBER_LIMIT || datatype > GDS_NUMBER_LIMIT ||
         strpbrk(line->words[1], ",+"))
         fail_at(line->source, line->number,
-                "a layer takes a name and its GDSII numbers, as in 'layer metal1 11/0'");
+                "a layer takes a name and its GDSII numbers, as in '%s metal1 11/0'",
+                line->words[0]);
+    return (MaskLayer){line->words[1], (int32_t)number, (int32_t)datatype};
+}
+
+static void read_stream_out(Rules *rules, const WordLines *line) {
+    int32_t count = LENGTH(line->words);
+    MaskLayer shapes = layer_in(line, count == 3 || count == 4 ? line->words[2] : "");
+    if (LENGTH(rules->stream_out) == LAYER_LIMIT)
+        fail_at(line->source, line->number, "over %d layers; name only those used", LAYER_LIMIT);
+    for (int32_t i = 0; i < LENGTH(rules->stream_out); i++)
+        refuse_repeat(line, strcmp(rules->stream_out[i].shapes.name, shapes.name) == 0);
+    arrput(rules->stream_out, ((StreamOutLayer){shapes, layer_in(line, arrlast(line->words))}));
+}
+
+static void read_layer(Rules *rules, const WordLines *line) {
+    MaskLayer layer = layer_in(line, LENGTH(line->words) == 3 ? line->words[2] : "");
     if (LENGTH(rules->layers) == LAYER_LIMIT)
         fail_at(line->source, line->number, "over %d layers; name only those used", LAYER_LIMIT);
-    MaskLayer layer = {line->words[1], (int32_t)number, (int32_t)datatype};
     refuse_repeat(line, layers_find(rules->layers, layer.name) != NO_LAYER);
     for (int32_t i = 0; i < LENGTH(rules->layers); i++)
         refuse_repeat(line, rules->layers[i].number == layer.number &&
@@ -169,6 +184,8 @@ static void read_line(Rules *rules, const WordLines *line) {
         rules->name = only_value(line);
     else if (strcmp(keyword, "layer") == 0)
         read_layer(rules, line);
+    else if (strcmp(keyword, "stream-out") == 0)
+        read_stream_out(rules, line);
     else if (strcmp(keyword, "class") == 0)
         read_class(rules, line);
     else if (strcmp(keyword, "wider") == 0)
@@ -254,6 +271,7 @@ Rules rules_load(const char *name_or_path, Arena *arena) {
 
 void rules_free(Rules *rules) {
     arrfree(rules->layers);
+    arrfree(rules->stream_out);
     arrfree(rules->patterns);
     arrfree(rules->wide);
 }

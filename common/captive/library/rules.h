@@ -14,6 +14,11 @@ typedef struct {
     int32_t number, datatype; // in GDSII; NO_LAYER for a layer that only LEF has
 } MaskLayer;
 
+// Where a chip's GDSII has a LEF layer's shapes, and the names of its ports.
+typedef struct {
+    MaskLayer shapes, names;
+} StreamOutLayer;
+
 typedef struct {
     const char *name;
     const char *pattern; // a shell pattern for cell names
@@ -39,11 +44,12 @@ typedef struct {
 // A length that the file does not give is NO_RULE.
 typedef struct {
     const char *name;
-    const char *text;        // the file itself, which is what travels in a stream
-    bool is_closed;          // by an `end` line, which a stream's copy does not need
-    MaskLayer *layers;       // stb_ds array
-    ClassPattern *patterns;  // stb_ds array; the first match decides
-    int32_t layer_of[ROLES]; // an index into `layers`, or NO_LAYER
+    const char *text;           // the file itself, which is what travels in a stream
+    bool is_closed;             // by an `end` line, which a stream's copy does not need
+    MaskLayer *layers;          // stb_ds array
+    StreamOutLayer *stream_out; // stb_ds array
+    ClassPattern *patterns;     // stb_ds array; the first match decides
+    int32_t layer_of[ROLES];    // an index into `layers`, or NO_LAYER
     int32_t pixel, grid;
     int32_t
         edit_grid; // on which new metal is proposed; the grid unless the file gives a coarser one

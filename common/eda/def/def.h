@@ -125,6 +125,7 @@ typedef struct {
     DefBlockage *blockages;
     LefShape *fills;
     DefWiringText *wiring_texts;
+    const char *inexact; // something in the file that these lists do not hold exactly, or NULL
     Arena arena;
 } Def;
 

@@ -25,6 +25,8 @@ static void move_to_layer(const DefParser *parser, Pen *pen, int32_t layer) {
 
 static void add_patch(DefParser *parser, int32_t net, LefShape shape) {
     const LefLayer *layer = &parser->lef->layers[shape.layer];
+    if (layer->type != LEF_ROUTING)
+        parser->def->inexact = "wiring on a layer that is no routing layer";
     if (layer->type == LEF_ROUTING)
         arrput(parser->def->patches, ((DefPatch){net, layer->level, shape.rect}));
     else if (layer->type == LEF_OTHER)
@@ -100,6 +102,7 @@ static void draw_to_point(DefParser *parser, Pen *pen) {
 static void sweep_to_point(DefParser *parser, Pen *pen) {
     Point from = pen->at;
     pen->at = def_take_point(parser->lexer, from, &pen->reach);
+    parser->def->inexact = "a wire with a STYLE";
     shapes_add_sweep(&parser->scratch, pen->layer, pen->style, from, pen->at);
     expansion_count(parser->lexer, &parser->shapes_made, arrlen(parser->scratch));
     def_add_patches(parser, pen->net);

@@ -1,5 +1,6 @@
 // The phrases that DEF's statements have in common.
 #include "eda/def/def_parser.h"
+#include "geom/polygon.h"
 
 const char *def_keep(DefParser *parser, Word name) {
     return arena_text(&parser->def->arena, name.text, name.length);
@@ -91,6 +92,8 @@ void def_take_polygon(DefParser *parser, int32_t layer, LefShape **shapes) {
     Point *corners = def_take_corners(parser->lexer);
     int32_t before = LENGTH(*shapes);
     shapes_add_polygon(shapes, parser->lexer, layer, corners);
+    if (polygon_is_slanted(corners, LENGTH(corners)))
+        parser->def->inexact = "a polygon with a slanted edge";
     expansion_count(parser->lexer, &parser->shapes_made, LENGTH(*shapes) - before);
     arrfree(corners);
 }

@@ -79,6 +79,8 @@ void def_finish_wires(DefParser *parser, int32_t first_wire, int32_t first_via, 
             def->wires[kept++] = *wire;
             continue;
         }
+        if (wire->from.x != wire->to.x)
+            def->inexact = "a slanted wire";
         shapes_add_stroke(&parser->scratch, parser->lef->routing[wire->level], wire->from, wire->to,
                           wire->width);
         expansion_count(parser->lexer, &parser->shapes_made, arrlen(parser->scratch));

@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum { HEADER_START = 0x00060002 };
-enum { MIRRORED = 0x8000, ABSOLUTE_MAGNIFICATION = 0x0004, ABSOLUTE_ANGLE = 0x0002 }; // of STRANS
+enum { ABSOLUTE_MAGNIFICATION = 0x0004, ABSOLUTE_ANGLE = 0x0002 }; // of STRANS
 
 typedef struct {
     Gds *gds;
@@ -113,7 +113,7 @@ static void read_attribute(const Parser *parser, GdsElement *element) {
         element->rows = short_item(parser, 1);
         break;
     case GDS_STRANS:
-        element->mirrored = short_item(parser, 0) & MIRRORED;
+        element->mirrored = short_item(parser, 0) & GDS_MIRRORED;
         element->is_magnification_absolute = short_item(parser, 0) & ABSOLUTE_MAGNIFICATION;
         element->is_angle_absolute = short_item(parser, 0) & ABSOLUTE_ANGLE;
         break;

@@ -35,12 +35,18 @@ typedef enum {
     GDS_MAG = 0x1b,
     GDS_ANGLE = 0x1c,
     GDS_PATHTYPE = 0x21,
+    GDS_ELFLAGS = 0x26,
+    GDS_PROPATTR = 0x2b,
+    GDS_PROPVALUE = 0x2c,
     GDS_BOX = 0x2d,
     GDS_BOXTYPE = 0x2e,
+    GDS_PLEX = 0x2f,
     GDS_BGNEXTN = 0x30,
     GDS_ENDEXTN = 0x31,
     GDS_LAST_TYPE = 0x3b,
 } GdsRecordType;
+
+enum { GDS_MIRRORED = 0x8000 }; // a bit of STRANS
 
 enum { GDS_UNDEFINED = -1, GDS_DEPTH_LIMIT = 256, GDS_CORNER_LIMIT = 8192 };
 

@@ -41,3 +41,11 @@ LefForeign *lef_foreigns(const Lef *lef, const LefMacro *macro, Arena *arena) {
         }
     return foreigns;
 }
+
+void lef_foreign_readings(LefForeign foreign, Point origin, Placement readings[FOREIGN_READINGS]) {
+    Point back = point_oriented((Point){-foreign.offset.x, -foreign.offset.y}, foreign.orientation);
+    for (int i = 0; i < FOREIGN_READINGS; i++) {
+        Point shift = i % 2 ? foreign.offset : back, less = i < 2 ? origin : (Point){0};
+        readings[i] = (Placement){foreign.orientation, {shift.x - less.x, shift.y - less.y}};
+    }
+}

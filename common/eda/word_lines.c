@@ -1,4 +1,4 @@
-#include "captive/library/word_lines.h"
+#include "eda/word_lines.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
-// Small text files as lines of words: rule files and class maps. `#` starts a comment.
-#ifndef FABVEIL_CAPTIVE_LIBRARY_WORD_LINES_H
-#define FABVEIL_CAPTIVE_LIBRARY_WORD_LINES_H
+// Small text files as lines of words: rule files, class maps and stream-out maps. `#` starts a
+// comment.
+#ifndef FABVEIL_EDA_WORD_LINES_H
+#define FABVEIL_EDA_WORD_LINES_H
 
 #include "base/memory.h"
 

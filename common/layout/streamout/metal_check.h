@@ -1,0 +1,13 @@
+// Whether the cells' real metal joins what their LEF promised the router, and no more.
+#ifndef FABVEIL_LAYOUT_STREAMOUT_METAL_CHECK_H
+#define FABVEIL_LAYOUT_STREAMOUT_METAL_CHECK_H
+
+#include "layout/streamout/chip.h"
+
+// Traces the chip twice, with the pins of the LEF and with the metal of the GDSII. Fails, naming
+// the first few, if only the second has a short or an open. An obstruction is no conductor, so
+// wiring that touches an inner net of a cell is always a short. Floating metal makes one only where
+// it bridges two nets.
+void chip_check_metal(Chip *chip);
+
+#endif
