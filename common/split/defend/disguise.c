@@ -2,10 +2,11 @@
 
 // In pitches of the first BEOL layer.
 enum {
-    SCATTER = 3,      // of a wish round its piece, along each axis
-    WISH_RADIUS = 40, // within which a virtual pin must lie
-    OFF_TRACK = 6,    // the wire that it is worth to leave the tracks of the net's other pins
-    NEIGHBOURLY = 4,  // within which all cells look about equally near
+    BRANCH_SCATTER = 3, // of a wish round the end of a branch, along each axis
+    PIN_SCATTER = 1,    // and round a cell's pin, whose place no router chose
+    WISH_RADIUS = 40,   // within which a virtual pin must lie
+    OFF_TRACK = 6,      // the wire that it is worth to leave the tracks of the net's other pins
+    NEIGHBOURLY = 4,    // within which all cells look about equally near
 };
 
 // Wrong-way wire in the BEOL turns a corner without the two vias of the next layer.
@@ -34,12 +35,12 @@ double disguise_affinity(const Disguiser *disguiser, int64_t distance) {
 }
 
 // The chance depends on the place alone, so it cannot tell what the piece is joined to.
-static PinWish wish_near(const Disguiser *disguiser, Point place) {
+static PinWish wish_near(const Disguiser *disguiser, Point place, int32_t scatter) {
     Random random =
         random_fork(random_fork(disguiser->random, (uint32_t)place.x), (uint32_t)place.y);
     double pitch = beol_pitch(disguiser);
-    place.x += (int32_t)(SCATTER * pitch * (2 * random_uniform(&random) - 1));
-    place.y += (int32_t)(SCATTER * pitch * (2 * random_uniform(&random) - 1));
+    place.x += (int32_t)(scatter * pitch * (2 * random_uniform(&random) - 1));
+    place.y += (int32_t)(scatter * pitch * (2 * random_uniform(&random) - 1));
     return (PinWish){place, (int32_t)(WISH_RADIUS * pitch)};
 }
 
@@ -79,7 +80,7 @@ RerouteResult disguise_branch(const Disguiser *disguiser, const RouteTree *tree,
                                          &tree->nodes[node]};
     for (RouteEnd end = 0; end < ROUTE_ENDS; end++)
         if (ends[end]->level <= disguiser->split)
-            request.wishes[end] = wish_near(disguiser, ends[end]->at);
+            request.wishes[end] = wish_near(disguiser, ends[end]->at, BRANCH_SCATTER);
     RerouteResult result = router_reroute(disguiser->router, &request);
     arrfree(tracks.kept);
     arrfree(request.rips);
@@ -98,7 +99,7 @@ RouteStatus disguise_net(const Disguiser *disguiser, int32_t net) {
     RouteTree tree = router_tree(disguiser->router, net);
     PinWish *wishes = NULL;
     for (int32_t t = 0; t < LENGTH(tree.terminals); t++)
-        arrput(wishes, wish_near(disguiser, terminal_centre(&tree, t)));
+        arrput(wishes, wish_near(disguiser, terminal_centre(&tree, t), PIN_SCATTER));
     Reroute request = {&tree, .is_lifted = true, .terminal_wishes = wishes, .jog_cost = JOG_COST,
                        .may_rip_neighbours = true};
     route_tree_all(&tree, &request.rips);
