@@ -7,9 +7,9 @@
 
 #include "geom/point_tree.h"
 
-static const double LEAST_WORTH = 0.001; // in sinks hidden for each via
-static const double MOST_CHANCE = 0.1;   // of a right guess, which a trained attacker about triples
-static const double NO_RIVAL = 0.05;     // so that the first rival at one end counts for something
+static const double LEAST_WORTH = 7e-4; // in sinks hidden for each via
+static const double MOST_CHANCE = 0.1;  // of a right guess, which a trained attacker about triples
+static const double NO_RIVAL = 0.05;    // so that the first rival at one end counts for something
 static const double ROUND_FACTOR = 0.8;
 
 enum { NEAREST_DRIVERS = 48, NEAREST_SINKS = 128, MOST_TERMINALS = 16 };

@@ -14,8 +14,7 @@ static const float JOG_COST = 1.2F;
 
 typedef struct {
     int32_t pitch;
-    bool is_horizontal; // the first BEOL layer
-    Point *kept;        // an stb_ds array: the net's virtual pins that stay
+    Point *kept; // an stb_ds array: the net's virtual pins that stay
 } Tracks;
 
 bool node_is_virtual_pin(const RouteTree *tree, int32_t node, int32_t split) {
@@ -44,8 +43,9 @@ static PinWish wish_near(const Disguiser *disguiser, Point place, int32_t scatte
     return (PinWish){place, (int32_t)(WISH_RADIUS * pitch)};
 }
 
+// Along either axis, as the next layer runs across the first.
 static bool share_track(const Tracks *tracks, Point a, Point b) {
-    return llabs(tracks->is_horizontal ? (int64_t)a.y - b.y : (int64_t)a.x - b.x) < tracks->pitch;
+    return MIN(llabs((int64_t)a.x - b.x), llabs((int64_t)a.y - b.y)) < tracks->pitch;
 }
 
 static double cost_of_track(void *context, const PinSite *site) {
@@ -58,9 +58,7 @@ static double cost_of_track(void *context, const PinSite *site) {
 
 static Tracks tracks_outside(const Disguiser *disguiser, const RouteTree *tree,
                              const int32_t *branch) {
-    const Lef *lef = router_layout(disguiser->router)->lef;
-    Tracks tracks = {beol_pitch(disguiser),
-                     lef->layers[lef->routing[disguiser->split + 1]].horizontal};
+    Tracks tracks = {beol_pitch(disguiser)};
     for (int32_t node = 0, next = 0; node < LENGTH(tree->nodes); node++) {
         bool is_ripped = next < LENGTH(branch) && branch[next] == node;
         next += is_ripped;
