@@ -81,6 +81,8 @@ choose() {
     grep -v '^clk$' kept >list
     lift --vias 10 --keep list | entries kept | diff expected -
     fails_with 1 "cannot be lifted: it is listed by --keep" lift --nets list --keep list
+    run -1 liftnets "${FILES[@]}" --nets kept --keep list "$UART"
+    [[ $(grep -c 'cannot be lifted' <<<"$output") == $(wc -l <kept) && $output == *"it is a clock"* ]]
 }
 
 @test "lifting: with no delay allowed, the critical path does not grow" {

@@ -18,19 +18,39 @@ static Budget budget_of(const Defence *defence) {
     return (Budget){defence->router, most, defence->timing, defence->delay_percent};
 }
 
-static void lift_listed_net(const Defence *defence, const Disguiser *disguiser, int32_t net,
-                            long line) {
+// NULL if the net is lifted, or else why it is not.
+static const char *lift_listed_net(const Defence *defence, const Disguiser *disguiser, int32_t net,
+                                   Arena *arena) {
     Router *router = defence->router;
-    const char *name = router_layout(router)->def->nets[net].name;
     if (router_lock_reason(router, net))
-        fail_at(defence->nets.file, line, "net '%s' cannot be lifted: it is %s; leave it out", name,
-                router_lock_reason(router, net));
+        return arena_format(arena, "it is %s", router_lock_reason(router, net));
     RouteStatus status = defence->method == DEFENCE_DISGUISE ? disguise_net(disguiser, net)
                                                              : lift_whole_net(router, net);
-    if (status != ROUTE_DONE)
-        fail_at(defence->nets.file, line,
-                "net '%s' cannot be lifted: %s; leave it out, or split lower", name,
-                route_status_text(status));
+    return status == ROUTE_DONE ? NULL : route_status_text(status);
+}
+
+// Returns an stb_ds array of the nets. It fails only when it has named all that cannot be lifted.
+static int32_t *lift_listed_nets(const Defence *defence, const Disguiser *disguiser) {
+    const Def *def = router_layout(defence->router)->def;
+    long *lines = net_list_lines(&defence->nets, def);
+    int32_t *lifted = NULL;
+    const char *refusal = NULL;
+    Arena arena = {0};
+    for (int32_t net = 0; net < LENGTH(def->nets); net++) {
+        const char *reason = lines[net] ? lift_listed_net(defence, disguiser, net, &arena) : NULL;
+        if (reason && refusal)
+            note("%s", refusal);
+        if (reason)
+            refusal = arena_format(&arena, "%s:%ld: net '%s' cannot be lifted: %s",
+                                   defence->nets.file, lines[net], def->nets[net].name, reason);
+        else if (lines[net])
+            arrput(lifted, net);
+    }
+    if (refusal)
+        fail("%s; leave such nets out of the list", refusal);
+    arena_free(&arena);
+    free(lines);
+    return lifted;
 }
 
 static _Noreturn void fail_over_budget(const Router *router, const char *what) {
@@ -41,20 +61,12 @@ static _Noreturn void fail_over_budget(const Router *router, const char *what) {
 }
 
 static void protect_nets(const Defence *defence, const Disguiser *disguiser, Budget *budget) {
-    const Def *def = router_layout(defence->router)->def;
-    long *lines = net_list_lines(&defence->nets, def);
-    int32_t *protected = NULL;
-    for (int32_t net = 0; net < LENGTH(def->nets); net++)
-        if (lines[net]) {
-            lift_listed_net(defence, disguiser, net, lines[net]);
-            arrput(protected, net);
-        }
+    int32_t *protected = lift_listed_nets(defence, disguiser);
     if (!budget_holds(budget))
         fail_over_budget(defence->router, "the listed nets alone take");
     if (defence->method == DEFENCE_DISGUISE && !cover_nets(disguiser, budget, protected))
         fail_over_budget(defence->router, "the listed nets still have too little cover at");
     arrfree(protected);
-    free(lines);
 }
 
 static void spend_budget(const Defence *defence, const Disguiser *disguiser, Budget *budget) {

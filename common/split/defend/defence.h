@@ -6,6 +6,7 @@
 #include "layout/path_timing.h"
 #include "nn/model.h"
 #include "split/cut/extract.h"
+#include "split/cut/net_list.h"
 
 // The last two are baselines.
 typedef enum { DEFENCE_DISGUISE, DEFENCE_PLAIN, DEFENCE_RANDOM } DefenceMethod;
