@@ -4,7 +4,7 @@ ATTACK := examples/attack
 
 .PHONY: demo demo-attack suite held-out model
 
-demo: demo-attack demo-captive
+demo: demo-attack demo-lifting demo-captive
 
 demo-attack: $(PROGRAMS)
 	@echo "Attacking a multiplier that the built-in model has never seen, split at three layers:"
