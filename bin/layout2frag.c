@@ -5,7 +5,7 @@
 #include "split/design/design_stream.h"
 
 static const char **lef_paths, **liberty_paths;
-static const char *split_layer, *lift_path;
+static const char *split_layer;
 static bool blind;
 
 static const Option OPTIONS[] = {
@@ -14,8 +14,6 @@ static const Option OPTIONS[] = {
      .paths = &liberty_paths},
     {"split", "LAYER", "the top FEOL layer: its name, or its number among the routing layers",
      .text = &split_layer, .required = true},
-    {"lift", "FILE", "estimate the effect of routing the listed nets in the BEOL",
-     .path = &lift_path},
     {"blind", NULL, "leave out the answer key", .flag = &blind},
     {0}};
 
@@ -59,7 +57,7 @@ static void write_design(Writer *writer, const Technology *technology, Def *def,
 }
 
 static void split_all(char **paths, Writer *writer) {
-    Technology technology = {.lifted = lift_path ? spreadsheet_read(lift_path) : (NetList){0}};
+    Technology technology = {0};
 #pragma omp task shared(technology) // it takes about as long as the LEF and a DEF
     liberty_read(&technology.liberty, liberty_paths, arrlenu(liberty_paths));
     lef_read(&technology.lef, lef_paths, arrlenu(lef_paths));
@@ -74,7 +72,6 @@ static void split_all(char **paths, Writer *writer) {
     }
     lef_free(&technology.lef);
     liberty_free(&technology.liberty);
-    spreadsheet_free(&technology.lifted);
 }
 
 int main(int argc, char **argv) {

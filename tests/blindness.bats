@@ -81,10 +81,10 @@ tied() {
 }
 
 @test "frag2def: an estimate is not written, however it got here" {
-    echo n >list
-    nets '- n ( u1 Y ) ( u2 A ) + ROUTED M1 ( 1600 1000 ) ( 10400 * ) ;' | split_at M3 --lift list >lifted
-    fails_with 1 "is an estimate from --lift" frag2def -o front.def <lifted
-    resplit <lifted | rec2json | json2rec | fails_with 1 "is an estimate from --lift" frag2def -o front.def
+    nets '- n ( u1 Y ) ( u2 A ) + ROUTED M1 ( 1600 1000 ) ( 10400 * ) ;' | split_at M3 | rec2json |
+        jq -c 'if .type == "design" then .is_estimate = true else . end' | json2rec >marked
+    fails_with 1 "is marked as an estimate" frag2def -o front.def <marked
+    resplit <marked | fails_with 1 "is marked as an estimate" frag2def -o front.def
     [[ ! -e front.def ]]
 }
 
@@ -110,16 +110,6 @@ for index in sorted(layout.layer_indexes(), key=lambda index: layout.get_info(in
             print(shape.bbox(), end=" ")
 END
     [[ $(klayout -b -r load.py 2>&1) == *"(0,4895;9000,5105) (-200,-200;200,1100) " ]]
-}
-
-@test "lift: a net with a port on any layer stays whole" {
-    local layer
-    echo n >list
-    for layer in M1 M2 M3 M4; do
-        nets '- n ( PIN in ) ( u2 A ) ;' "PINS 1 ; - in + NET n + DIRECTION INPUT + LAYER $layer ( 0 0 ) ( 90 90 )
-            + PLACED ( 5000 5000 ) N ; END PINS" | split_at M1 --lift list |
-            shows '[unscored, ([.fragment_keys[].source] | unique | map(. >= 0))]' '[{}, [true]]'
-    done
 }
 
 @test "split: a sink that is alone on its net is counted as undriven" {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The designer's report, and evalnets, evaldie and layout2frag --lift, of which it is made.
+# The designer's report, and evalnets and evaldie, of which it is made.
 load helpers
 load layout
 load make_helpers
@@ -51,35 +51,6 @@ report() {
     [[ ! -e two.png && ! -e blind.png ]]
 }
 
-@test "lift: every sink of a listed net is cut, and no other net changes" {
-    count() { evalnets --lef "$LEF" --def "$UART" --json | jq -c "$1" | sort; }
-    attack_uart 3 >before
-    count 'select(.uncut > 2).net' <before | jq -r . >list
-    attack_uart 3 --lift list >after
-    listed=$(jq -Rn '[inputs]' list)
-    [[ -s list ]]
-    diff <(count "[.net, .uncut, .recovered + .missed]
-        | if .[0] | IN(${listed}[]) then [.[0], 0, .[1] + .[2]] else . end" <before) \
-        <(count '[.net, .uncut, .recovered + .missed]' <after)
-}
-
-@test "lift: nothing of the old wiring stays, even where the layout has no such via" {
-    echo 'bus[0]' >list
-    nets "$WIRED" | split_at 3 --lift list | rec2json >lifted
-    jq -se 'map({(.type): .rows}) | add | [.wires, .vias, .virtual_pins] == [0, 6, 3]' lifted
-}
-
-@test "lift: a list may be typed in many ways, and a wrong one is refused" {
-    nets "$WIRED" >a.def
-    printf '%s\n' 'bus\[0\]' >plain
-    split_at 1 --lift plain <a.def | geometry_of >expected
-    printf '\xef\xbb\xbf# net\tdriver\r\n\r\n  bus[0], bus[0] # twice\r\nbus[0]\tu1/Y' >typed
-    split_at 1 --lift typed <a.def | geometry_of | cmp - expected
-    printf 'bus[0]\nbus[1]\n' >wrong
-    fails_with 1 "wrong:2: design 'top' has no net 'bus[1]'" split_at 1 --lift wrong <a.def
-    fails_with 1 "no layer above M4" split_at 4 --lift plain <a.def
-}
-
 @test "report: it gives the pipe's figures, and does again only what has changed" {
     gzip -dc "$UART" >chip.def
     report LAYERS='3 4' SPLIT=4
@@ -96,11 +67,6 @@ report() {
     rm report/*.* report/work/routed-4.* # as if it had been killed
     report LAYERS='3 4' SPLIT=3
     [[ $(<err) == "attacking at layer 4"* && $(grep -c attacking err) == 1 ]]
-
-    head -n 5 report/nets.tsv >"my nets"
-    report LAYERS=3 LIFT="my nets"
-    [[ $(grep attacking err) == "attacking at layer 3, with nets lifted" ]]
-    grep -q ^ESTIMATE out
 
     gzip -dc "$ROOT/examples/designs/fifo.def.gz" >chip.def
     touch -d 2001-01-01 chip.def

@@ -7,9 +7,9 @@ def shown:
     else (if . < 100 then [., 99.9] | min else . end) * 10 | round | "\(. / 10 | floor).\(. % 10)" end;
 def is_weak: .coverage != null and .coverage < LOW_COVERAGE;
 
-# A case's rows, without those above the first layer that cuts nothing: they would all be alike.
-def rows($case):
-    map(select(.case == $case)) | . as $all
+# The rows, without those above the first layer that cuts nothing: they would all be alike.
+def rows:
+    . as $all
     | [range(length) | select(. == 0 or $all[.].sink_pins > 0 or $all[. - 1].sink_pins > 0) | $all[.]];
 
 def headline: .[0]
@@ -20,9 +20,9 @@ def headline: .[0]
       (select(.unscored_sink_pins > 0)
         | "\(.unscored_sink_pins) sink pins count in no figure, as their nets are open, have no single driver or are supplies.");
 
-def table($case):
+def table:
     ["split", "netlist", "cut pins", "CCR", "nearest", "coverage", "wrong bits", "wrong patterns", ""],
-    (rows($case)[]
+    (rows[]
         | [.split, (.netlist_recovered | shown), .sink_pins]
             + ([.ccr, .nearest_ccr, .coverage, .hamming_distance, .output_error_rate] | map(shown))
             + [if is_weak then "weak bound" else "" end])
@@ -40,17 +40,10 @@ def legend:
         | "\nA weak bound has a coverage under \(LOW_COVERAGE)%: the attack did not look far enough there,",
           "and one that does may recover much more.");
 
-def lift_warning:
-    "",
-    "The lifted nets only got via stacks on their pins. No other net moved, no rule was checked, and",
-    "the attacker has not learned from lifted layouts. Route the design again and repeat the report.";
-
-# For layers.gp. A lifted figure is NaN unless there is a what-if.
+# For layers.gp.
 def plot_rows:
-    (map(select(.case == "lifted") | {(.split): .}) | add) as $lifted
-    | ["split", "netlist_recovered", "ccr", "hamming_distance", "output_error_rate",
-       "weak_netlist_recovered", "lifted_netlist_recovered"],
-      (rows("routed")[]
+    ["split", "netlist_recovered", "ccr", "hamming_distance", "output_error_rate", "weak_netlist_recovered"],
+    (rows[]
         | [.split, .netlist_recovered, .ccr, .hamming_distance, .output_error_rate,
-           (if is_weak then .netlist_recovered else null end), $lifted[.split].netlist_recovered])
+           (if is_weak then .netlist_recovered else null end)])
     | map(. // "NaN" | tostring) | join("\t");

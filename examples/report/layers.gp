@@ -23,8 +23,6 @@ entry(name, text) = has(name) ? text : ""
 set title "What the foundry recovers, at least"
 plot rows using 0:2:xtic(1) linecolor "#d55e00" linewidth 3 pointtype 7 title "netlist", \
     "" using 0:3 linecolor "#0072b2" linewidth 2 pointtype 5 title "cut pins (CCR)", \
-    "" using 0:7 linecolor "#d55e00" linewidth 2 dashtype 2 pointtype 6 \
-        title entry(7, "netlist with nets lifted (estimate)"), \
     "" using 0:6 with points linecolor "#444444" pointtype 6 pointsize 2.8 \
         title entry(6, "low coverage: a weak bound")
 

@@ -7,7 +7,6 @@
 # LAYERS    the split layers to compare; by default all below the top
 # SPLIT     the one whose nets are ranked and drawn; by default the third
 # TOP       how many of those nets to print
-# LIFT      a file of nets, as for layout2frag --lift, for a what-if
 # MODEL     a model from nntrain, in place of the built-in one
 # OUT       the folder for the results
 HERE := $(dir $(lastword $(MAKEFILE_LIST)))
@@ -18,7 +17,7 @@ LEF := $(HERE)../library/demo.lef
 LIB := $(LEF:.lef=.lib)
 DEF := $(HERE)../designs/multiplier.def.gz
 endif
-export LEF LIB DEF LIFT MODEL OUT TOP
+export LEF LIB DEF MODEL OUT TOP
 
 STEP := $(HERE)step
 ifeq ($(LAYERS),)
@@ -26,8 +25,7 @@ LAYERS := $(shell $(foreach name,LEF DEF,$(name)='$(subst ','\'',$($(name)))') $
 $(if $(LAYERS),,$(error no layers to split at))
 endif
 SPLIT ?= $(or $(word 3,$(LAYERS)),$(lastword $(LAYERS)))
-CASES := routed $(if $(LIFT),lifted)
-RUNS := $(foreach case,$(CASES),$(LAYERS:%=$(OUT)/work/$(case)-%))
+RUNS := $(LAYERS:%=$(OUT)/work/routed-%)
 
 # $(call write,COMMAND): a killed run leaves no half of a file. `update` also keeps the file's age
 # if it comes out the same, so that what depends on it is not made again.
@@ -39,17 +37,15 @@ update = $1 >$@.part && { cmp -s $@.part $@ && rm $@.part || mv $@.part $@; }
 all: $(OUT)/report.txt $(OUT)/layers.png $(OUT)/nets.tsv $(OUT)/die.png
 	@cat $<
 
-$(CASES:%=$(OUT)/work/%.inputs): $(OUT)/work/%.inputs: always
-	$(STEP) inputs $* $@
+$(OUT)/work/routed.inputs: always
+	$(STEP) inputs $@
 
 # Named here, so that make keeps them.
 $(RUNS:=.choices):
 $(OUT)/work/routed-%.choices: $(OUT)/work/routed.inputs
-	$(call write,$(STEP) attack routed $*)
-$(OUT)/work/lifted-%.choices: $(OUT)/work/lifted.inputs
-	$(call write,$(STEP) attack lifted $*)
+	$(call write,$(STEP) attack $*)
 $(OUT)/work/%.json: $(OUT)/work/%.choices
-	$(call write,$(STEP) score $(firstword $(subst -, ,$*)) $<)
+	$(call write,$(STEP) score $<)
 
 $(OUT)/layers.json: $(RUNS:=.json) always
 	$(call update,cat $(filter-out always,$^))

@@ -6,7 +6,6 @@
 #include "split/cut/cut.h"
 #include "split/cut/def_nets.h"
 #include "split/cut/feol_input.h"
-#include "split/cut/lift.h"
 #include "split/cut/whole_design.h"
 #include "split/design/design_check.h"
 
@@ -73,18 +72,6 @@ static void note_shorts(const char *file, const Def *def, Shorts shorts) {
              shorts.nets, def->nets[shorts.example[0]].name, def->nets[shorts.example[1]].name);
 }
 
-// Lifting adds a BEOL of its own, which would make any layout look complete.
-static void require_complete(const WholeDesign *whole, int32_t split, const char *file) {
-    Design design;
-    AnswerKey key;
-    design_cut(&whole->design, whole->lacks_pins, split, &design, &key);
-    if (layout_state(&whole->design, &design, &key) != LAYOUT_COMPLETE)
-        fail("%s: the wiring above %s is missing, so no net can be lifted; give the whole layout",
-             file, design.layers[split].name);
-    design_free(&design);
-    answer_key_free(&key);
-}
-
 void design_extract(const Technology *technology, const Def *def, const char *file, Design *design,
                     AnswerKey *key) {
     WholeDesign whole;
@@ -94,10 +81,6 @@ void design_extract(const Technology *technology, const Def *def, const char *fi
     Shorts shorts = {0};
 #pragma omp task shared(shorts)
     shorts = messages_are_quiet() ? shorts : shorts_find(def, &technology->lef);
-    if (technology->lifted.file) {
-        require_complete(&whole, technology->split, file);
-        lift_nets(&whole.design, technology->split, &technology->lifted, def, &technology->lef);
-    }
     design_cut(&whole.design, whole.lacks_pins, technology->split, design, key);
 #pragma omp taskwait
     LayoutState state = layout_state(&whole.design, design, key);

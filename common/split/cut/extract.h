@@ -4,7 +4,6 @@
 
 #include "eda/def/def.h"
 #include "eda/liberty/liberty.h"
-#include "split/cut/net_list.h"
 #include "split/design/design.h"
 
 // The level of the routing layer that has this name, or this number counted from 1.
@@ -14,7 +13,6 @@ typedef struct {
     Lef lef;
     Liberty liberty;
     int32_t split;
-    NetList lifted; // to be moved above the split
 } Technology;
 
 // Splits the layout that was read from `file`, and tells in notes what will not be scored. The key

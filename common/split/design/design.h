@@ -156,7 +156,7 @@ typedef struct {
     int32_t units;           // of all lengths, for each micron
     int32_t file_units;      // the DEF's own, which divide `units`
     int32_t lef_units;       // the LEF's database units, or else the DEF's
-    bool is_estimate;        // some wiring is made up, as that of lifted nets is
+    bool is_estimate;        // some wiring is made up, so it must not go to a foundry
     Rect die;
     int32_t split; // the highest FEOL layer, as an index into `layers`
     RoutingLayer *layers;

@@ -257,7 +257,7 @@ static void write_fragment(FeolWriter *writer, const Fragment *fragment) {
 
 void design_write_def(FILE *file, const Design *design, bool keeps_names) {
     if (design->is_estimate)
-        fail("design '%s' is an estimate from --lift, not a layout; route the nets above the split "
+        fail("design '%s' is marked as an estimate, not a layout; reroute the nets with liftnets "
              "and give layout2frag that DEF",
              design->name);
     DefPlan plan = def_plan(design);
