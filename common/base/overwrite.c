@@ -17,12 +17,19 @@ typedef struct {
 
 static FileUse *uses; // a hash map
 static Arena names;
+static bool is_watching;
+
+void overwrite_watch(void) {
+    is_watching = true;
+}
 
 bool is_same_file(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
 static void note_use(const struct stat *file, const char *name, bool is_output) {
+    if (!is_watching)
+        return;
     FileUse use = {{file->st_dev, file->st_ino}, .is_output = is_output}, earlier;
 #pragma omp critical(overwrite)
     {

@@ -7,6 +7,9 @@
 
 bool is_same_file(const struct stat *a, const struct stat *b);
 
+// Starts the checks below. A caller that reads back what it has written leaves them off.
+void overwrite_watch(void);
+
 // Each notes a file, where "-" is stdin or stdout, and exits if one file is then both read and
 // written, in whichever order. Only regular files that exist count. Safe on any thread.
 void overwrite_note_input(const char *path);

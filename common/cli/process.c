@@ -14,6 +14,7 @@
 
 #include "base/memory.h"
 #include "base/output.h"
+#include "base/overwrite.h"
 #include "base/pipe.h"
 
 enum { HUGE_PAGE = 2 << 20, RESERVE = 256 << 20, MOST_ARENAS = 4 };
@@ -117,6 +118,7 @@ static void prepare_endings(void) {
 void process_prepare(const char *name, bool reuses_large_blocks) {
     program = name;
     messages_set_tool(name);
+    overwrite_watch();
     prepare_endings();
     prepare_allocator(reuses_large_blocks);
     prepare_stdout();
