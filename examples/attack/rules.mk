@@ -21,8 +21,8 @@ suite: $(SUITE_RESULTS)
 
 # All that the results depend on. The recipes are in this file.
 $(BUILD)/suite/inputs: SETTINGS = $(TRAINING)
-$(BUILD)/held-out.inputs: SETTINGS = '$(HELD_OUT)' examples/designs $(wildcard examples/library)
-$(BUILD)/suite/inputs $(BUILD)/held-out.inputs: $(PROGRAMS) always
+$(BUILD)/held-out/inputs: SETTINGS = $(wildcard examples/designs examples/library examples/defence)
+$(BUILD)/suite/inputs $(BUILD)/held-out/inputs: $(PROGRAMS) always
 	@$(WITH_PROGRAMS) examples/fingerprint stamp $@ $(ATTACK)/rules.mk $(ATTACK)/fold \
 		$(ATTACK)/corpus $(ATTACK)/fragments $(DATA) $(SETTINGS)
 
@@ -34,16 +34,23 @@ $(BUILD)/suite/%.json: $(BUILD)/suite/%.model
 	$(WITH_PROGRAMS) $(ATTACK)/fold attack $(DATA) $(subst ., ,$*) $< >$@.part
 	@mv $@.part $@
 
-# The built-in model, and its twin that has seen neither a fifth of the circuits nor gf180.
-HELD_OUT := b14|b15|c1908|uart|team_01|wb_slave_memory_mapped|user_proj_example|rift2Wrap|switch|noc_top|map9v3
+# usage: $(call train_on,CONDITION,NNTRAIN_OPTIONS)
 train_on = $(WITH_PROGRAMS) bash -o pipefail -c \
-	'$(ATTACK)/corpus $(DATA) "$1" | frag2feat | nntrain --epochs 10 -o $2'
+	'$(ATTACK)/corpus $(DATA) "$$0" | frag2feat | nntrain $2' '$1'
 
-model: | $(PROGRAMS)
-	$(call train_on,,common/data/split.model)
+# The default continues from a held-out model. The other has seen no ISCAS-85 or ITC-99 circuit.
+model: $(BUILD)/held-out/A.model
+	$(call train_on,1,-m $< --epochs 4 --rate 0.005 -o common/data/split.model)
+	$(call train_on,circuit !~ /^[bc][0-9]+$$/,--epochs 4 -o common/data/no-benchmarks.model)
 
-$(BUILD)/held-out.model: $(BUILD)/held-out.inputs
-	$(call train_on,$(HELD_OUT),$@)
+# Each half of the circuits is attacked by a model that has learnt from the other.
+.PRECIOUS: $(BUILD)/held-out/%.model
+$(BUILD)/held-out/%.model: $(BUILD)/held-out/inputs
+	$(call train_on,half != "$*",--epochs 12 -o $@)
 
-held-out: $(BUILD)/held-out.model
-	@$(WITH_PROGRAMS) $(ATTACK)/held-out $(DATA) '$(HELD_OUT)' $<
+$(BUILD)/held-out/%.json: $(BUILD)/held-out/%.model $(ATTACK)/held-out
+	$(WITH_PROGRAMS) $(ATTACK)/held-out $(DATA) $* $< >$@.part
+	@mv $@.part $@
+
+held-out: $(BUILD)/held-out/A.json $(BUILD)/held-out/B.json
+	@jq -rs -f $(ATTACK)/held-out.jq $^ | column -t
