@@ -30,6 +30,7 @@ typedef struct {
 static void cut_to(Cutter *cutter, size_t end) {
     source_write(cutter->writer, cutter->format, "",
                  cutter->files[cutter->file].bytes + cutter->done, end - cutter->done);
+    cutter->done = end;
 }
 
 static void cut_entry(Cutter *cutter, SourceFormat format, const char *name, TextRange range) {
@@ -43,12 +44,81 @@ static void cut_entry(Cutter *cutter, SourceFormat format, const char *name, Tex
                  range.end - range.begin);
 }
 
+static Lexer lexer_on(const Lef *lef, TextRange statement) {
+    Lexer lexer = lexer_open(&lef->files[statement.file], false, LEF_UNITS);
+    lexer_seek(&lexer, lef->files[statement.file].bytes + statement.begin);
+    return lexer;
+}
+
+// Two statements with the same subject define the same thing. NULL for those that never move to
+// another file's head.
+static const char *subject_of(const Lef *lef, TextRange statement, Arena *arena) {
+    static const char *const NAMED[] = {"LAYER",          "VIA",  "VIARULE",
+                                        "NONDEFAULTRULE", "SITE", "ARRAY"};
+    Lexer lexer = lexer_on(lef, statement);
+    Word keyword = lexer.token;
+    if (lexer_at(&lexer, "MACRO") || lexer_at(&lexer, "VERSION") || lexer_at(&lexer, "END"))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(NAMED); i++)
+        if (lexer_accept(&lexer, NAMED[i]))
+            return arena_format(arena, "%s %s", NAMED[i],
+                                arena_text(arena, lexer.token.text, lexer.token.length));
+    bool is_list = lexer_at(&lexer, "PROPERTYDEFINITIONS") || lexer_at(&lexer, "BEGINEXT");
+    return arena_text(arena, keyword.text,
+                      is_list ? statement.end - statement.begin : keyword.length);
+}
+
+// The macros of the other files may use the sites, vias and properties that those files define.
+static void write_other_definitions(const Cutter *cutter, const Lef *lef) {
+    Arena arena = {0};
+    Names defined = {0};
+    bool *has_macros = NEW(bool, arrlenu(lef->files));
+    foreach (macro, lef->macros)
+        has_macros[macro->range.file] = true;
+    foreach (statement, lef->statements) {
+        const char *subject = subject_of(lef, *statement, &arena);
+        if (subject && statement->file == cutter->file)
+            names_set(&defined, subject, 0);
+    }
+    foreach (statement, lef->statements) {
+        const char *subject = subject_of(lef, *statement, &arena);
+        if (!subject || !has_macros[statement->file] ||
+            names_find(&defined, word_of(subject)) != NOT_FOUND)
+            continue;
+        names_set(&defined, subject, 0);
+        source_write(cutter->writer, SOURCE_LEF, "",
+                     lef->files[statement->file].bytes + statement->begin,
+                     statement->end - statement->begin);
+        source_write(cutter->writer, SOURCE_LEF, "", "\n\n", 2);
+    }
+    free(has_macros);
+    names_free(&defined);
+    arena_free(&arena);
+}
+
+// A second definition of a macro is left out, as it would hide the edits made to the first.
+static void cut_macros(Cutter *cutter, const Lef *lef) {
+    foreach (statement, lef->statements) {
+        Lexer lexer = lexer_on(lef, *statement);
+        if (!lexer_accept(&lexer, "MACRO"))
+            continue;
+        const LefMacro *macro = &lef->macros[names_find(&lef->macro_names, lexer_name(&lexer))];
+        if (macro->range.file == statement->file && macro->range.begin == statement->begin) {
+            cut_entry(cutter, SOURCE_LEF, macro->name, macro->range);
+        } else if (statement->file == cutter->file) {
+            cut_to(cutter, statement->begin);
+            cutter->done = statement->end;
+        }
+    }
+}
+
 void source_write_lef(Writer *writer, const Lef *lef) {
     if (!lef->macros)
         return;
     Cutter cutter = {writer, SOURCE_LEF, lef->files, lef->macros[0].range.file};
-    foreach (macro, lef->macros)
-        cut_entry(&cutter, SOURCE_LEF, macro->name, macro->range);
+    cut_to(&cutter, lef->macros[0].range.begin);
+    write_other_definitions(&cutter, lef);
+    cut_macros(&cutter, lef);
     cut_to(&cutter, lef->files[cutter.file].size);
     foreach (file, lef->files)
         if (file != &lef->files[cutter.file]) {

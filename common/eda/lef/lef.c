@@ -20,6 +20,7 @@ void lef_free(Lef *lef) {
     foreach (macro, lef->macros)
         lef_macro_free(macro);
     arrfree(lef->files);
+    arrfree(lef->statements);
     arrfree(lef->layers);
     arrfree(lef->routing);
     arrfree(lef->vias);

@@ -75,6 +75,7 @@ typedef struct {
 // Lists are stb_ds arrays. Of two entries with one name the first is kept.
 typedef struct {
     Input *files;
+    TextRange *statements;  // all those at the top level of the files, in order
     int32_t database_units; // for each micron; 0 if no file says
     int32_t grid;           // the manufacturing grid; 0 if no file says
     LefLayer *layers;

@@ -109,6 +109,7 @@ static void read_top_level(LefParser *parser, const Input *file, Deferred **stag
     parser->lexer = &lexer;
     arrput(parser->orders, (LayerOrder){0});
     while (!lexer_at_end(&lexer)) {
+        size_t begin = (size_t)(lexer.token.text - file->bytes);
         if (lexer_accept(&lexer, "LAYER"))
             lef_read_layer(parser);
         else if (lexer_accept(&lexer, "UNITS"))
@@ -123,6 +124,8 @@ static void read_top_level(LefParser *parser, const Input *file, Deferred **stag
             defer(&lexer, &stages[STAGE_MACROS], lef_read_macro);
         else
             skip_other_statement(&lexer);
+        arrput(parser->lef->statements, ((TextRange){(int)(file - parser->lef->files), begin,
+                                                     (size_t)(lexer.previous - file->bytes)}));
     }
     parser->lexer = NULL;
 }
