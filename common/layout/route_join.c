@@ -103,8 +103,11 @@ static Seat *seats_of_piece(const Joiner *joiner, const RouteTree *forest, int32
 }
 
 // Taking the pieces from the driver outward makes a tree that is nearly the shortest.
-static int32_t next_root(const RouteTree *forest) {
+static int32_t next_root(const Joiner *joiner, const RouteTree *forest) {
     const RouteNode *nodes = forest->nodes;
+    for (int32_t i = LENGTH(joiner->urgent) - 1; i >= 0; i--)
+        if (nodes[forest->terminals[joiner->urgent[i]].node].parent == NOT_FOUND)
+            return forest->terminals[joiner->urgent[i]].node;
     int32_t best = nodes->end;
     for (int32_t root = best; root < LENGTH(nodes); root = nodes[root].end)
         if (points_distance(nodes[root].at, nodes->at) < points_distance(nodes[best].at, nodes->at))
@@ -332,7 +335,7 @@ static PinWish wish_of(const Connection *connection, RouteEnd end) {
 
 static bool try_to_join(Joiner *joiner, const RouteTree *forest, DefWiring *wiring,
                         Hindsight *hindsight) {
-    Connection connection = {joiner, hindsight, forest, wiring, {0, next_root(forest)}};
+    Connection connection = {joiner, hindsight, forest, wiring, {0, next_root(joiner, forest)}};
     for (RouteEnd end = 0; end < ROUTE_ENDS; end++) {
         connection.seats[end] = seats_of_piece(joiner, forest, connection.roots[end]);
         connection.wishes[end] = wish_of(&connection, end);
@@ -376,6 +379,10 @@ bool route_join(Joiner *joiner, DefWiring *wiring) {
         RouteTree forest = route_tree_new(joiner->db, wiring);
         int32_t pieces = route_tree_pieces(&forest);
         bool goes_on = pieces > 1 && pieces < before && join_next_piece(joiner, &forest, wiring);
+        if (!goes_on && pieces > 1 && before != INT32_MAX) {
+            int32_t stuck = forest.nodes[next_root(joiner, &forest)].terminal;
+            arrput(joiner->urgent, stuck);
+        }
         route_tree_free(&forest);
         if (!goes_on)
             return pieces <= 1;

@@ -15,10 +15,12 @@ typedef struct {
     const Reroute *request;
     LayoutShape *bans;      // as the search takes them
     const bool *is_movable; // likewise
+    int32_t *urgent; // an stb_ds array of terminals that found no room; the last is joined first
     Point pins[ROUTE_ENDS];
 } Joiner;
 
 // Adds to `wiring` until the net is in one piece, and leaves it in the database, stubs and all.
+// If it fails, and another order might do, it adds to `urgent`.
 bool route_join(Joiner *joiner, DefWiring *wiring);
 
 #endif

@@ -170,14 +170,14 @@ RouteStatus route_trial(Joiner *joiner, const DefWiring *present, DefWiring *fou
     for (int attempt = 0; attempt < ATTEMPTS && status == ROUTE_NO_ROOM; attempt++) {
         wiring_free(found);
         *found = wiring_copy(&kept);
-        if (!route_join(joiner, found))
-            break;
-        int32_t bans = LENGTH(joiner->bans);
-        status = finish(&trial, &kept);
-        if (LENGTH(joiner->bans) == bans)
+        int32_t lessons = LENGTH(joiner->bans) + LENGTH(joiner->urgent);
+        if (route_join(joiner, found))
+            status = finish(&trial, &kept);
+        if (LENGTH(joiner->bans) + LENGTH(joiner->urgent) == lessons)
             break;
     }
     arrfree(joiner->bans);
+    arrfree(joiner->urgent);
     arrfree(trial.violations);
     change_free(&trial.change);
     wiring_free(&kept);

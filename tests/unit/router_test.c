@@ -245,6 +245,31 @@ TEST(virtual_pins_go_where_they_are_steered_and_stay_until_they_are_moved) {
     assert_true(steered > 20 && moved > 10);
 }
 
+TEST(a_neighbour_gives_way_unless_it_is_locked) {
+    Violation *known = violations_besides(NULL);
+    int32_t rescued = 0;
+    for (int32_t net = 0; net < LENGTH(def.nets); net += 5)
+        router_lock(router, net, "locked");
+    for (int32_t net = 0; net < LENGTH(def.nets) && rescued < 3; net++) {
+        int32_t mark = router_mark(router);
+        Reroute request = {.is_lifted = true, .may_rip_neighbours = true};
+        RouteTree tree = router_tree(router, net);
+        if (is_plain(net)) { // with a wish so narrow that the place is often taken
+            Point at = tree.nodes[arrlast(tree.terminals).node].at;
+            request.wishes[SINK_END] = (PinWish){{at.x + 3 * router_pitch(router, SPLIT), at.y},
+                                                 router_pitch(router, SPLIT)};
+            rescued += reroute(net, request, route_tree_all).status == ROUTE_DONE &&
+                       router_mark(router) > mark + 1;
+        }
+        route_tree_free(&tree);
+    }
+    assert_int_equal(rescued, 3);
+    for (int32_t net = 0; net < LENGTH(def.nets); net += 5)
+        assert_false(router_has_changed(router, net));
+    assert_int_equal(count_besides(known), 0);
+    arrfree(known);
+}
+
 // The rule must matter: what is routed without it breaks it.
 static void assert_is_kept(void (*add_rule)(void)) {
     lift_every(6);
@@ -311,6 +336,35 @@ TEST(no_antenna_rule_is_newly_broken) {
     assert_int_equal(antennas_broken(), 0);
 }
 
+static double critical_path(const Liberty *liberty) {
+    PathTiming timing = path_timing_new(router, liberty);
+    double critical = timing.critical;
+    path_timing_free(&timing);
+    return critical;
+}
+
+TEST(trials_within_their_slack_bound_the_critical_path) {
+    static const double PERCENT = 1;
+    Liberty liberty = {0};
+    assert_true(isnan(critical_path(&liberty)));
+    liberty_read(&liberty, (const char *[]){"examples/library/demo.lib"}, 1);
+    metal(METAL4)->rules.edge_capacitance *= 10; // so that lifting is slow
+    PathTiming timing = path_timing_new(router, &liberty);
+    lift_every(2);
+    assert_true(critical_path(&liberty) > timing.critical * (1 + PERCENT / 100));
+    router_undo(router, 0);
+    for (int32_t net = 0; net < LENGTH(def.nets); net += 2) {
+        int32_t mark = router_mark(router);
+        lift(net);
+        if (!path_timing_allows(&timing, router_wiring(router, net), PERCENT))
+            router_undo(router, mark);
+    }
+    assert_true(router_mark(router) > 60);
+    assert_true(critical_path(&liberty) <= timing.critical * (1 + PERCENT / 100));
+    path_timing_free(&timing);
+    liberty_free(&liberty);
+}
+
 #define WITH_DESIGN(test) cmocka_unit_test_setup_teardown(test, load, unload)
 
 int main(void) {
@@ -320,10 +374,12 @@ int main(void) {
         WITH_DESIGN(a_lifted_branch_cuts_a_net_once_and_its_cost_is_what_the_file_gains),
         WITH_DESIGN(trials_that_are_undone_leave_no_trace),
         WITH_DESIGN(virtual_pins_go_where_they_are_steered_and_stay_until_they_are_moved),
+        WITH_DESIGN(a_neighbour_gives_way_unless_it_is_locked),
         WITH_DESIGN(ends_of_lines_keep_their_spacing),
         WITH_DESIGN(spacing_by_range_is_kept),
         WITH_DESIGN(stacked_vias_get_their_least_area),
         WITH_DESIGN(no_antenna_rule_is_newly_broken),
+        WITH_DESIGN(trials_within_their_slack_bound_the_critical_path),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
