@@ -40,8 +40,8 @@ static void read_spacing(Lexer *lexer, LefLayerRules *rules) {
         read_line_end(lexer, rules, spacing);
     } else if (lexer_accept(lexer, "ADJACENTCUTS")) {
         lef_take_figure(lexer);
-        if (lexer_accept(lexer, "WITHIN"))
-            rules->lone_cut_spacing = MAX(rules->lone_cut_spacing, take_length(lexer));
+        int32_t within = lexer_accept(lexer, "WITHIN") ? take_length(lexer) : 0;
+        rules->lone_cut_spacing = MAX(rules->lone_cut_spacing, within);
     } else if (lexer_accept(lexer, "RANGE")) {
         int32_t least = take_length(lexer), most = take_length(lexer);
         if (lexer_at(lexer, ";"))
@@ -77,8 +77,9 @@ static void read_minimum_cut(Lexer *lexer, LefLayerRules *rules) {
     lef_take_figure(lexer);
     if (!lexer_accept(lexer, "WIDTH"))
         return;
-    int32_t width = MAX(take_length(lexer), 1);
-    rules->single_cut_width = MIN(rules->single_cut_width ? rules->single_cut_width : width, width);
+    int32_t width = take_length(lexer);
+    if (!rules->single_cut_width || width < rules->single_cut_width)
+        rules->single_cut_width = MAX(width, 1);
     while (!lexer_at(lexer, ";"))
         lexer_take(lexer);
 }
