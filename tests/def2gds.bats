@@ -109,10 +109,9 @@ WIRE='- n ( u1 Y ) ( u2 A ) + ROUTED M1 ( 1600 1000 ) ( 10400 * )'
     [[ -s chip.gds ]]
 }
 
-@test "def2gds: floating metal is a short only if it bridges two nets" {
-    local first="$WIRE NEW M1 ( 1600 1000 ) ( * 1700 ) ;"
-    nets "$first" | stream >/dev/null
-    nets "$first - m ( u1 A ) + ROUTED M1 ( 400 1000 ) ( * 1700 ) ;" | fails_with 1 "makes 1 short and 0 opens" stream
+@test "def2gds: a wire over a floating island is refused too" {
+    nets "$WIRE NEW M1 ( 1600 1000 ) ( * 1400 ) ;" | stream >/dev/null
+    nets "$WIRE NEW M1 ( 1600 1000 ) ( * 1700 ) ;" | fails_with 1 "makes 1 short and 0 opens" stream
 }
 
 @test "def2gds: pins that are one conductor, and cells that touch, are shorts" {

@@ -17,7 +17,6 @@ typedef struct {
     Rect *scratch;
     OwnedRect *rects;
     bool *is_cut; // for each owner
-    Rect *others; // the extents of the shapes on all other layers, contacts among them
     RectIndex index;
 } FlatMetal;
 
@@ -28,19 +27,12 @@ static void take_polygon(const GdsElement *leaf, const Point *points, int32_t co
         flat->last = (GdsLayer){leaf->layer, leaf->datatype};
         flat->last_conductor = layer_map_conductor(flat->map, flat->last);
     }
-    if (leaf->kind == GDS_TEXT)
+    if (leaf->kind == GDS_TEXT || flat->last_conductor == NOT_FOUND)
         return;
-    const Lef *lef = flat->map->lef;
-    const LefLayer *layer =
-        flat->last_conductor == NOT_FOUND ? NULL : &lef->layers[flat->last_conductor];
-    bool is_cut = layer && layer->type == LEF_CUT;
-    if (!layer || layer->level < 0 || layer->level + is_cut == LENGTH(lef->routing)) {
-        Rect extent = rect_between(*points, *points);
-        for (int32_t i = 1; i < count; i++)
-            extent = rect_hull(extent, rect_between(points[i], points[i]));
-        arrput(flat->others, rect_placed(extent, flat->placement));
+    const LefLayer *layer = &flat->map->lef->layers[flat->last_conductor];
+    bool is_cut = layer->type == LEF_CUT;
+    if (layer->level < 0 || layer->level + is_cut == LENGTH(flat->map->lef->routing))
         return;
-    }
     CLEAR(flat->scratch);
     polygon_to_rects(points, count, 1, &flat->scratch);
     foreach (rect, flat->scratch) {
@@ -77,7 +69,6 @@ static FlatMetal flat_metal_new(const MacroPart *parts, size_t count, const Gds 
 static void flat_metal_free(FlatMetal *flat) {
     arrfree(flat->rects);
     arrfree(flat->is_cut);
-    arrfree(flat->others);
     rect_index_free(&flat->index);
 }
 
@@ -147,17 +138,15 @@ static int32_t structure_named(const char *name, const Gds *gds, const Names *st
 
 DrawnMacro drawn_macro_new(const LefMacro *macro, const Gds *gds, const Names *structure_names,
                            const LayerMap *map) {
-    DrawnMacro drawn = {0};
+    DrawnMacro drawn = {.owners = LENGTH(macro->pins)};
     GdsScale scale = gds_scale(gds, macro->units);
     Point origin = point_on_grid(scale, macro->origin);
-    for (int32_t pin = 0; pin < LENGTH(macro->pins); pin++) {
-        arrput(drawn.is_floating, false);
+    for (int32_t pin = 0; pin < LENGTH(macro->pins); pin++)
         foreach (shape, macro->pins[pin].shapes)
             if (map->lef->layers[shape->layer].type == LEF_ROUTING)
                 arrput(drawn.pin_metal,
                        ((OwnedRect){rect_moved(rect_on_grid(scale, shape->rect), origin),
                                     map->lef->layers[shape->layer].level, pin}));
-    }
     Arena arena = {0};
     LefForeign *foreigns = lef_foreigns(map->lef, macro, &arena);
     if (!foreigns)
@@ -179,7 +168,6 @@ void drawn_macro_free(DrawnMacro *drawn) {
     arrfree(drawn->parts);
     arrfree(drawn->pin_metal);
     arrfree(drawn->real_metal);
-    arrfree(drawn->is_floating);
 }
 
 // Sets of the owners that touch, for free(). Leaves the rectangles in their order.
@@ -240,25 +228,6 @@ static Overlap *largest_overlaps(const DrawnMacro *drawn, const FlatMetal *flat,
     return largest;
 }
 
-// No map names the contacts, so any shape that lies mostly under a level's metal is taken for one.
-static void find_contacted(DrawnMacro *drawn, const FlatMetal *flat, int32_t *conductors,
-                           const int32_t *owners) {
-    IndexedRect *near = NULL;
-    foreach (other, flat->others) {
-        Point centre = rect_centre(*other);
-        CLEAR(near);
-        rect_index_find(&flat->index, rect_between(centre, centre), &near);
-        foreach (item, near) {
-            OwnedRect metal = flat->rects[item->id];
-            bool *is_floating = &drawn->is_floating[owners[set_of(conductors, metal.owner)] - 1];
-            if (*is_floating)
-                *is_floating =
-                    2 * area_within(flat, (OwnedRect){*other, metal.layer}) <= rect_area(*other);
-        }
-    }
-    arrfree(near);
-}
-
 void drawn_macro_trace(DrawnMacro *drawn, const Gds *gds, const LayerMap *map) {
     FlatMetal flat = flat_metal_new(drawn->parts, arrlenu(drawn->parts), gds, map);
     int32_t *conductors = joined_owners(flat.rects, LENGTH(flat.is_cut));
@@ -275,14 +244,11 @@ void drawn_macro_trace(DrawnMacro *drawn, const Gds *gds, const LayerMap *map) {
     }
     foreach (item, flat.rects) {
         int32_t *owner = &owners[set_of(conductors, item->owner)];
-        if (!*owner) {
-            arrput(drawn->is_floating, true);
-            *owner = LENGTH(drawn->is_floating);
-        }
+        if (!*owner)
+            *owner = ++drawn->owners;
         if (!flat.is_cut[item->owner] || area_within(&flat, *item) == 0) // else metal stands for it
             arrput(drawn->real_metal, ((OwnedRect){item->rect, item->layer, *owner - 1}));
     }
-    find_contacted(drawn, &flat, conductors, owners);
     free(largest);
     free(owners);
     free(conductors);

@@ -17,7 +17,7 @@ typedef struct {
     MacroPart *parts;
     OwnedRect *pin_metal; // as the LEF has it
     OwnedRect *real_metal;
-    bool *is_floating; // for each owner: it is no pin, and no contact leads from it
+    int32_t owners;
 } DrawnMacro;
 
 // Finds the structures that FOREIGN names, or else the macro's own name, by `structure_names`.

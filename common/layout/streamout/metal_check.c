@@ -51,7 +51,7 @@ static void number_nodes(Check *check) {
     int64_t next = check->first_port + LENGTH(def->ports);
     foreach (component, def->components) {
         arrput(check->first_of_component, (int32_t)next);
-        next += LENGTH(check->chip->macros[component->macro].is_floating);
+        next += check->chip->macros[component->macro].owners;
     }
     if (next + LENGTH(def->nets) + 2 > INT32_MAX)
         fail("%s: this chip has too much metal to trace; give --unchecked", check->chip->source);
@@ -231,7 +231,7 @@ static void add_short(Check *check, int32_t level, IndexedRect a, IndexedRect b)
 
 // Looks among the sets by the GDSII that are marked as faulty. Each short is then taken as meant,
 // so that it is reported once.
-static void locate_shorts(Check *check, int32_t level, const bool *is_faulty, bool *is_live) {
+static void locate_shorts(Check *check, int32_t level, const bool *is_faulty) {
     int32_t *meant = check->by_lef;
     IndexedRect *metal = metal_on(check, level, true), *suspects = NULL, *near = NULL;
     foreach (item, metal)
@@ -241,33 +241,16 @@ static void locate_shorts(Check *check, int32_t level, const bool *is_faulty, bo
     foreach (item, suspects) {
         CLEAR(near);
         rect_index_find(&index, item->rect, &near);
-        foreach (other, near) {
-            int32_t a = set_of(meant, item->id), b = set_of(meant, other->id);
-            if (a != b && is_live[a] && is_live[b])
+        foreach (other, near)
+            if (set_of(meant, item->id) != set_of(meant, other->id)) {
                 add_short(check, level, *item, *other);
-            is_live[a] = is_live[b] = is_live[a] || is_live[b];
-            sets_join(meant, a, b);
-        }
+                sets_join(meant, item->id, other->id);
+            }
     }
     rect_index_free(&index);
     arrfree(near);
     arrfree(suspects);
     arrfree(metal);
-}
-
-// For each set by the LEF, whether it is more than fill and floating metal; for free().
-static bool *live_sets(Check *check) {
-    const Chip *chip = check->chip;
-    bool *is_live = NEW(bool, (size_t)check->nodes);
-    for (int32_t node = 0; node < check->first_of_component[0]; node++)
-        is_live[set_of(check->by_lef, node)] |= check->nets[node] != NOT_FOUND;
-    for (int32_t i = 0; i < LENGTH(chip->def->components); i++) {
-        const bool *is_floating = chip->macros[chip->def->components[i].macro].is_floating;
-        for (int32_t owner = 0; owner < LENGTH(is_floating); owner++)
-            is_live[set_of(check->by_lef, check->first_of_component[i] + owner)] |=
-                !is_floating[owner];
-    }
-    return is_live;
 }
 
 // What is joined in fact must be of one net, or be joined by the LEF too. Uses up `by_lef`.
@@ -276,8 +259,7 @@ static void find_shorts(Check *check, uint64_t levels) {
     for (int32_t node = 0; node < check->first_net; node++)
         if (check->nets[node] != NOT_FOUND)
             sets_join(meant, node, check->nets[node]);
-    bool *is_faulty = NEW(bool, (size_t)check->nodes), *is_live = live_sets(check);
-    bool has_fault = false;
+    bool *is_faulty = NEW(bool, (size_t)check->nodes), has_fault = false;
     for (int32_t node = 0; node < check->first_net; node++) {
         int32_t first = set_of(check->by_gds, node);
         if (set_of(meant, node) != set_of(meant, first))
@@ -285,8 +267,7 @@ static void find_shorts(Check *check, uint64_t levels) {
     }
     for (int32_t level = 0; has_fault && level < ROUTING_LAYER_LIMIT; level++)
         if (levels >> level & 1)
-            locate_shorts(check, level, is_faulty, is_live);
-    free(is_live);
+            locate_shorts(check, level, is_faulty);
     free(is_faulty);
 }
 

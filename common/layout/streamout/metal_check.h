@@ -6,8 +6,8 @@
 
 // Traces the chip twice, with the pins of the LEF and with the metal of the GDSII. Fails, naming
 // the first few, if only the second has a short or an open. An obstruction is no conductor, so
-// wiring that touches an inner net of a cell is always a short. Floating metal makes one only where
-// it bridges two nets.
+// wiring that touches any inner metal of a cell is a short, a floating island too, as it is for
+// swapcells.
 void chip_check_metal(Chip *chip);
 
 #endif
