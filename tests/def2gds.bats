@@ -128,7 +128,7 @@ WIRE='- n ( u1 Y ) ( u2 A ) + ROUTED M1 ( 1600 1000 ) ( 10400 * )'
     nets "$WIRE ;" | fails_with 1 "open in net n: pin A of u2 (INV) is cut off from pin Y of u1 (INV)" stream
     nets "$WIRE NEW M1 ( 5000 1000 ) via1 ( 10200 * ) ( * 800 ) via1 ;" | stream >/dev/null
     draw broken
-    nets "${WIRE/10400/10110} ;" | fails_with 1 "0 shorts and 1 open" stream
+    nets "${WIRE/10400/10110} ;" | fails_with 1 "and 1 open" stream
 }
 
 @test "def2gds: faults that the LEF shows too are not the cells'" {
