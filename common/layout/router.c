@@ -27,7 +27,23 @@ static bool needs_several_cuts(const LayoutDb *db, int32_t net) {
     return false;
 }
 
-static const char *reason_to_lock(const LayoutDb *db, int32_t number) {
+// Rerouting such a net might part the two, and so change the circuit that the metal makes.
+static bool touches_another(Drc *drc, int32_t net) {
+    const LayoutDb *db = drc->db;
+    foreach_shape_of_net(id, db, net) {
+        const LayoutShape *shape = &db->shapes[id];
+        if (!(shape->kind & SHAPES_OF_WIRING))
+            continue;
+        layout_db_find(db, shape->layer, shape->rect, &drc->found);
+        foreach (item, drc->found)
+            if (db->shapes[item->id].kind <= SHAPE_PIN && db->shapes[item->id].net != net)
+                return true;
+    }
+    return false;
+}
+
+static const char *reason_to_lock(Drc *drc, int32_t number) {
+    const LayoutDb *db = drc->db;
     const DefNet *net = &db->def->nets[number];
     if (db->net_uses[number] >= USE_POWER)
         return "a supply";
@@ -39,6 +55,8 @@ static const char *reason_to_lock(const LayoutDb *db, int32_t number) {
         return "fixed";
     if (needs_several_cuts(db, number))
         return "so wide that its vias need several cuts";
+    if (touches_another(drc, number))
+        return "shorted to another";
     return net_is_open(db, number, &(int32_t){0}) ? "open or not routed" : NULL;
 }
 
@@ -76,7 +94,7 @@ Router *router_new(Def *def, const Lef *lef, int32_t split) {
     router->search = (RouteSearch){{&router->drc, router->levels},
                                    (float)ROUTE_VIA_PITCHES * (float)router->levels[1].pitch};
     for (int32_t net = 0; net < LENGTH(def->nets); net++) {
-        router_lock(router, net, reason_to_lock(&router->db, net));
+        router_lock(router, net, reason_to_lock(&router->drc, net));
         if (def->nets[net].is_regular && router->db.net_uses[net] < USE_POWER)
             wiring_cost_add(&router->original, &router->wirings[net], 1);
     }
