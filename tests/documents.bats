@@ -21,7 +21,7 @@ commands_run() {
     export -f nntrain advgen python3 make
     for document in "$@"; do
         rm -rf files && cp -a "$BATS_FILE_TMPDIR/files" .
-        [[ $document != */swapcells.1 ]] || use_toy_chip files
+        [[ $document != */@(swapcells|evalgate).1 ]] || use_toy_chip files
         "$ROOT/tests/commands_of" "$document" >script
         [[ -s script ]] && (cd files && bash -euxo pipefail ../script </dev/null >../out 2>../err) && continue
         failed+=" $document"

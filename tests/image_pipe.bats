@@ -174,7 +174,7 @@ count() {
     refuses model advgen --method random -m "$TEMPLATES"
     refuses tabs advgen --method twin --tabs 1
     refuses share search --share 0.1
-    refuses upright search --method square
+    refuses upright advgen --method random --upright
     refuses metal search --unconstrained --metal 0.1
     refuses drops search --drops 1
     refuses kernel morph --kernel square

@@ -48,7 +48,7 @@ setup_file() {
 }
 
 @test "nntrain: continues from a model, which is then another" {
-    nntrain -q -m "$NETWORK" --epochs 1 -o further <"$COPIES"
+    nntrain -q -m "$NETWORK" --upright --epochs 1 -o further <"$COPIES"
     nnscore -m "$NETWORK" <"$IMAGES" | nnscore -m further | evalgate --json >results
     jq -es 'length == 2 and .[0].model != .[1].model and .[1].accuracy == 100' results
     fails_with 1 "is a narrow model, not deep" nntrain -m "$NETWORK" --arch deep <"$COPIES"
