@@ -1,6 +1,7 @@
 #include "base/output.h"
 #include "captive/drc/check.h"
 #include "captive/export/export.h"
+#include "captive/harden/search_report.h"
 #include "captive/image/image_stream.h"
 #include "cli/options.h"
 
@@ -126,6 +127,13 @@ static void export_free(Export *export) {
     free(export->versions);
 }
 
+static GoalTally goals;
+
+static bool read_record(const Record *record, void *sources) {
+    goal_tally_read(&goals, record);
+    return sources_read(record, sources);
+}
+
 int main(int argc, char **argv) {
     tool_start(&TOOL, argc, argv);
     if (!gds_path && !lef_path && !liberty_path)
@@ -134,7 +142,7 @@ int main(int argc, char **argv) {
         output_refuse_terminal();
     Sources sources = {0};
     ImageStream stream = {.reader = reader_open("-"),
-                          .visit = sources_read,
+                          .visit = read_record,
                           .context = &sources,
                           .images_optional = true,
                           .needs_all_parts = true};
@@ -143,6 +151,7 @@ int main(int argc, char **argv) {
     const char *summary = check_all(&export, &stream.arena);
     write_files(&export);
     note("%s", summary);
+    goal_tally_tell(goals);
     export_free(&export);
     reader_close(stream.reader);
     image_stream_free(&stream);

@@ -124,6 +124,9 @@ static void require_design(const Image *image) {
     if (!image->cell)
         fail("%s is a picture without a cell, so no rule can be checked; start from lib2cell",
              image->name);
+    if (image->instance)
+        fail("the images are of placed instances, but edits are made to cells; put rasterize --def "
+             "after drcfilter");
     if (image->copy)
         fail("the image of %s has been through morph; fabrication comes after the edit, so put "
              "morph after drcfilter",
