@@ -128,3 +128,18 @@ decide() {
         and all(.role == "clock" or (.role == "buffer") == (.driver | test("^(INV|BUF)")))' rows
     [[ $(evalnets --json --role clock <choices) == "$(grep '"clock"' rows)" ]]
 }
+
+@test "report: given the cells, it says what each attacker names before and after hardening" {
+    load cell_helpers
+    load stand_ins
+    export -f nntrain advgen
+    toy_library
+    local cells=(--rules nangate45 --lef toy.lef)
+    fabveil-report "${cells[@]}" --gds toy.gds --arch conv2,pool8,pool4,fc8 "$TOY/toy.def" -o out
+    lib2cell -q "${cells[@]}" toy.gds | rasterize --layer metal1 >stock
+    morph --copies 7 <stock | nntrain -q --arch template -o template.model
+    rasterize --layer metal1 --def "$TOY/toy.def" <stock | morph --seed 3 | nnscore -m template.model | evalgate --json >plain
+    jq -e --slurpfile plain plain '.gates.attackers | all(.hardened.images == $plain[0].images)
+        and .[0].hardened.edited_against_model and .[2].stock.accuracy == $plain[0].accuracy' out/report.json
+    grep -q 'What a reverse engineer reads from metal1' out/report.html
+}

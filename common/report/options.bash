@@ -3,6 +3,7 @@
 # shellcheck disable=SC2034 # the other parts read the settings
 
 technology=() # the --lef and --lib options, as the filters take them
+lefs=() cell_files=() rules='' cell_layer=metal1 architecture=recognet
 layout='' output='' nets='' split='' goal='' model='' depth=1 seed=1 quiet=''
 threads=$(nproc) # which follows OMP_NUM_THREADS
 
@@ -25,6 +26,13 @@ stdout: the answer, in three sentences
       --depth N            levels of the hierarchy that tell modules apart
                            (1 to 100; default 1)
   -m, --model FILE         a model from nntrain, instead of the built-in one
+      --gds FILE           the cells' GDSII, for a second part on gate recognition
+                           (may be repeated)
+      --rules NAME         with --gds, the process: a built-in name, or a rule file
+      --layer NAME         with --gds, the layer that is photographed and hardened
+                           (default metal1)
+      --arch NAME          with --gds, the network to harden against
+                           (default recognet)
   -o, --output FOLDER      write report.html and report.json here
                            (required)
       --seed N             seed of the random choices
@@ -78,7 +86,12 @@ set_count() {
 set_option() {
     local path
     case $1 in
-    --lef | --lib) set_input path "$2" && technology+=("$1" "$path") ;;
+    --lef) set_input path "$2" && technology+=("$1" "$path") && lefs+=("$1" "$path") ;;
+    --lib) set_input path "$2" && technology+=("$1" "$path") ;;
+    --gds) set_input path "$2" && cell_files+=("$path") ;;
+    --rules) set_input rules "$2" ;;
+    --layer) cell_layer=$2 ;;
+    --arch) architecture=$2 ;;
     --nets)
         [[ ! $nets ]] || fail_usage "--nets is given twice; list all the secrets in one file"
         set_input nets "$2"
@@ -107,7 +120,8 @@ parse_options() {
         --help | -h) usage && exit ;;
         --version | -V) echo "fabveil-report (fabveil) $(version)" && exit ;;
         --quiet | -q) quiet=1 ;;
-        --lef | --lib | --nets | --split | --goal | --depth | --model | -m | --output | -o | --seed | --threads)
+        --lef | --lib | --nets | --split | --goal | --depth | --model | -m | --output | -o | --seed | --threads | \
+            --gds | --rules | --layer | --arch)
             [[ ${2:-} ]] || fail_usage "$1 needs a value"
             set_option "$1" "$2"
             shift
@@ -122,7 +136,8 @@ parse_options() {
     done
     ((${#operands[@]} == 1)) || fail_usage "${#operands[@]} layouts are named; give one DEF, and --lef before each LEF"
     set_input layout "${operands[0]}"
-    [[ " ${technology[*]}" == *' --lef '* ]] || fail_usage "--lef is required"
+    ((${#lefs[@]})) || fail_usage "--lef is required"
+    [[ ${cell_files[0]:+yes} == "${rules:+yes}" ]] || fail_usage "--gds and --rules go together; give both or neither"
     [[ $output ]] || fail_usage "--output is required"
     [[ $goal ]] || goal=$([[ $nets ]] && echo 30 || echo 50)
 }

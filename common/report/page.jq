@@ -166,6 +166,29 @@ def by_place($pictures):
         bounds("Each line joins a cut sink to its true source: on the left those that the attack recovered, on the right ",
             "those that it missed. Connections that the split does not cut are known too, and are not drawn."));
 
+def ATTACKERS: {
+    targeted: "The network that the cells were hardened against",
+    unseen: "Another network, trained on the stock cells",
+    template: "Template matching against the stock cells",
+    retrained: "A network trained on the hardened cells"
+};
+
+def by_attacker:
+    .gates // empty
+    | section("What a reverse engineer reads from \(.layer)";
+        p("A photograph of the finished chip shows each cell. This is the share of the design’s ",
+            (.attackers[0].stock.images | counted("gate")), " that each attacker names correctly, with the stock ",
+            "cells and with cells that advgen has hardened for this design."),
+        legend(["recovered", "named correctly"], ["missed", "misnamed"]),
+        table("Attacker", ">Stock", "", ">Hardened", "";
+            .attackers[] | el("tr"; td(ATTACKERS[.attacker]),
+                ((.stock, .hardened).accuracy | figure_td(percent),
+                    styled("td"; "half"; [["recovered", .], ["missed", 100 - .]] | bar)))),
+        bounds("The images are simulated, one for each instance as it is placed and wired. Cells of no known class ",
+            "are not counted. Each figure is a lower bound for its kind of attacker."),
+        caveat("Judge the hardening by the highest figure. The first row holds only for an attacker with that very ",
+            "network, and one who can label some of your cells is in the last."));
+
 def page($style; $pictures):
     "<!DOCTYPE html>\n<html lang=\"en\">",
     ([el("meta"; {charset: "utf-8"}; empty),
@@ -175,7 +198,7 @@ def page($style; $pictures):
     "<style>\n\($style)</style>\n",
     (el("body";
         el("header"; el("h1"; "What a foundry learns of \(.design)"), p(code(.inputs.layout))),
-        opening, by_layer, by_cost, by_secret, by_module, by_net, by_place($pictures),
+        opening, by_layer, by_cost, by_secret, by_module, by_net, by_place($pictures), by_attacker,
         el("footer"; "Made by fabveil \(.version). Every figure is also in report.json. ",
             "This page shows what the BEOL hides, so keep it from the foundry.")) | markup),
     "</html>\n";
