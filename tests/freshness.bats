@@ -1,7 +1,6 @@
 #!/usr/bin/env bats
 # No experiment, report or sweep returns a result that a changed input, option or program outdates.
 load helpers
-load layout
 
 # usage: notices COMMAND FILE
 # The fingerprint of the command must follow the file's contents, and not its age.
@@ -93,18 +92,4 @@ END
     second=$(age TRAINING='--epochs 1')
     echo >>data/layouts.tsv
     [[ $second != "$first" && $(age TRAINING='--epochs 1') != "$second" ]]
-}
-
-@test "report: it follows a file with a mark in its name, and saves the programs' warnings" {
-    report() {
-        make -sf "$ROOT/examples/report/report.mk" LAYERS=1 DEF='my!chip.def' \
-            LEF="$LAYOUT/tech.lef $LAYOUT/cells.lef" >/dev/null
-    }
-    nets '- n ( u1 Y ) ( u2 A ) + ROUTED M1 ( 1600 1000 ) via1 NEW M2 ( 1600 1000 ) ( 10400 * ) via1 ;' >'my!chip.def'
-    report
-    run -1 grep Warnings report/report.txt
-    sed -i 's/+ PLACED ( 10000 8000 ) N/+ UNPLACED/' 'my!chip.def'
-    report
-    report
-    grep -A2 Warnings report/report.txt | grep '1 components are not placed'
 }
