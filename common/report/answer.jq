@@ -2,21 +2,21 @@
 include "words";
 
 # What a model recovers of a layout that it has learned is no lower bound.
-def at_least: if .chosen.all.trained_on_design then "" else "at least " end;
+def bounded(figure): .chosen | (if .all.trained_on_design or figure == 100 then "" else "at least " end) + (figure | percent);
 
 def what_leaks:
-    at_least as $at_least | "Split at \(.split), \(.design) " + (.chosen.all
+    bounded(.all.netlist_recovered) as $share | "Split at \(.split), \(.design) " + (.chosen.all
     | if .netlist_recovered == null then "has no connection that can be scored."
       elif .sink_pins == 0 then "gives the foundry its whole netlist, because the split cuts no connection."
-      else "gives the foundry \($at_least)\(.netlist_recovered | percent) of its netlist, including "
+      else "gives the foundry \($share) of its netlist, including "
           + "\(.ccr | percent) of the \(.sink_pins | counted("pin")) that the split cuts off." end);
 
 def whether_secrets_leak:
-    at_least as $at_least | .chosen
+    bounded(.leak) as $share | .chosen
     | if .secrets == null then "No secrets were named, so the goal applies to all the cut pins."
       elif .leak == null then "None of the named secrets can be scored, so nothing is known of them."
       else "The named secrets \(if .meets_goal then "stay within the goal" else "leak" end): the foundry "
-          + "recovers \($at_least)\(.leak | percent) of their sink pins." end;
+          + "recovers \($share) of their sink pins." end;
 
 def recipe:
     if .defence == "none" then "to split at \(.split) as routed"

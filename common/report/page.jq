@@ -36,7 +36,7 @@ def opening:
         (.recommendation // .closest | .command // empty | el("pre"; code(.))),
         (.split as $split | select(.recommendation.split != $split) | .cheapest_at_split // empty
             | styled("p"; "aside"; "If the split must stay at \($split), ",
-                if .command then "the goal costs \(cost_in_words), with the \(defence_name) below."
+                if .command then "the goal costs \(cost_in_words) (see “\(defence_name)” below)."
                 else "the layout meets the goal as routed." end))),
     styled("div"; "tiles";
         (.split as $split | .chosen.all.netlist_recovered | percent
@@ -113,8 +113,8 @@ def by_cost:
 def by_secret:
     select(has_secrets) | (.after.secret_nets // [] | INDEX(.net)) as $after | (.after != null) as $has_after
     | section("The secrets, one by one";
-        p("For each net, the sink pins that the foundry recovers: now, split at \(.split)",
-            (after_name | ", and after, \(.)"), "."),
+        p("The sink pins of each net that the foundry recovers, now (split at \(.split))",
+            (after_name | " and after (\(.))"), "."),
         pins_legend,
         styled("div"; "secrets";
             .before.secret_nets | sort_by(.net | [scan("[0-9]+|[^0-9]+") | tonumber? // .])
@@ -134,7 +134,8 @@ def by_module:
             .before.modules[:MOST_MODULES][] | el("tr";
                 td(if .["module"] == "" then "top level" else code(.["module"]) end), figure_td(.sink_pins | count),
                 ((., $after[.["module"]] // empty) | figure_td(.exposed | percent), styled("td"; "half"; pins_bar)))),
-        bounds("The share of each module’s sink pins that is recovered, now at \(.split)", (after_name | " and after, \(.)"),
+        bounds("The share of each module’s sink pins that is recovered, now (split at \(.split))",
+            (after_name | " and after (\(.))"),
             ". A net belongs to the module of its driver.",
             (.before.modules | select(length > MOST_MODULES) | " The modules that leak most pins are shown; report.json has all.")),
         (select(.before.modules | length == 1)

@@ -19,8 +19,8 @@ def goal_subject: if .goal.of == "secrets" then "the secrets’ sink pins" else 
 # Of a run.
 def defence_name:
     if .defence == "none" then "as routed"
-    elif .defence == "nets" then "secrets hidden"
-    elif .command | contains(" --nets ") then "secrets, in a \(.defence)% budget"
+    elif .defence == "nets" then "secrets lifted"
+    elif .command | contains(" --nets ") then "secrets, \(.defence)% budget"
     else "\(.defence)% via budget" end;
 
 def cost_in_words:
