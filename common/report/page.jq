@@ -46,6 +46,9 @@ def opening:
         (after_name as $name | after_run | (if .meets_goal then "with the recommendation" else "at best" end) as $title
             | .leak | percent | tile($title; $name))),
     seen_caveat,
+    (.recommendation // empty | scored.coverage | select(. != null and . < LOW_COVERAGE)
+        | caveat("The recommendation rests on a weak bound: there the attack considered the true source of only ",
+            "\(percent) of the cut pins. One that looks further may recover more.")),
     bounds("The untrusted foundry makes the cells and the metal up to the split layer (the FEOL), and guesses the ",
         "wires above (the BEOL). A sink pin is recovered if the foundry sees or guesses what drives it, and the share ",
         "of the netlist counts all sink pins. One attack was run, and a stronger one gets more, so a high figure ",
