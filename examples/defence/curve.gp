@@ -12,7 +12,7 @@ set ylabel "netlist recovered, %"
 set key bottom left Left reverse
 set style data linespoints
 
-rows(methods) = sprintf("< grep -E '^small.(%s)' \"$ROWS\" | sort -t '\t' -k 4,4g", methods)
+rows(methods) = sprintf("< grep -E '^small.(%s)' \"$ROWS\" | sort -t '\t' -k 4,4g -k 9,9gr", methods)
 plot rows("none|random") using 4:9 linecolor "#999999" linewidth 2 pointtype 5 title "random cuts", \
     rows("none|plain") using 4:9 linecolor "#0072b2" linewidth 2 pointtype 9 title "plain lifting", \
-    rows("disguise") using 4:9 linecolor "#d55e00" linewidth 3 pointtype 7 title "liftnets"
+    rows("none|disguise") using 4:9 linecolor "#d55e00" linewidth 3 pointtype 7 title "liftnets"
