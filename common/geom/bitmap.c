@@ -132,11 +132,3 @@ void bitmap_mirror(Bitmap *bitmap, bool left_right, bool up_down) {
             }
     replace(bitmap, mirrored);
 }
-
-void bitmap_to_floats(const Bitmap *bitmap, float *values) {
-    memset(values, 0, (size_t)bitmap->width * (size_t)bitmap->height * sizeof(float));
-    for (int32_t y = 0; y < bitmap->height; y++, values += bitmap->width)
-        for (int32_t word = 0; word < bitmap->stride; word++)
-            for (uint64_t bits = bitmap_row(bitmap, y)[word]; bits; bits &= bits - 1)
-                values[64 * word + __builtin_ctzll(bits)] = 1;
-}

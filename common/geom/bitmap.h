@@ -56,7 +56,4 @@ Bitmap bitmap_window(const Bitmap *bitmap, Rect pixels);
 void bitmap_shift(Bitmap *bitmap, Point by);
 void bitmap_mirror(Bitmap *bitmap, bool left_right, bool up_down);
 
-// Writes width * height values, 0 or 1, row after row.
-void bitmap_to_floats(const Bitmap *bitmap, float *values);
-
 #endif

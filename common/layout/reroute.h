@@ -4,6 +4,8 @@
 
 #include "layout/route_tree.h"
 
+typedef struct Router Router; // see router.h; for one thread at a time
+
 typedef enum { DRIVER_END, SINK_END, ROUTE_ENDS } RouteEnd;
 
 // A place for a virtual pin: the via from the split level up.

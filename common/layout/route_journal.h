@@ -9,7 +9,7 @@ typedef struct {
     bool holds;       // the change was asked for, so no neighbour may undo its work
 } JournalEntry;
 
-typedef struct Router {
+struct Router {
     LayoutDb db;
     Drc drc;
     RouteLevel *levels;
@@ -22,7 +22,7 @@ typedef struct Router {
     bool *is_movable; // it has none
     JournalEntry *journal;
     WiringCost original, added;
-} Router;
+};
 
 // Adds to the net's holds, or with a negative `more` takes from them.
 void journal_hold(Router *router, int32_t net, int32_t more);

@@ -16,8 +16,6 @@
 
 #include "layout/reroute.h"
 
-typedef struct Router Router; // for one thread at a time
-
 enum { NO_SPLIT = -1 };
 
 // `split` is the highest routing level of the FEOL, or NO_SPLIT if nothing is to be lifted. Fails

@@ -106,7 +106,7 @@ static void propose_at(Proposer *proposer, Rect site) {
         return;
     int32_t terminal = terminal_under(&editor->baseline.terminals, site);
     for (int32_t i = 0; i < LENGTH(editor->contacts); i++) {
-        Connection connection = editor->connections[i];
+        ContactGroup connection = editor->connections[i];
         if (connection.terminal == terminal && !rects_equal(editor->contacts[i], site) &&
             (in_the_way ? i == nearest : connections_count(editor->connections, connection) == 1))
             propose_contact(proposer, (Edit){EDIT_MOVE, {0}, site, editor->contacts[i]});

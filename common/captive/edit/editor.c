@@ -20,15 +20,16 @@ EditBudget edit_budget_unlimited(void) {
     return budget;
 }
 
-static Connection connection_of(const Editor *editor, Rect contact) {
-    Connection connection = {terminal_under(&editor->baseline.terminals, contact), -1};
+static ContactGroup connection_of(const Editor *editor, Rect contact) {
+    ContactGroup connection = {terminal_under(&editor->baseline.terminals, contact), -1};
     for (int32_t i = 0; i < LENGTH(editor->metal) && connection.metal < 0; i++)
         if (rects_overlap(editor->metal[i], contact))
             connection.metal = editor->pieces[i];
     return connection;
 }
 
-static void find_connections(const Editor *editor, const Rect *contacts, Connection **connections) {
+static void find_connections(const Editor *editor, const Rect *contacts,
+                             ContactGroup **connections) {
     CLEAR(*connections);
     foreach (contact, contacts)
         arrput(*connections, connection_of(editor, *contact));
@@ -126,14 +127,14 @@ void editor_free(Editor *editor) {
     free(editor);
 }
 
-int32_t connections_count(const Connection *connections, Connection connection) {
+int32_t connections_count(const ContactGroup *connections, ContactGroup connection) {
     int32_t count = 0;
     foreach (other, connections)
         count += connections_equal(*other, connection);
     return count;
 }
 
-bool edit_serves(const Editor *editor, const Edit *edit, Connection connection) {
+bool edit_serves(const Editor *editor, const Edit *edit, ContactGroup connection) {
     if (!edit_has(edit->contact) ||
         terminal_under(&editor->baseline.terminals, edit->contact) != connection.terminal)
         return false;
@@ -152,7 +153,7 @@ static ViolationKind test_removal(const Editor *editor, const Edit *edit) {
     foreach (made, editor->edits)
         if (rects_equal(made->removed, edit->removed))
             return VIOLATION_NO_SUCH_CONTACT;
-    Connection connection = editor->connections[index];
+    ContactGroup connection = editor->connections[index];
     bool replaced = edit_serves(editor, edit, connection);
     int32_t left = connections_count(editor->connections, connection) - 1 + replaced;
     if (left == 0 || (edit_has(edit->contact) && !replaced))

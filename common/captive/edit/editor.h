@@ -21,7 +21,7 @@ EditBudget edit_budget_unlimited(void);
 typedef struct {
     int32_t terminal; // a piece of Terminals
     int32_t metal;    // a piece of Editor.pieces
-} Connection;
+} ContactGroup;
 
 // Read-only outside edit/, but for the budget. The lists are stb_ds arrays.
 typedef struct {
@@ -31,11 +31,11 @@ typedef struct {
     int32_t made[EDIT_KINDS];
     double metal_added; // pm²
 
-    Rect *metal, *contacts;        // as edited; the cell's own metal comes first
-    int32_t *pieces;               // of `metal`
-    int32_t *nets;                 // as connectivity_find() gives them
-    Connection *connections;       // of `contacts`
-    Connection *stock_connections; // of the baseline's contacts
+    Rect *metal, *contacts;          // as edited; the cell's own metal comes first
+    int32_t *pieces;                 // of `metal`
+    int32_t *nets;                   // as connectivity_find() gives them
+    ContactGroup *connections;       // of `contacts`
+    ContactGroup *stock_connections; // of the baseline's contacts
     PinAccess *pins;
 
     MetalChecker checker;
@@ -53,14 +53,14 @@ ViolationKind editor_test(Editor *editor, const Edit *edit);
 // Makes the edit if editor_test() allows it.
 ViolationKind editor_apply(Editor *editor, const Edit *edit);
 
-static inline bool connections_equal(Connection a, Connection b) {
+static inline bool connections_equal(ContactGroup a, ContactGroup b) {
     return a.terminal == b.terminal && a.metal == b.metal;
 }
 
 // How many of an stb_ds array are this one.
-int32_t connections_count(const Connection *connections, Connection connection);
+int32_t connections_count(const ContactGroup *connections, ContactGroup connection);
 
 // Whether the edit's contact would be one of the connection's.
-bool edit_serves(const Editor *editor, const Edit *edit, Connection connection);
+bool edit_serves(const Editor *editor, const Edit *edit, ContactGroup connection);
 
 #endif

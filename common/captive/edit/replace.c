@@ -18,7 +18,7 @@ Edit *contacts_replaced(const Editor *editor) {
     }
     // A contact that goes from a connection which gains one has moved.
     foreach (contact, unused) {
-        Connection connection =
+        ContactGroup connection =
             editor->stock_connections[rects_find(editor->baseline.contacts, *contact)];
         int32_t i = 0;
         while (i < LENGTH(edits) &&

@@ -16,7 +16,7 @@ enum { ATTEMPTS = 24, SITES_PER_WIDTH = 16, REACH_IN_WIDTHS = 6, NO_NEED = -1 };
 // A connection of one of the cells.
 typedef struct {
     int32_t member;
-    Connection connection;
+    ContactGroup connection;
     int32_t stock, made; // contacts
     double urgency;
 } Need;
@@ -50,7 +50,7 @@ static void reset_editors(Search *search) {
 }
 
 static void list_needs(Search *search, int32_t member) {
-    const Connection *stock = search->editors[member]->stock_connections;
+    const ContactGroup *stock = search->editors[member]->stock_connections;
     for (int32_t i = 0; i < LENGTH(stock); i++) {
         bool listed = false;
         for (int32_t k = 0; k < i; k++)

@@ -4,46 +4,31 @@
 
 #include "base/array.h"
 #include "geom/cover.h"
+#include "record/table.h"
 
 enum { RECT_ITEMS = sizeof(Rect) / sizeof(int32_t) };
 
 static const char *const STAGE_NAMES[IMAGE_STAGES + 1] = {"original", "perturbed",  "proposed",
                                                           "legal",    "paper-rule", NULL};
 
-// A member of each item of an stb_ds array, as one field of a record.
-#define PUT_MEMBERS(writer, key, array, member) \
-    put_members(writer, key, array, arrlenu(array), sizeof *(array), \
-                offsetof(typeof(*(array)), member), sizeof(array)->member, \
-                _Generic((array)->member, const char *: true, default: false))
+static const Table LAYERS = TABLE(NULL, MaskLayer, NAMED_MEMBER("layer_names", MaskLayer, name),
+                                  NAMED_MEMBER("layer_numbers", MaskLayer, number),
+                                  NAMED_MEMBER("layer_datatypes", MaskLayer, datatype));
+static const Table SHAPES = TABLE(NULL, Shape, NAMED_MEMBER("shape_layers", Shape, layer),
+                                  NAMED_MEMBER("shape_rects", Shape, rect));
+static const Table LABELS = TABLE(NULL, PinLabel, NAMED_MEMBER("label_names", PinLabel, name),
+                                  NAMED_MEMBER("label_points", PinLabel, at));
+static const Table EDITS =
+    TABLE(NULL, Edit, NAMED_MEMBER("edit_metal", Edit, metal),
+          NAMED_MEMBER("edit_contact", Edit, contact), NAMED_MEMBER("edit_removed", Edit, removed));
 
-static void put_members(Writer *writer, const char *key, const void *items, size_t count,
-                        size_t stride, size_t offset, size_t size, bool texts) {
-    char *members = allocate(count, size);
-    for (size_t i = 0; i < count; i++)
-        memcpy(members + i * size, (const char *)items + i * stride + offset, size);
-    if (texts)
-        put_texts(writer, key, (const char **)members, count);
-    else
-        put_items(writer, key, COLUMN_I32, members, count * size / sizeof(int32_t));
-    free(members);
-}
-
-static void *get_integers(const Record *record, const char *key, size_t count, Arena *arena) {
-    int32_t *items = ARENA_NEW(arena, int32_t, count);
-    get_items(record, key, COLUMN_I32, items, count);
-    return items;
-}
-
-static const Rect *get_rects(const Record *record, const char *key, size_t count, Arena *arena) {
-    const Rect *rects = get_integers(record, key, count * RECT_ITEMS, arena);
-    for (const Rect *rect = rects; rect < rects + count; rect++)
-        if (rect->x0 > rect->x1 || rect->y0 > rect->y1 || !rect_holds(EVERYWHERE, *rect) ||
-            (rect->x0 == rect->x1) != (rect->y0 == rect->y1))
-            record_fail(record,
-                        "this record's '%s' holds a rectangle that is inverted, flat or "
-                        "too far out; see fabveil-library(5)",
-                        key);
-    return rects;
+static void check_rect(const Record *record, const char *key, Rect rect) {
+    if (rect.x0 > rect.x1 || rect.y0 > rect.y1 || !rect_holds(EVERYWHERE, rect) ||
+        (rect.x0 == rect.x1) != (rect.y0 == rect.y1))
+        record_fail(record,
+                    "this record's '%s' holds a rectangle that is inverted, flat or "
+                    "too far out; see fabveil-library(5)",
+                    key);
 }
 
 static int index_of_name(const Record *record, const char *const *names, const char *name) {
@@ -60,43 +45,29 @@ static void cell_write(Writer *writer, const Cell *cell) {
     put_text(writer, "frozen", cell->frozen);
     put_flag(writer, "block", cell->block);
     put_items(writer, "outline", COLUMN_I32, &cell->outline, RECT_ITEMS);
-    PUT_MEMBERS(writer, "shape_layers", cell->shapes, layer);
-    PUT_MEMBERS(writer, "shape_rects", cell->shapes, rect);
-    PUT_MEMBERS(writer, "label_names", cell->labels, name);
-    PUT_MEMBERS(writer, "label_points", cell->labels, at);
+    put_rows(writer, &SHAPES, cell->shapes, arrlenu(cell->shapes));
+    put_rows(writer, &LABELS, cell->labels, arrlenu(cell->labels));
     record_end(writer);
 }
 
-static Shape *get_shapes(const Record *record, const Library *library, Arena *scratch) {
-    size_t count = get_column(record, "shape_layers", COLUMN_I32).count;
-    const int32_t *layers = get_integers(record, "shape_layers", count, scratch);
-    const Rect *rects = get_rects(record, "shape_rects", count, scratch);
-    Shape *shapes = NULL;
-    for (size_t i = 0; i < count; i++) {
-        if (layers[i] < 0 || layers[i] >= LENGTH(library->layers))
-            record_fail(record, "this cell uses layer %d, which its library lacks", layers[i]);
-        arrput(shapes, ((Shape){layers[i], rects[i]}));
-    }
-    return shapes;
-}
-
 Cell cell_from_record(const Record *record, Library *library) {
-    Arena scratch = {0}, *arena = &library->arena;
+    Arena *arena = &library->arena;
     Cell cell = {.name = get_text(record, "name", arena),
                  .class_name = get_text(record, "class", arena),
                  .frozen = get_text(record, "frozen", arena),
                  .block = get_flag(record, "block"),
-                 .outline = *get_rects(record, "outline", 1, &scratch),
-                 .shapes = get_shapes(record, library, &scratch)};
-    size_t count = 0;
-    const char **names = get_texts(record, "label_names", arena, &count);
-    const Point *points = get_integers(record, "label_points", 2 * count, &scratch);
-    for (size_t i = 0; i < count; i++) {
-        if (!rect_holds(EVERYWHERE, rect_between(points[i], points[i])))
-            record_fail(record, "this cell's label %s lies too far out", names[i]);
-        arrput(cell.labels, ((PinLabel){names[i], points[i]}));
+                 .shapes = get_rows(record, &SHAPES, arena),
+                 .labels = get_rows(record, &LABELS, arena)};
+    get_items(record, "outline", COLUMN_I32, &cell.outline, RECT_ITEMS);
+    check_rect(record, "outline", cell.outline);
+    foreach (shape, cell.shapes) {
+        check_rect(record, "shape_rects", shape->rect);
+        if (shape->layer < 0 || shape->layer >= LENGTH(library->layers))
+            record_fail(record, "this cell uses layer %d, which its library lacks", shape->layer);
     }
-    arena_free(&scratch);
+    foreach (label, cell.labels)
+        if (!rect_holds(EVERYWHERE, rect_between(label->at, label->at)))
+            record_fail(record, "this cell's label %s lies too far out", label->name);
     return cell;
 }
 
@@ -105,9 +76,7 @@ void library_write(Writer *writer, const Library *library) {
     put_text(writer, "rules", library->rules.text ? library->rules.text : "");
     put_integer(writer, "unit", library->unit);
     put_texts(writer, "classes", library->classes, arrlenu(library->classes));
-    PUT_MEMBERS(writer, "layer_names", library->layers, name);
-    PUT_MEMBERS(writer, "layer_numbers", library->layers, number);
-    PUT_MEMBERS(writer, "layer_datatypes", library->layers, datatype);
+    put_rows(writer, &LAYERS, library->layers, arrlenu(library->layers));
     record_end(writer);
     for (int32_t i = 0; i < LENGTH(library->cells); i++)
         cell_write(writer, &library->cells[i]);
@@ -124,14 +93,13 @@ Library library_from_record(const Record *record) {
     const char **classes = get_texts(record, "classes", arena, &count);
     for (size_t i = 0; i < count; i++)
         arrput(library.classes, classes[i]);
-    const char **names = get_texts(record, "layer_names", arena, &count);
-    const int32_t *numbers = get_integers(record, "layer_numbers", count, arena);
-    const int32_t *datatypes = get_integers(record, "layer_datatypes", count, arena);
-    for (size_t i = 0; i < arrlenu(rules.layers); i++)
-        if (i >= count || strcmp(names[i], rules.layers[i].name) != 0)
+    MaskLayer *layers = get_rows(record, &LAYERS, arena);
+    for (int32_t i = 0; i < LENGTH(rules.layers); i++)
+        if (i >= LENGTH(layers) || strcmp(layers[i].name, rules.layers[i].name) != 0)
             record_fail(record, "this library's layers do not start with those of its rules");
-    for (size_t i = arrlenu(rules.layers); i < count; i++)
-        arrput(library.layers, ((MaskLayer){names[i], numbers[i], datatypes[i]}));
+    foreach (layer, layers, SPAN_SINCE(layers, LENGTH(rules.layers)))
+        arrput(library.layers, *layer);
+    arrfree(layers);
     return library;
 }
 
@@ -140,9 +108,7 @@ static void put_edits(Writer *writer, const Edit *edits) {
     for (int32_t i = 0; i < LENGTH(edits); i++)
         arrput(kinds, EDIT_KIND_NAMES[edits[i].kind]);
     put_texts(writer, "edit_kinds", kinds, arrlenu(kinds));
-    PUT_MEMBERS(writer, "edit_metal", edits, metal);
-    PUT_MEMBERS(writer, "edit_contact", edits, contact);
-    PUT_MEMBERS(writer, "edit_removed", edits, removed);
+    put_rows(writer, &EDITS, edits, arrlenu(edits));
     arrfree(kinds);
 }
 
@@ -152,13 +118,14 @@ static Edit *get_edits(const Record *record) {
     const char **kinds = get_texts(record, "edit_kinds", &scratch, &count);
     if (count > EDIT_LIMIT)
         record_fail(record, "this image has %zu edits; the limit is %d", count, EDIT_LIMIT);
-    const Rect *metal = get_rects(record, "edit_metal", count, &scratch);
-    const Rect *contact = get_rects(record, "edit_contact", count, &scratch);
-    const Rect *removed = get_rects(record, "edit_removed", count, &scratch);
-    Edit *edits = NULL;
-    for (size_t i = 0; i < count; i++) {
-        EditKind kind = index_of_name(record, EDIT_KIND_NAMES, kinds[i]);
-        arrput(edits, ((Edit){kind, metal[i], contact[i], removed[i]}));
+    Edit *edits = get_rows(record, &EDITS, &scratch);
+    if (arrlenu(edits) != count)
+        record_fail(record, "this image has %zu 'edit_kinds' for %zu edits", count, arrlenu(edits));
+    foreach (edit, edits) {
+        check_rect(record, "edit_metal", edit->metal);
+        check_rect(record, "edit_contact", edit->contact);
+        check_rect(record, "edit_removed", edit->removed);
+        edit->kind = index_of_name(record, EDIT_KIND_NAMES, kinds[edit - edits]);
     }
     arena_free(&scratch);
     return edits;
