@@ -89,3 +89,11 @@ with_columns() {
     fails_with 0 "does not read the added feature 'mine'" nnscore <added
     cat whole added | fails_with 1 "which the first design lacks" nntrain
 }
+
+@test "nnscore: only the default of the two built-in models has seen the benchmarks" {
+    need_data
+    "$ROOT/examples/attack/fragments" "$DATA" 3 'path ~ /tamu.(c880|b07)/' | frag2feat >pairs
+    score() { nnscore -m "$1" <pairs | netmatch | evalccr --quiet --json; }
+    score built-in | jq -se 'length == 2 and all(.trained_on_design)'
+    score built-in-no-benchmarks | jq -se 'all(.ccr > 2 * .nearest_ccr and (.trained_on_design | not))'
+}

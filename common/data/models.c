@@ -6,14 +6,20 @@
 #include "base/provenance.h"
 
 EMBED(split_model, "common/data/split.model");
+EMBED(no_benchmarks_model, "common/data/no-benchmarks.model");
+
+static Model *read_linked(const char *bytes, size_t size) {
+    Model *model = model_read(reader_from_memory("the built-in model", bytes, size));
+    model->checksum = provenance_add_input(bytes, size);
+    return model;
+}
 
 Model *model_open(const char *path) {
     if (strcmp(path, "-") == 0)
         fail_usage("stdin carries the records; give the model as a file");
-    if (strcmp(path, BUILT_IN_MODEL) != 0)
-        return model_read(reader_open(path));
-    size_t size = EMBEDDED_SIZE(split_model);
-    Model *model = model_read(reader_from_memory("the built-in model", split_model, size));
-    model->checksum = provenance_add_input(split_model, size);
-    return model;
+    if (strcmp(path, BUILT_IN_MODEL) == 0)
+        return read_linked(split_model, EMBEDDED_SIZE(split_model));
+    if (strcmp(path, BUILT_IN_MODEL "-no-benchmarks") == 0)
+        return read_linked(no_benchmarks_model, EMBEDDED_SIZE(no_benchmarks_model));
+    return model_read(reader_open(path));
 }

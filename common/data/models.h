@@ -1,4 +1,4 @@
-// The model that is linked into the programs. `make model` trains it again.
+// The models that are linked into the programs. `make model` trains them again.
 #ifndef FABVEIL_DATA_MODELS_H
 #define FABVEIL_DATA_MODELS_H
 
@@ -6,7 +6,8 @@
 
 #define BUILT_IN_MODEL "built-in"
 
-// Reads the model at `path`, or the linked one if `path` is BUILT_IN_MODEL.
+// Reads the model at `path`, or a linked one: BUILT_IN_MODEL, or "built-in-no-benchmarks", which
+// has seen no ISCAS-85 or ITC-99 circuit.
 Model *model_open(const char *path);
 
 #endif
