@@ -46,6 +46,7 @@ typedef struct {
     // which forbids it. A via costs as much as ROUTE_VIA_PITCHES pitches of the second level.
     double (*pin_cost)(void *context, const PinSite *site);
     void *context;
+    bool gives_up_soon;      // for a trial that is not worth a long search
     bool may_rip_neighbours; // where there is no other way; never one whose reroute was asked for
 } Reroute;
 

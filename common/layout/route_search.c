@@ -219,6 +219,7 @@ static bool explore(RouteSearch *search, const RouteQuery *query, Effort effort)
         if (!take(search, dequeue(search)))
             continue;
         search->steps_left--;
+        search->steps_taken++;
         int32_t last = LENGTH(search->judge.steps) - 1;
         const RouteStep *step = &search->judge.steps[last];
         if (query->exit_cost ? is_exit(query, step->point.level) : rest_of_way(search, step) == 0)

@@ -10,6 +10,7 @@ typedef struct {
     StepJudge judge;
     float via_cost;
     float haste, rates[AXES]; // by which the rest of the way is rated
+    int64_t steps_taken;      // by all searches so far
     int64_t steps_left;       // which each search uses up, and without which it gives up
     RouteGrid grid;
     RouteStep *offers;

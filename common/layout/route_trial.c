@@ -10,7 +10,7 @@
 
 // What one reroute may spend, so that a hopeless one ends soon. One that may rip up neighbours is
 // needed more.
-enum { ATTEMPTS = 8, STEPS_A_PIECE = 6000, STEPS_IN_NEED = 150000 };
+enum { ATTEMPTS = 8, STEPS_A_PIECE = 6000, FEW_STEPS_A_PIECE = 1000, STEPS_IN_NEED = 150000 };
 
 typedef struct {
     Joiner *joiner;
@@ -165,8 +165,9 @@ RouteStatus route_trial(Joiner *joiner, const DefWiring *present, DefWiring *fou
     DefWiring kept = kept_wiring(joiner, &pieces);
     RouteStatus status = pieces > 1 ? ROUTE_NO_ROOM : ROUTE_NOT_CUT;
     *found = (DefWiring){0};
+    int64_t steps_a_piece = joiner->request->gives_up_soon ? FEW_STEPS_A_PIECE : STEPS_A_PIECE;
     joiner->search->steps_left =
-        (int64_t)STEPS_A_PIECE * pieces + (joiner->request->may_rip_neighbours ? STEPS_IN_NEED : 0);
+        steps_a_piece * pieces + (joiner->request->may_rip_neighbours ? STEPS_IN_NEED : 0);
     for (int attempt = 0; attempt < ATTEMPTS && status == ROUTE_NO_ROOM; attempt++) {
         wiring_free(found);
         *found = wiring_copy(&kept);

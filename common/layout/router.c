@@ -181,6 +181,10 @@ RerouteResult router_reroute(Router *router, const Reroute *request) {
     return result;
 }
 
+int64_t router_effort(const Router *router) {
+    return router->search.steps_taken;
+}
+
 void router_write(const Router *router, FILE *file, const Input *input) {
     DefWiring *rewired = NULL;
     foreach (wiring, router->wirings)

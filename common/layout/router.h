@@ -34,6 +34,9 @@ bool router_has_changed(const Router *router, int32_t net);
 WiringCost router_original_cost(const Router *router); // of all that NETS has
 WiringCost router_added_cost(const Router *router);
 
+// The steps of all its searches, kept or undone: a measure of time that is the same on any machine.
+int64_t router_effort(const Router *router);
+
 // Forbids any change to a net. `reason` ends the sentence "it is ...", and must outlive the router.
 // Supplies, special and fixed nets, and those declared as clocks are locked from the start.
 void router_lock(Router *router, int32_t net, const char *reason);

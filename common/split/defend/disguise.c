@@ -69,8 +69,10 @@ static Tracks tracks_outside(const Disguiser *disguiser, const RouteTree *tree,
     return tracks;
 }
 
-RerouteResult disguise_branch(const Disguiser *disguiser, const RouteTree *tree, int32_t node) {
-    Reroute request = {tree, .is_lifted = true, .pin_cost = cost_of_track, .jog_cost = JOG_COST};
+RerouteResult disguise_branch(const Disguiser *disguiser, const RouteTree *tree, int32_t node,
+                              bool is_hasty) {
+    Reroute request = {tree, .is_lifted = true, .pin_cost = cost_of_track, .jog_cost = JOG_COST,
+                       .gives_up_soon = is_hasty};
     route_tree_branch(tree, node, &request.rips);
     Tracks tracks = tracks_outside(disguiser, tree, request.rips);
     request.context = &tracks;

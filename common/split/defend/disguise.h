@@ -24,7 +24,8 @@ Point terminal_centre(const RouteTree *tree, int32_t terminal);
 double disguise_affinity(const Disguiser *disguiser, int64_t distance);
 
 // Reroutes the branch that ends at `node`, and so cuts it if it was not cut.
-RerouteResult disguise_branch(const Disguiser *disguiser, const RouteTree *tree, int32_t node);
+RerouteResult disguise_branch(const Disguiser *disguiser, const RouteTree *tree, int32_t node,
+                              bool is_hasty);
 
 // Reroutes a whole net, with a virtual pin for each of its terminals.
 RouteStatus disguise_net(const Disguiser *disguiser, int32_t net);

@@ -1,5 +1,8 @@
 // A knapsack whose weights are known only once they are routed. So each round asks less for the
 // money than the last, and a trial that does not meet that is taken back until its round comes.
+//
+// In a crowded layout most trials are slow and dearer than hoped. So after a bounded effort the
+// rest is done in haste, with short searches and no taking back, and after a further one it ends.
 #include "split/defend/hiding.h"
 
 #include "base/progress.h"
@@ -12,12 +15,14 @@ static const double RIVAL_WEIGHT = 0.25;     // most virtual pins are plainly no
 static const double LEAST_GAIN = 0.02;       // in sinks
 static const double ROUND_FACTOR = 0.7;
 
-enum { RIVAL_REACH = 48 }; // in pitches
+enum { RIVAL_REACH = 48 };                                                  // in pitches
+enum { PATIENCE = 2000000, PATIENCE_A_NET = 40, HASTY_EFFORT_A_NET = 300 }; // see router_effort()
 
 // A branch is known by the terminals below it, which stay the same when its net is rerouted.
 typedef struct {
     int32_t net, first_terminal, terminals;
     double gain, price; // as last reckoned
+    bool is_routed;     // once at least, so that its price is no mere hope
     bool is_settled;
 } Move;
 
@@ -29,6 +34,10 @@ typedef struct {
     RectIndex virtual_pins;
     int32_t *pin_nets; // for each of those
     IndexedRect *found;
+    int64_t haste_at, stop_at; // efforts
+    bool is_hasty;
+    double surcharges; // by which first trials were dearer than hoped, summed
+    int64_t first_trials;
 } Hider;
 
 typedef struct {
@@ -188,12 +197,16 @@ static void try_branch(Hider *hider, Move *move, const RouteTree *tree, int32_t 
     if (move->is_settled || worth_of(move) < bar)
         return;
     int32_t mark = router_mark(router);
-    RerouteResult result = disguise_branch(hider->disguiser, tree, node);
+    RerouteResult result = disguise_branch(hider->disguiser, tree, node, hider->is_hasty);
     move->is_settled = true;
     if (result.status != ROUTE_DONE)
         return;
-    move->price = price_of(hider, result.added);
-    if (worth_of(move) < bar) {
+    double price = price_of(hider, result.added);
+    hider->surcharges += move->is_routed ? 0 : price - move->price;
+    hider->first_trials += !move->is_routed;
+    move->is_routed = true;
+    move->price = price;
+    if (worth_of(move) < bar && !hider->is_hasty) {
         router_undo(router, mark);
         move->is_settled = false;
     } else if (budget_admit(hider->budget, move->net, mark)) {
@@ -221,12 +234,24 @@ static int by_worth(const void *left, const void *right) {
                                         : COMPARE(a->first_terminal, b->first_terminal);
 }
 
+static bool is_round_over(const Hider *hider) {
+    int64_t limit = hider->is_hasty ? hider->stop_at : hider->haste_at;
+    return budget_is_spent(hider->budget) || router_effort(hider->disguiser->router) >= limit;
+}
+
+static void start_haste(Hider *hider) {
+    hider->is_hasty = true;
+    double surcharge = MAX(hider->surcharges, 0) / (double)MAX(hider->first_trials, 1);
+    foreach (move, hider->moves)
+        move->price += move->is_routed ? 0 : surcharge;
+}
+
 static void play_round(Hider *hider) {
     SORT(hider->moves, by_worth);
     double bar = ROUND_FACTOR * worth_of(hider->moves);
     int32_t open = 0;
     foreach (move, hider->moves) {
-        if (worth_of(move) >= bar && !budget_is_spent(hider->budget))
+        if (worth_of(move) >= bar && !is_round_over(hider))
             try_move(hider, move, bar);
         if (!move->is_settled)
             hider->moves[open++] = *move;
@@ -235,13 +260,19 @@ static void play_round(Hider *hider) {
 }
 
 void hide_netlist(const Disguiser *disguiser, Budget *budget, float *leaks) {
-    Hider hider = {disguiser, budget, leaks, .virtual_pins = rect_index_new(NULL, 0)};
-    for (int32_t net = 0; net < LENGTH(router_layout(disguiser->router)->def->nets); net++)
+    Hider hider = {disguiser, budget, .virtual_pins = rect_index_new(NULL, 0)};
+    hider.leaks = leaks;
+    int64_t nets = LENGTH(router_layout(disguiser->router)->def->nets);
+    for (int32_t net = 0; net < nets; net++)
         if (!router_lock_reason(disguiser->router, net))
             survey_net(&hider, net);
     int64_t total = budget->most.vias + 1;
-    while (LENGTH(hider.moves) && !budget_is_spent(budget)) {
+    hider.haste_at = router_effort(disguiser->router) + PATIENCE + PATIENCE_A_NET * nets;
+    hider.stop_at = hider.haste_at + HASTY_EFFORT_A_NET * nets;
+    while (LENGTH(hider.moves) && !is_round_over(&hider)) {
         play_round(&hider);
+        if (!hider.is_hasty && is_round_over(&hider))
+            start_haste(&hider);
         progress("hiding", MAX(router_added_cost(disguiser->router).vias, 0), total);
     }
     progress("hiding", total, total);
