@@ -13,6 +13,7 @@ A grid of Nangate45 gates in which every net reaches metal4. The shapes are:
 
 import random
 import sys
+from collections.abc import Callable
 
 STEP_X, STEP_Y = 1520, 2800
 PIN_X = {"A": 220, "A1": 900, "A2": 220, "ZN": 560}
@@ -59,7 +60,7 @@ def comb_wires(stops: list[Point]) -> list[str]:
 def main(shape: str, count: int) -> None:
     columns = count if shape == "line" else int((count * STEP_Y / STEP_X) ** 0.5)
     cells = list(range(count))
-    nets = {
+    shapes: dict[str, Callable[[], Nets]] = {
         "chain": lambda: chain(cells),
         "line": lambda: chain(cells),
         "reversed": lambda: chain(cells[::-1]),
@@ -68,7 +69,8 @@ def main(shape: str, count: int) -> None:
         "fanout": lambda: fanout(count, columns),
         "star": lambda: fanout(count, count),
         "comb": lambda: {count - 1: [(cell, "A") for cell in cells[:-1]]},
-    }[shape]()
+    }
+    nets = shapes[shape]()
 
     def place(cell: int) -> Point:
         return cell % columns * STEP_X, cell // columns * STEP_Y

@@ -223,8 +223,10 @@ TEST(virtual_pins_go_where_they_are_steered_and_stay_until_they_are_moved) {
     int32_t pitch = router_pitch(router, SPLIT), apart = 2 * pitch, steered = 0, moved = 0;
     for (int32_t net = 0; net < LENGTH(def.nets); net += 3) {
         Reroute request = {.is_lifted = true, .pin_cost = round_a_corner, .context = &apart};
-        RerouteResult first = {ROUTE_LOCKED};
-        if (!is_plain(net) || (first = reroute(net, request, last_branch)).status != ROUTE_DONE)
+        if (!is_plain(net))
+            continue;
+        RerouteResult first = reroute(net, request, last_branch);
+        if (first.status != ROUTE_DONE)
             continue;
         steered++;
         Point driver = first.pins[DRIVER_END], sink = first.pins[SINK_END];
