@@ -91,3 +91,23 @@ without_listed_nets() {
     sed -i "/^- $(<nets.txt) *\$/,/;/s/^+ ROUTED/+ ROUTED metal2 ( 0 4800 ) ( 9600 * ) NEW/" chip.def
     fails_with 1 "it is shorted" lift
 }
+
+# usage: under_rule CLAUSES
+# Puts the listed nets under a non-default rule.
+under_rule() {
+    sed -i "/^COMPONENTS/i NONDEFAULTRULES 1 ; - careful $1 ; END NONDEFAULTRULES" chip.def
+    awk 'NR == FNR { listed[$1]; next } $1 == "-" { is_listed = $2 in listed }
+        is_listed && /^[+] ROUTED/ { print "+ NONDEFAULTRULE careful"; is_listed = 0 } 1' nets.txt chip.def >ruled.def
+    mv ruled.def chip.def
+}
+
+@test "routing: new wiring keeps a non-default rule's spacing, and leaves its vias alone" {
+    sed -i '3,$d' nets.txt
+    cp chip.def plain.def
+    lift
+    under_rule '+ LAYER metal4 WIDTH 40 SPACING 100000 + LAYER metal5 WIDTH 40 SPACING 100000'
+    fails_with 1 'no room' lift
+    cp plain.def chip.def
+    under_rule '+ MINCUTS via3 2'
+    fails_with 1 'chooses its vias' lift
+}

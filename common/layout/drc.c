@@ -57,6 +57,9 @@ static DrcLayer layer_in_units(const LayoutDb *db, const LefLayer *given) {
                       .enclosed_area = round(given->rules.enclosed_area * units * units)};
     layer.new_spacing = MAX(layer.spacing, lef_length_in(given->rules.lone_cut_spacing, units));
     layer.most_spacing = MAX(layer.new_spacing, db->blockage_spacing);
+    if (given->type == LEF_ROUTING)
+        foreach (rule, db->def->rules)
+            layer.most_spacing = MAX(layer.most_spacing, rule->wires[given->level].spacing);
     foreach (rule, given->rules.wide_spacings)
         add_wide_spacing(&layer, *rule, units);
     foreach (rule, given->rules.line_ends)
@@ -128,6 +131,13 @@ static bool is_ruled_by(const LefWideSpacing *rule, Rect rect) {
     return rect_width(rect) > rule->wider_than && rect_width(rect) <= rule->at_most;
 }
 
+static int32_t spacing_of_rule(const LayoutDb *db, const LayoutShape *wiring) {
+    const LefLayer *layer = &db->lef->layers[wiring->layer];
+    const DefNet *net = &db->def->nets[wiring->net];
+    bool has_rule = net->is_regular && net->rule != NOT_FOUND && layer->type == LEF_ROUTING;
+    return has_rule ? db->def->rules[net->rule].wires[layer->level].spacing : 0;
+}
+
 static int32_t spacing_between(const Drc *drc, const LayoutShape *shape, const LayoutShape *other) {
     const DrcLayer *layer = &drc->layers[shape->layer];
     Rect a = shape->rect, b = other->rect, shared = rect_within(a, b);
@@ -136,6 +146,9 @@ static int32_t spacing_between(const Drc *drc, const LayoutShape *shape, const L
     if (run && runs_beside && drc->wires_go_on && shape->kind == SHAPE_WIRE)
         run = shared.x1 > shared.x0 ? b.x1 - b.x0 : b.y1 - b.y0;
     int32_t spacing = layer->new_spacing;
+    if (drc->db->def->rules && other->kind & SHAPES_OF_WIRING)
+        spacing =
+            MAX(spacing, MAX(spacing_of_rule(drc->db, shape), spacing_of_rule(drc->db, other)));
     foreach (rule, layer->wide_spacings)
         if (run > rule->run_length && (is_ruled_by(rule, a) || is_ruled_by(rule, b)))
             spacing = MAX(spacing, rule->spacing);

@@ -53,6 +53,8 @@ static const char *reason_to_lock(Drc *drc, int32_t number) {
         return "a special net";
     if (net->is_fixed)
         return "fixed";
+    if (net->rule != NOT_FOUND && db->def->rules[net->rule].has_vias)
+        return "under a non-default rule that chooses its vias";
     if (needs_several_cuts(db, number))
         return "so wide that its vias need several cuts";
     if (touches_another(drc, number))

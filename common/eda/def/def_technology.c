@@ -124,9 +124,10 @@ static void read_rule_layer(DefParser *parser, LefRule *rule) {
     const LefLayer *layer = &parser->lef->layers[def_take_layer(parser)];
     Lexer *lexer = parser->lexer;
     WireRule wires = {0};
-    while (lef_accept_wire_rule(lexer, &wires) ||
-           (lexer_accept(lexer, "SPACING") && lexer_name(lexer).length))
-        ;
+    do
+        if (lexer_accept(lexer, "SPACING"))
+            wires.spacing = lexer_size(lexer);
+    while (lef_accept_wire_rule(lexer, &wires));
     if (layer->type == LEF_ROUTING)
         rule->wires[layer->level] = wires;
 }
@@ -135,6 +136,8 @@ void def_read_rule(DefParser *parser) {
     Lexer *lexer = parser->lexer;
     LefRule rule = {def_keep(parser, lexer_name(lexer))};
     while (def_next_clause(lexer)) {
+        rule.has_vias |=
+            lexer_at(lexer, "VIA") || lexer_at(lexer, "VIARULE") || lexer_at(lexer, "MINCUTS");
         if (lexer_accept(lexer, "LAYER"))
             read_rule_layer(parser, &rule);
         def_skip_clause(lexer);

@@ -15,7 +15,8 @@ typedef struct {
 
 WireRule def_wire_rule_in(WireRule rule, int32_t units) {
     return (WireRule){lef_length_in(rule.width, units), lef_length_in(rule.diagonal_width, units),
-                      lef_length_in(rule.extension, units), rule.has_extension};
+                      lef_length_in(rule.extension, units), rule.has_extension,
+                      lef_length_in(rule.spacing, units)};
 }
 
 static int compare_landings(const void *a, const void *b) {

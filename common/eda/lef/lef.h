@@ -19,6 +19,7 @@ typedef struct {
     int32_t width, diagonal_width;
     int32_t extension; // of a wire beyond a via at its end
     bool has_extension;
+    int32_t spacing; // from other wiring, of a non-default rule
 } WireRule;
 
 // A figure that the file does not give is 0.
@@ -46,6 +47,7 @@ typedef struct {
 typedef struct {
     const char *name;
     WireRule wires[ROUTING_LAYER_LIMIT]; // by level; with no width, the layer's own holds
+    bool has_vias;                       // it names its vias, or their number of cuts
     bool is_ambiguous;                   // another rule has this name and other wires
 } LefRule;
 

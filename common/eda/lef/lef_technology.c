@@ -56,7 +56,10 @@ static void read_rule_layer(LefParser *parser, LefRule *rule) {
     const LefLayer *layer = &parser->lef->layers[index];
     WireRule wires = {0};
     while (!lef_accept_end(parser->lexer, layer->name)) {
-        lef_accept_wire_rule(parser->lexer, &wires);
+        if (lexer_accept(parser->lexer, "SPACING"))
+            wires.spacing = lexer_size(parser->lexer);
+        else
+            lef_accept_wire_rule(parser->lexer, &wires);
         lexer_skip_statement(parser->lexer);
     }
     if (layer->type == LEF_ROUTING)
@@ -65,8 +68,9 @@ static void read_rule_layer(LefParser *parser, LefRule *rule) {
 
 static bool rules_agree(const LefRule *a, const LefRule *b) {
     for (const WireRule *x = a->wires, *y = b->wires; x < a->wires + ROUTING_LAYER_LIMIT; x++, y++)
-        if (x->width != y->width || x->diagonal_width != y->diagonal_width ||
-            x->extension != y->extension || x->has_extension != y->has_extension)
+        if (x->width != y->width || x->spacing != y->spacing ||
+            x->diagonal_width != y->diagonal_width || x->extension != y->extension ||
+            x->has_extension != y->has_extension)
             return false;
     return true;
 }
@@ -76,6 +80,8 @@ void lef_read_rule(LefParser *parser) {
     Lexer *lexer = parser->lexer;
     LefRule rule = {lef_take_name(parser)};
     while (!lef_accept_end(lexer, rule.name)) {
+        rule.has_vias |= lexer_at(lexer, "VIA") || lexer_at(lexer, "USEVIA") ||
+                         lexer_at(lexer, "USEVIARULE") || lexer_at(lexer, "MINCUTS");
         if (lexer_accept(lexer, "LAYER"))
             read_rule_layer(parser, &rule);
         else if (lexer_accept(lexer, "VIA"))
