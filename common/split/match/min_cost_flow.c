@@ -6,7 +6,7 @@
 enum { NO_ARC = -1 };
 // Searches share an allowance of servers to visit. Routed designs use less than one for each
 // client; in a regular array, the last searches each cross the whole die.
-enum { FIRST_ALLOWANCE = 1 << 16, ALLOWANCE_A_CLIENT = 64 };
+enum { FIRST_ALLOWANCE = 1 << 16, ALLOWANCE_A_CLIENT = 32 };
 
 typedef struct {
     int32_t room;
