@@ -67,7 +67,7 @@ one_layer() {
     broken "'bits' do not match" '.width = 800'
     broken "which its library lacks" '.name = "other"'
     broken "no stage or kind" '.stage = "done"'
-    broken "'edit_metal' has 0 items" '.edit_kinds = ["tab"]'
+    broken "1 'edit_kinds' for 0 edits" '.edit_kinds = ["tab"]'
     propose INV_X1 0 tab 9,9,1,1 <imgs >bad
     fails_with 1 "inverted" morph <bad
 }
