@@ -15,6 +15,7 @@ typedef struct {
     double rate;
     SplitLoss loss;
     float regularisation; // scales dropout and weight decay, up to 1 for very little data
+    bool has_little_data;
     Random random;
 } Trainer;
 
@@ -27,8 +28,8 @@ typedef struct {
 
     int epochs;
     double rate;
-    float decay; // of the weights, at full regularisation
-    bool uses_muon;
+    float decay;          // of the weights, at full regularisation
+    bool uses_muon;       // unless it starts anew on little data, which Muon would learn by heart
     int32_t window;       // queries in one minibatch
     int32_t most_windows; // from one design in one epoch
 

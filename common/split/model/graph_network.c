@@ -267,6 +267,7 @@ static double train_step(Trainer *trainer, const Graph *graph) {
                        .loss_scale = 1 / sqrtf(queries * 1000),
                        .regularisation = trainer->regularisation};
     network.tape.random = trainer->random;
+    network_settings_choose(trainer->model, trainer->has_little_data);
     run(&network);
     tape_backward(&network.tape);
     adam_step(&trainer->adam, trainer->model, trainer->rate);

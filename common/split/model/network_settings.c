@@ -10,15 +10,18 @@
     "target_size agreement votes clash loop common affinity drift query_pull_x query_pull_y " \
     "target_pull_x target_pull_y"
 
+#define LINK_FEEDBACK FIRST_LINK_FEEDBACK " to_root_x to_root_y root_distance parallel alike"
+
+typedef enum { LARGE_NETWORK, SMALL_NETWORK, FIRST_RELEASE, PRESETS } Preset;
+
 static const struct {
-    const char *property, *best, *first_release;
+    const char *property, *values[PRESETS];
 } SETTINGS[] = {
-    {"width", "48", "32"},
-    {"rounds", "6", "4"},
-    {"weakest_link", "0.004", "0"},
-    {NODE_FEEDBACK_PROPERTY, NODE_FEEDBACK, NODE_FEEDBACK},
-    {LINK_FEEDBACK_PROPERTY,
-     FIRST_LINK_FEEDBACK " to_root_x to_root_y root_distance parallel alike", FIRST_LINK_FEEDBACK},
+    {"width", {"48", "32", "32"}},
+    {"rounds", {"6", "4", "4"}},
+    {"weakest_link", {"0.004", "0", "0"}},
+    {NODE_FEEDBACK_PROPERTY, {NODE_FEEDBACK, NODE_FEEDBACK, NODE_FEEDBACK}},
+    {LINK_FEEDBACK_PROPERTY, {LINK_FEEDBACK, LINK_FEEDBACK, FIRST_LINK_FEEDBACK}},
 };
 
 static void add_words(Model *model, const char *property, const char *words) {
@@ -37,11 +40,19 @@ static double number(const Model *model, const char *property, double least, dou
     return value;
 }
 
-NetworkSettings network_settings(Model *model) {
+static void add_missing(Model *model, Preset preset) {
     for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
         if (LENGTH(model_values(model, SETTINGS[i].property)) == 0)
-            add_words(model, SETTINGS[i].property,
-                      model->source ? SETTINGS[i].first_release : SETTINGS[i].best);
+            add_words(model, SETTINGS[i].property, SETTINGS[i].values[preset]);
+}
+
+void network_settings_choose(Model *model, bool has_little_data) {
+    if (!model->source)
+        add_missing(model, has_little_data ? SMALL_NETWORK : LARGE_NETWORK);
+}
+
+NetworkSettings network_settings(Model *model) {
+    add_missing(model, FIRST_RELEASE);
     return (NetworkSettings){.width = (int32_t)number(model, "width", 1, 1024),
                              .rounds = (int32_t)number(model, "rounds", 1, 64),
                              .weakest_link = (float)number(model, "weakest_link", 0, 1)};

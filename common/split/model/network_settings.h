@@ -12,8 +12,10 @@ typedef struct {
     float weakest_link; // after each round, links with a lower probability are dropped
 } NetworkSettings;
 
-// Gives a new model the settings that are best today. A stored one that has none is of the first
-// release, and gets that release's.
+// Gives a new model its settings, unless it has them. A large network would overfit little data.
+void network_settings_choose(Model *model, bool has_little_data);
+
+// A stored model that has none is of the first release, and gets that release's.
 NetworkSettings network_settings(Model *model);
 
 #endif

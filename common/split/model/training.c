@@ -98,6 +98,8 @@ static void regularise(TrainingRun *run) {
     float regularisation =
         (float)sqrt(FEW_QUERIES / fmin(fmax(queries, FEW_QUERIES), MANY_QUERIES));
     run->trainer.regularisation = regularisation;
+    run->trainer.has_little_data = queries < MANY_QUERIES && !run->trainer.model->source;
+    run->trainer.adam.uses_muon = run->architecture->uses_muon && !run->trainer.has_little_data;
     run->trainer.adam.decay = run->architecture->decay * regularisation * regularisation;
 }
 
@@ -194,7 +196,7 @@ Model *split_train(Reader *reader, Training training, SplitTraining split) {
     if (training.validate < 0)
         training.validate = DEFAULT_VALIDATION;
     Model *model = split.start ? split.start : model_new(architecture->name, training.seed);
-    Adam adam = {.longest_gradient = LONGEST_GRADIENT, .uses_muon = architecture->uses_muon};
+    Adam adam = {.longest_gradient = LONGEST_GRADIENT};
     TrainingRun run = {.architecture = architecture,
                        .training = training,
                        .trainer = {.model = model, .adam = adam, .loss = split.loss}};
