@@ -100,14 +100,18 @@ static void refuse_second_role(const Rules *rules, const WordLines *line, int32_
                     ROLE_NAMES[role], line->words[0]);
 }
 
+static int32_t layer_named(const Rules *rules, const WordLines *line, const char *name) {
+    int32_t layer = layers_find(rules->layers, name);
+    if (layer == NO_LAYER)
+        fail_at(line->source, line->number,
+                "layer '%s' is unknown; declare it above, as in 'layer %s 11/0'", name, name);
+    return layer;
+}
+
 static bool read_role(Rules *rules, const WordLines *line) {
     for (Role role = 0; role < ROLES; role++)
         if (strcmp(line->words[0], ROLE_NAMES[role]) == 0) {
-            int32_t layer = layers_find(rules->layers, only_value(line));
-            if (layer == NO_LAYER)
-                fail_at(line->source, line->number,
-                        "layer '%s' is unknown; declare it above, as in 'layer %s 11/0'",
-                        line->words[1], line->words[1]);
+            int32_t layer = layer_named(rules, line, only_value(line));
             refuse_repeat(line, rules->layer_of[role] != NO_LAYER);
             if (role != ROLE_LABEL)
                 refuse_second_role(rules, line, layer);
@@ -174,6 +178,29 @@ static void read_real(const WordLines *line, double *rule, double scale, const c
     *rule = scale > 1 ? round(value) : value;
 }
 
+static void read_coupling(Rules *rules, const WordLines *line) {
+    if (LENGTH(line->words) != 5)
+        fail_at(line->source, line->number,
+                "'coupling' takes a layer and three capacitances, as in 'coupling poly 94 52 25'");
+    int32_t layer = layer_named(rules, line, line->words[1]);
+    for (int32_t i = 0; i < LENGTH(rules->couplings); i++)
+        refuse_repeat(line, rules->couplings[i].layer == layer);
+    if (layer == rules->layer_of[ROLE_METAL])
+        fail_at(line->source, line->number, "'coupling' names the metal itself; use 'sidewall'");
+    arrput(rules->couplings, ((Coupling){layer, number_in(line, line->words[2], 1, "aF/µm²"),
+                                         number_in(line, line->words[3], 0, "aF/µm"),
+                                         number_in(line, line->words[4], 0, "aF/µm")}));
+}
+
+static void read_sidewall(Rules *rules, const WordLines *line) {
+    if (LENGTH(line->words) != 3)
+        fail_at(line->source, line->number,
+                "'sidewall' takes a capacitance and a length, as in 'sidewall 25.5 140'");
+    refuse_repeat(line, rules->sidewall.factor != 0);
+    rules->sidewall = (Sidewall){number_in(line, line->words[1], 0, "aF"),
+                                 (double)picometres_in(line, line->words[2], 0) / PM_PER_UM};
+}
+
 static void read_line(Rules *rules, const WordLines *line) {
     const char *keyword = line->words[0];
     if (rules->is_closed)
@@ -196,6 +223,10 @@ static void read_line(Rules *rules, const WordLines *line) {
         read_real(line, &rules->area_capacitance, 1, "aF/µm²");
     else if (strcmp(keyword, "edge-capacitance") == 0)
         read_real(line, &rules->edge_capacitance, 1, "aF/µm");
+    else if (strcmp(keyword, "coupling") == 0)
+        read_coupling(rules, line);
+    else if (strcmp(keyword, "sidewall") == 0)
+        read_sidewall(rules, line);
     else if (!read_length(rules, line) && !read_role(rules, line))
         fail_at(line->source, line->number, "'%.40s' is not a keyword; see fabveil-rules(5)",
                 keyword);
@@ -274,6 +305,7 @@ void rules_free(Rules *rules) {
     arrfree(rules->stream_out);
     arrfree(rules->patterns);
     arrfree(rules->wide);
+    arrfree(rules->couplings);
 }
 
 const char *rules_lack(const Rules *rules, Role role) {

@@ -41,6 +41,18 @@ typedef struct {
     int32_t width, length, space;
 } WideRule;
 
+// The capacitance between the metal and another layer.
+typedef struct {
+    int32_t layer;
+    double area;                 // aF/µm² where they overlap
+    double from_metal, to_metal; // aF/µm of an edge of the metal, and of the other layer
+} Coupling;
+
+// Edges of the metal that face each other over a gap have factor / (gap + offset) aF/µm.
+typedef struct {
+    double factor, offset; // aF, µm
+} Sidewall;
+
 // A length that the file does not give is NO_RULE.
 typedef struct {
     const char *name;
@@ -61,6 +73,8 @@ typedef struct {
     double metal_area;                           // pm²; 0 for no rule
     double area_capacitance;                     // aF/µm²
     double edge_capacitance;                     // aF/µm
+    Coupling *couplings;                         // stb_ds array
+    Sidewall sidewall;                           // all 0 for none
 
     int32_t contact_size, contact_space, contact_margin;
     int32_t contact_to_poly;  // from a contact on active
