@@ -7,3 +7,7 @@ corpus: $(CORPUS_CHECKS)
 
 $(CORPUS_CHECKS): corpus-%: $(BUILD)/bin/layout2frag $(BUILD)/bin/rec2json $(BUILD)/bin/def2gds
 	@$(WITH_PROGRAMS) tests/corpus/check $* $(DATA) $(BUILD)/corpus
+
+.PHONY: corpus-capacitance
+corpus-capacitance: $(PROGRAMS)
+	@$(WITH_PROGRAMS) tests/corpus/capacitance $(DATA) $(BUILD)/corpus/capacitance --method random

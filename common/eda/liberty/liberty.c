@@ -1,7 +1,6 @@
 #include "eda/liberty/liberty.h"
 
 #include <math.h>
-#include <strings.h>
 
 #include "eda/liberty/liberty_timing.h"
 
@@ -23,26 +22,16 @@ static const char *text_of(Builder *builder, const LibertyNode *group, const cha
                 : otherwise;
 }
 
-static bool has_value(const LibertyNode *group, const char *name, const char *value) {
-    const LibertyNode *node = liberty_node(group->children, name);
-    return node && node->value.length == strlen(value) &&
-           strncasecmp(node->value.text, value, node->value.length) == 0;
-}
-
-static bool is_named(const LibertyNode *node, const char *name) {
-    return words_equal(node->name, word_of(name));
-}
-
 // `pin` holds what the group inherits from its bus or bundle.
 static LibertyPin read_pin(Builder *builder, const LibertyNode *group, LibertyPin pin) {
     static const char *const DIRECTIONS[] = {"internal", "input", "output", "inout"};
     const LibertyScope *scope = &builder->scope;
     for (PinDirection direction = 0; direction < COUNT_OF(DIRECTIONS); direction++)
-        if (has_value(group, "direction", DIRECTIONS[direction]))
+        if (liberty_has_value(group, "direction", DIRECTIONS[direction]))
             pin.direction = direction;
     pin.function = text_of(builder, group, "function", pin.function);
     pin.three_state = text_of(builder, group, "three_state", pin.three_state);
-    pin.is_clock |= has_value(group, "clock", "true");
+    pin.is_clock |= liberty_has_value(group, "clock", "true");
     double by_edge = fmax(liberty_capacitance(scope, group, "rise_capacitance", NAN),
                           liberty_capacitance(scope, group, "fall_capacitance", NAN));
     pin.capacitance = (float)liberty_capacitance(scope, group, "capacitance",
@@ -67,7 +56,7 @@ static bool has_pin(const LibertyCell *cell, Span pins, const char *name) {
 static void read_pins(Builder *builder, LibertyCell *cell, const LibertyNode *parent,
                       LibertyPin inherited) {
     for (const LibertyNode *node = parent->children; node; node = node->next) {
-        if (!is_named(node, "pin") && !is_named(node, "bus") && !is_named(node, "bundle"))
+        if (!liberty_is_pin_group(node))
             continue;
         LibertyPin pin = read_pin(builder, node, inherited);
         int32_t first = LENGTH(cell->pins);
@@ -82,8 +71,8 @@ static void read_pins(Builder *builder, LibertyCell *cell, const LibertyNode *pa
 }
 
 static bool is_store(const LibertyNode *node) {
-    return is_named(node, "ff") || is_named(node, "latch") || is_named(node, "ff_bank") ||
-           is_named(node, "latch_bank");
+    return liberty_is(node, "ff") || liberty_is(node, "latch") || liberty_is(node, "ff_bank") ||
+           liberty_is(node, "latch_bank");
 }
 
 // A dash keeps the place of a name that is missing.
@@ -113,7 +102,7 @@ static void read_supplies(Builder *builder, LibertyCell *cell, const LibertyNode
          pin = pin->next) {
         LibertySupply supply = {0};
         for (size_t i = 0; i < COUNT_OF(GROUNDS); i++)
-            supply.is_ground |= has_value(pin, "pg_type", GROUNDS[i]);
+            supply.is_ground |= liberty_has_value(pin, "pg_type", GROUNDS[i]);
         for (Word names = pin->value; *(supply.name = take_item(builder, &names));)
             arrput(cell->supplies, supply);
     }
@@ -159,8 +148,7 @@ static void adopt_tree(Liberty *liberty, LibertyTree *tree) {
         file->name = arena_text(&liberty->arena, file->name, strlen(file->name));
         arrput(liberty->files, *file);
     }
-    arrfree(tree->files);
-    arena_free(&tree->arena);
+    liberty_tree_free(tree);
 }
 
 void liberty_read(Liberty *liberty, const char *const *paths, size_t count) {
@@ -206,9 +194,13 @@ static bool covers_bit(const char *pin, const char *name) {
     return (from <= bit && bit <= to) || (to <= bit && bit <= from);
 }
 
+bool liberty_names_pin(const char *declared, const char *pin) {
+    return strcmp(declared, pin) == 0 || covers_bit(declared, pin);
+}
+
 const LibertyPin *liberty_pin(const LibertyCell *cell, const char *name) {
     foreach (pin, cell->pins)
-        if (strcmp(pin->name, name) == 0 || covers_bit(pin->name, name))
+        if (liberty_names_pin(pin->name, name))
             return pin;
     return NULL;
 }

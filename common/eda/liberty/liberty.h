@@ -51,4 +51,7 @@ void liberty_free(Liberty *liberty);
 const LibertyCell *liberty_cell(const Liberty *liberty, const char *name);
 const LibertyPin *liberty_pin(const LibertyCell *cell, const char *name);
 
+// Whether a name in a Liberty file is that of the pin, or of a range or bus that holds it.
+bool liberty_names_pin(const char *declared, const char *pin);
+
 #endif

@@ -1,6 +1,7 @@
 #include "eda/liberty/liberty_syntax.h"
 
 #include <stdbool.h>
+#include <strings.h>
 
 typedef struct {
     LibertyTree *tree;
@@ -148,16 +149,16 @@ static LibertyNode *read_statement(Parser *parser, int depth) {
         node->value = between(opening + 1, parser->next - 1);
         if (peek(parser) == '{')
             read_group_body(parser, node, depth);
-        else if (words_equal(node->name, word_of("library")))
+        else if (liberty_is(node, "library"))
             fail_statement(parser, start);
     }
     node->end = parser->next;
     return node;
 }
 
-static const LibertyNode **read_file(LibertyTree *tree, const char *path, const LibertyNode **link,
+static const LibertyNode **read_file(LibertyTree *tree, Input input, const LibertyNode **link,
                                      int depth) {
-    Parser parser = {tree, input_read(path, ".lib"), LENGTH(tree->files)};
+    Parser parser = {tree, input, LENGTH(tree->files)};
     arrput(tree->files, parser.input);
     parser.next = text_start(&parser.input, "Liberty");
     link = read_statements(&parser, link, depth);
@@ -194,8 +195,9 @@ static const LibertyNode **read_statements(Parser *parser, const LibertyNode **l
             continue;
         }
         LibertyNode *node = read_statement(parser, depth);
-        if (words_equal(node->name, word_of("include_file"))) {
-            link = read_file(parser->tree, included_path(parser, node), link, depth + 1);
+        if (parser->tree->follows_includes && liberty_is(node, "include_file")) {
+            Input included = input_read(included_path(parser, node), ".lib");
+            link = read_file(parser->tree, included, link, depth + 1);
         } else {
             *link = node;
             link = &node->next;
@@ -205,9 +207,34 @@ static const LibertyNode **read_statements(Parser *parser, const LibertyNode **l
 }
 
 LibertyTree liberty_tree_read(const char *path) {
-    LibertyTree tree = {0};
-    read_file(&tree, path, &tree.root, 0);
+    LibertyTree tree = {.follows_includes = true};
+    read_file(&tree, input_read(path, ".lib"), &tree.root, 0);
     return tree;
+}
+
+LibertyTree liberty_tree_parse(Input text) {
+    LibertyTree tree = {0};
+    read_file(&tree, text, &tree.root, 0);
+    return tree;
+}
+
+void liberty_tree_free(LibertyTree *tree) {
+    arrfree(tree->files);
+    arena_free(&tree->arena);
+}
+
+bool liberty_is(const LibertyNode *node, const char *name) {
+    return words_equal(node->name, word_of(name));
+}
+
+bool liberty_is_pin_group(const LibertyNode *node) {
+    return liberty_is(node, "pin") || liberty_is(node, "bus") || liberty_is(node, "bundle");
+}
+
+bool liberty_has_value(const LibertyNode *group, const char *name, const char *value) {
+    const LibertyNode *node = liberty_node(group->children, name);
+    return node && node->value.length == strlen(value) &&
+           strncasecmp(node->value.text, value, node->value.length) == 0;
 }
 
 const LibertyNode *liberty_node(const LibertyNode *nodes, const char *name) {
