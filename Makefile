@@ -4,7 +4,7 @@ CFLAGS ?= -O3 -g
 
 # Each of these names is in both Debian 12 and Debian 13.
 DEMO_PACKAGES := gcc libc6-dev make pkgconf libmsgpack-dev libarchive-dev zlib1g-dev libpng-dev \
-	libdnnl-dev libstb-dev libjansson-dev libpixman-1-dev nettle-dev jq
+	libdnnl-dev libcadical-dev libstb-dev libjansson-dev libpixman-1-dev nettle-dev jq
 TEST_PACKAGES := libcmocka-dev bats time bzip2 xz-utils zstd zip mandoc groff-base python3-msgpack \
 	bsdextrautils klayout yosys glpk-utils gnuplot-nox parallel curl dpkg-dev git procps
 LINT_PACKAGES := clang-format clang-tidy libclang-rt-dev libomp-dev shellcheck mypy
@@ -22,7 +22,8 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 	-Wno-missing-field-initializers $(WERROR)
 # `make V=1` shows the compiler's commands.
 QUIET = $(if $(V),,@)
-LINK = $(QUIET)$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -o $@ $^ -Wl,--as-needed $(LIBRARIES) -ldnnl -lm
+LINK = $(QUIET)$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -o $@ $^ -Wl,--as-needed $(LIBRARIES) -ldnnl \
+	-lcadical -lstdc++ -lm
 
 LIBRARY_SOURCES := $(sort $(wildcard common/*/*.c common/*/*/*.c))
 PROGRAM_SOURCES := $(wildcard bin/*.c)

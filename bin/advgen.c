@@ -73,6 +73,8 @@ static void check_options_for_method(void) {
         options_refuse(where, "model", "margin", "queries", "samples", "upright");
     if (method != METHOD_RANDOM)
         options_refuse(where, "share");
+    if (method == METHOD_REDRAW)
+        options_refuse(where, "unconstrained", "variants");
     if (method == METHOD_TWIN) {
         options_refuse(where, "unconstrained", "variants", "seed");
         refuse_budgets(where);
@@ -98,12 +100,11 @@ static void settle_options(void) {
     hardening.check_options = check_options_for_image;
     hardening.matches_search = method == METHOD_RANDOM && !option_given("share");
     SEARCH.method = method;
+    bool grows = method == METHOD_GROW || method == METHOD_REDRAW;
     if (!SEARCH.queries)
-        SEARCH.queries = method == METHOD_GROW ? GROW_QUERIES : PAPER_QUERIES;
+        SEARCH.queries = grows ? GROW_QUERIES : PAPER_QUERIES;
     if (!SEARCH.samples)
-        SEARCH.samples = method == METHOD_GROW ? GROW_SAMPLES
-                         : SEARCH.upright      ? PAPER_SAMPLES
-                                               : MIRRORINGS;
+        SEARCH.samples = grows ? GROW_SAMPLES : SEARCH.upright ? PAPER_SAMPLES : MIRRORINGS;
 }
 
 int main(int argc, char **argv) {

@@ -104,6 +104,24 @@ static const char *check_all(const Export *export, Arena *arena) {
                         total.contacts_added, total.contacts_removed);
 }
 
+static void tell_moved_pins(const Export *export) {
+    int32_t count = 0;
+    foreach (cell, export->library->cells)
+        foreach (version, export_versions(export, cell->name)) {
+            bool moves = false;
+            foreach (edit, version->edits)
+                moves |= edit->kind == EDIT_LABEL;
+            count += moves;
+        }
+    if (count)
+        note("pins have moved in %d of the cells, so the old LEF no longer fits: %s, or "
+             "reconnect a routed design with swapcells --new-lef",
+             count,
+             lef_path
+                 ? "route with the new one"
+                 : "write the new one with --lef, after giving lib2cell the old; route with it");
+}
+
 static void write_files(const Export *export) {
     if (lef_path && !export->sources->pieces[SOURCE_LEF])
         fail("--lef is written from the library's own LEF; give lib2cell --lef FILE");
@@ -151,6 +169,7 @@ int main(int argc, char **argv) {
     const char *summary = check_all(&export, &stream.arena);
     write_files(&export);
     note("%s", summary);
+    tell_moved_pins(&export);
     goal_tally_tell(goals);
     export_free(&export);
     reader_close(stream.reader);

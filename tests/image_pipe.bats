@@ -77,14 +77,14 @@ count() {
 }
 
 @test "advgen: twins keep their contacts under later searches, and lose no earlier edit" {
-    advgen -q --method twin <"$IMAGES" >twins
+    draw contact <"$IMAGES" | advgen -q --method twin >twins
     draw metal1,contact <twins | harden >later
     adds_edits twins later
     (($(draw contact <later | records image 'select(.name | test("NAND|NOR")).bits' | uniq | wc -l) == 1))
     change_images 'del(.twinned)' <twins | draw contact | harden | records image .edit_kinds | tail -n 2 |
         cmp - <(records image .edit_kinds <twins | tail -n 2)
     draw contact <"$IMAGES" | harden --share 0.2 >moved
-    fails_with 1 "twin before any other advgen" advgen --method twin <moved
+    fails_with 1 "before any other advgen" advgen --method twin <moved
     recshard --name NOR2_X1 <"$IMAGES" | advgen --method twin 2>err >lone
     grep -q 'NOR2_X1 hides nothing until its twin NAND2_X1' err
 }

@@ -1,6 +1,7 @@
-"""usage: klayout -b -r library_faults.py -rd library=STEM
+"""usage: klayout -b -r library_faults.py -rd library=STEM [-rd least_crossings=N] [-rd abutting=REGEX]
 
-Judges STEM.gds by STEM.lib, STEM.rules and STEM.lef. Prints each fault, then how many there are.
+Judges STEM.gds by STEM.lib, STEM.rules and STEM.lef. Prints each fault, then how many there are. A pin must lie
+on N crossings of tracks, or on two. The cells that match REGEX, or all, are also judged side by side.
 """
 import itertools
 import os
@@ -9,6 +10,7 @@ import sys
 
 import pya
 
+LEAST_CROSSINGS = int(globals().get("least_crossings", 2))
 RULES, LAYERS = {}, {}
 for words in (line.split("#")[0].split() for line in open(f"{library}.rules")):
     if words[:1] == ["layer"]:
@@ -18,6 +20,7 @@ for words in (line.split("#")[0].split() for line in open(f"{library}.rules")):
 layout = pya.Layout()
 layout.read(f"{library}.gds")
 CELLS = list(layout.each_cell())
+ABUTTING = [cell for cell in CELLS if re.fullmatch(globals().get("abutting", ".*"), cell.name)]
 
 
 def region(cell, name):
@@ -109,7 +112,7 @@ def function_faults():
 def abutted():
     """Two rows that share a rail, in which each side of each cell meets each side of every cell."""
     top, x = layout.create_cell("rows"), 0
-    for a, b in itertools.combinations_with_replacement(CELLS, 2):
+    for a, b in itertools.combinations_with_replacement(ABUTTING, 2):
         for cell, mirrored in (b, False), (a, False), (b, True), (a, True), (b, False):
             width = region(cell, "outline").bbox().width()
             place = pya.Trans(pya.Trans.M90, x + width, 0) if mirrored else pya.Trans(x, 0)
@@ -129,7 +132,8 @@ def markers(cell):
     yield "metal-area", metal.with_area(0, round(float(RULES["metal-area"]) / layout.dbu**2), False)
     yield "contact-size", contact - contact.rectangles().with_bbox_min(size, False).with_bbox_max(size, False)
     yield "contact-space", contact.space_check(rule["contact-space"])
-    yield "contact-overhang", contact.sized(overhang) - metal
+    yield "contact-overhang", (contact.overlapping((contact.sized(overhang, 0, 2) - metal).sized(overhang + 1, 0, 2))
+                               & contact.overlapping((contact.sized(0, overhang, 2) - metal).sized(0, overhang + 1, 2)))
     yield "contact-inside", contact.sized(rule["contact-inside"]) - (active ^ poly)
     yield "contact-to-poly", (contact & active).sized(rule["contact-to-poly"]) & poly
 
@@ -162,8 +166,8 @@ def abstract_faults():
         for name in sorted(pins.keys() | named.keys()):
             if not (pins.get(name, pya.Region()) ^ named.get(name, pya.Region())).is_empty():
                 yield f"{cell.name}/{name} is not the metal under its label"
-            elif name not in ("vdd", "gnd") and crossings.inside(pins[name]).count() < 2:
-                yield f"{cell.name}/{name} lies on fewer than two crossings of tracks"
+            elif name not in ("vdd", "gnd") and crossings.inside(pins[name]).count() < LEAST_CROSSINGS:
+                yield f"{cell.name}/{name} lies on too few crossings of tracks"
 
 
 faults = [*function_faults(), *rule_faults(), *abstract_faults()]

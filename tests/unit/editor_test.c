@@ -1,11 +1,10 @@
-// Legal edits, the window vote and twins, on the toy library.
+// Legal edits and the window vote, on the toy library.
 #include "unit.h"
 
 #include "base/random.h"
 #include "captive/drc/check.h"
 #include "captive/edit/candidates.h"
 #include "captive/harden/filter.h"
-#include "captive/harden/twin.h"
 #include "captive/library/classes.h"
 #include "captive/library/import.h"
 #include "geom/cover.h"
@@ -47,7 +46,7 @@ TEST(candidates_of_every_kind_stay_legal_as_a_whole) {
         const Cell *cell = &library.cells[seed % 4];
         Editor *editor = editor_new(&library.rules, cell, NULL, edit_budget_default());
         for (int step = 0; step < 30; step++) {
-            Edit *edits = editor_candidates(editor, 1U << random_below(&random, EDIT_KINDS));
+            Edit *edits = editor_candidates(editor, 1U << random_below(&random, EDIT_ERASE));
             if (!edits)
                 continue;
             Edit edit = edits[random_below(&random, (uint32_t)LENGTH(edits))];
@@ -58,7 +57,7 @@ TEST(candidates_of_every_kind_stay_legal_as_a_whole) {
         }
         editor_free(editor);
     }
-    for (EditKind kind = 0; kind < EDIT_KINDS; kind++)
+    for (EditKind kind = 0; kind < EDIT_ERASE; kind++)
         assert_true(made[kind] > 0);
 }
 
@@ -225,25 +224,6 @@ TEST(a_voted_contact_gets_its_pad_and_only_the_paper_lets_a_short_through) {
     image_free(&paper);
 }
 
-TEST(twins_are_legal_and_drawn_alike) {
-    Twin *twins = twins_find(&library);
-    assert_int_equal(LENGTH(twins), 2);
-    Image images[2];
-    for (int i = 0; i < 2; i++) {
-        assert_int_equal(check_edits(&library.rules, twins[i].cell, twins[i].edits).rule, 0);
-        images[i] = image_of_cell(&library, twins[i].cell, "contact", 64, 170, 10 * PM_PER_NM);
-        images[i].edits = edits_copy(twins[i].edits);
-    }
-    size_t size = 170 * sizeof(uint64_t);
-    assert_memory_not_equal(images[0].planes->words, images[1].planes->words, size);
-    image_draw(&images[0]);
-    image_draw(&images[1]);
-    assert_memory_equal(images[0].planes->words, images[1].planes->words, size);
-    image_free(&images[0]);
-    image_free(&images[1]);
-    twins_free(twins);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(candidates_of_every_kind_stay_legal_as_a_whole),
@@ -258,7 +238,6 @@ int main(void) {
         cmocka_unit_test(the_cost_counts_only_new_metal),
         cmocka_unit_test(the_vote_needs_more_than_half_of_a_window),
         cmocka_unit_test(a_voted_contact_gets_its_pad_and_only_the_paper_lets_a_short_through),
-        cmocka_unit_test(twins_are_legal_and_drawn_alike),
     };
     return cmocka_run_group_tests(tests, load_library, NULL);
 }

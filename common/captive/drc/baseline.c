@@ -9,6 +9,18 @@ static ViolationKind ban_on(const Rules *rules, const Cell *cell, Role role) {
     return *cell->frozen ? VIOLATION_FROZEN : NO_VIOLATION;
 }
 
+static Rect *rails_of(const Rect *metal, Rect outline) {
+    Rect *bare = NULL, *bands = NULL, *rails = NULL;
+    Rect column = {outline.x0, -CELL_REACH, outline.x1, CELL_REACH};
+    cover_subtract(column, metal, &bare);
+    foreach (rect, bare)
+        arrput(bands, ((Rect){column.x0, rect->y0, column.x1, rect->y1}));
+    cover_subtract(column, bands, &rails);
+    arrfree(bare);
+    arrfree(bands);
+    return rails;
+}
+
 Baseline baseline_of(const Rules *rules, const Cell *cell) {
     Baseline baseline = {.rules = rules,
                          .cell = cell,
@@ -24,6 +36,7 @@ Baseline baseline_of(const Rules *rules, const Cell *cell) {
     for (int32_t i = LENGTH(baseline.contacts) - 1; i > 0; i--)
         if (rects_find(baseline.contacts, baseline.contacts[i]) < i)
             arrdel(baseline.contacts, i);
+    baseline.rails = rails_of(baseline.metal, cell->outline);
     baseline.terminals = terminals_of(rules, cell);
     baseline.nets = connectivity_find(&baseline.terminals, baseline.metal, baseline.contacts);
     MetalChecker checker = {cell->outline};
@@ -39,6 +52,7 @@ void baseline_free(Baseline *baseline) {
     arrfree(baseline->contacts);
     arrfree(baseline->active);
     arrfree(baseline->poly);
+    arrfree(baseline->rails);
     arrfree(baseline->known);
     arrfree(baseline->nets);
     terminals_free(&baseline->terminals);

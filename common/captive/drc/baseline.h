@@ -11,6 +11,7 @@ typedef struct {
     const Cell *cell;
     ViolationKind metal_ban, contact_ban; // why the layer cannot be edited, if it cannot
     Rect *metal, *contacts, *active, *poly;
+    Rect *rails; // the bands of metal that cross the whole cell
     Marker *known;
     Terminals terminals;
     int32_t *nets; // as connectivity_find() gives them

@@ -9,6 +9,24 @@ static Rect rect_around(Point centre, int32_t width, int32_t height) {
     return rect_stretched(rect_between(centre, centre), width / 2, height / 2);
 }
 
+Point landing_size(const Rules *rules) {
+    if (rules->landing_length == NO_RULE)
+        return (Point){rules_wire_width(rules), rules_wire_width(rules)};
+    return (Point){rules->landing_length, rules->landing_width};
+}
+
+static bool is_on_track(TrackRule tracks, int32_t distance) {
+    return tracks.pitch == NO_RULE || (distance - tracks.offset) % tracks.pitch == 0;
+}
+
+bool is_via_site(const Rules *rules, Rect outline, Rect landing) {
+    Point centre = rect_centre(landing), size = landing_size(rules);
+    return is_on_track(rules->x_tracks, centre.x - outline.x0) &&
+           is_on_track(rules->y_tracks, centre.y - outline.y0) &&
+           (rect_holds(landing, rect_around(centre, size.x, size.y)) ||
+            rect_holds(landing, rect_around(centre, size.y, size.x)));
+}
+
 typedef struct {
     const Rules *rules;
     Rect *own, *foreign; // metal

@@ -4,6 +4,12 @@
 
 #include "captive/drc/baseline.h"
 
+// Whether a via with this metal under it is of the rules' size and lies where their tracks cross.
+bool is_via_site(const Rules *rules, Rect outline, Rect landing);
+
+// The sides of that metal when it lies.
+Point landing_size(const Rules *rules);
+
 // A pin whose every via would stick out of its metal, so that new metal nearby could block it.
 typedef struct {
     int32_t net;

@@ -100,20 +100,28 @@ static void add_shapes(Editor *editor, const Edit *edit) {
 
 Editor *editor_new(const Rules *rules, const Cell *cell, const Edit *edits, EditBudget budget) {
     Editor *editor = NEW(Editor, 1);
-    editor->baseline = baseline_of(rules, cell);
+    editor->cell = cell_redrawn(rules, cell, edits);
+    editor->rules = *rules;
+    if (redrawing_length(edits))
+        editor->rules.metal_width = rules_wire_width(rules);
+    editor->baseline = baseline_of(&editor->rules, &editor->cell);
     editor->budget = budget;
     editor->metal = rects_copy(editor->baseline.metal);
     editor->contacts = rects_copy(editor->baseline.contacts);
     editor->checker.outline = cell->outline;
     editor->pins = pin_access_new(&editor->baseline);
     foreach (edit, edits)
-        add_shapes(editor, edit);
+        if (edit_redraws(edit))
+            arrput(editor->edits, *edit);
+        else
+            add_shapes(editor, edit);
     refresh(editor);
     return editor;
 }
 
 void editor_free(Editor *editor) {
     baseline_free(&editor->baseline);
+    cell_free(&editor->cell);
     arrfree(editor->edits);
     arrfree(editor->metal);
     arrfree(editor->contacts);

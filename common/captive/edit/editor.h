@@ -25,7 +25,9 @@ typedef struct {
 
 // Read-only outside edit/, but for the budget. The lists are stb_ds arrays.
 typedef struct {
-    Baseline baseline;
+    Baseline baseline; // of `cell`, under `rules`
+    Cell cell;         // after the redrawing that the edits begin with, if they do
+    Rules rules;       // a redrawn cell's new metal is as wide as its wires
     EditBudget budget;
     Edit *edits;
     int32_t made[EDIT_KINDS];
@@ -43,6 +45,7 @@ typedef struct {
 } Editor;
 
 // Starts from the cell with `edits` made: an stb_ds array, often NULL, that is legal as a whole.
+// A redrawing among them does not count against the budget.
 // A frozen cell, or a layer whose rules are incomplete, has no legal edit.
 Editor *editor_new(const Rules *rules, const Cell *cell, const Edit *edits, EditBudget budget);
 void editor_free(Editor *editor);

@@ -56,6 +56,22 @@ AbstractGrowth growth_between(const Abstract *abstract, const Rect *before, cons
     return growth;
 }
 
+AbstractGrowth growth_replacing(const Abstract *abstract, const Rect *metal,
+                                const PinLabel *labels) {
+    AbstractGrowth growth = {abstract, rects_copy(metal), cover_pieces(metal), .replaces = true};
+    for (int32_t i = 0; i < LENGTH(metal); i++)
+        arrput(growth.additions, ((Addition){metal[i], growth.pieces[i]}));
+    foreach (label, labels) {
+        int32_t pin = names_find(&abstract->macro->pin_names, word_of(label->name));
+        for (int32_t i = 0; i < LENGTH(metal) && pin != NOT_FOUND; i++)
+            if (rects_touch(metal[i], rect_between(label->at, label->at)))
+                foreach (addition, growth.additions)
+                    if (addition->piece == growth.pieces[i])
+                        addition->pin = &abstract->macro->pins[pin];
+    }
+    return growth;
+}
+
 void growth_free(AbstractGrowth *growth) {
     arrfree(growth->metal);
     arrfree(growth->pieces);
@@ -65,6 +81,8 @@ void growth_free(AbstractGrowth *growth) {
 PinGain growth_of_pin(const AbstractGrowth *growth, const LefPin *pin) {
     Rect *rects = abstract_metal(growth->abstract, pin->shapes);
     double area = cover_area(rects), perimeter = cover_perimeter(rects);
+    if (growth->replaces)
+        CLEAR(rects);
     foreach (addition, growth->additions)
         if (addition->pin == pin)
             arrput(rects, addition->rect);

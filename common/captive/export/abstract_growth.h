@@ -17,11 +17,16 @@ typedef struct {
     Rect *metal;     // the unedited cell's, then the new
     int32_t *pieces; // of `metal`
     Addition *additions;
+    bool replaces; // the additions are all the metal, and the abstract's own goes
 } AbstractGrowth;
 
 // What `after` has beyond `before`. It joins the pin whose shapes it touches; else the
 // obstructions, if it touches one; else the pin that it is wired to, if there is one.
 AbstractGrowth growth_between(const Abstract *abstract, const Rect *before, const Rect *after);
+
+// The metal of a redrawn cell. A piece belongs to the pin whose label is on it.
+AbstractGrowth growth_replacing(const Abstract *abstract, const Rect *metal,
+                                const PinLabel *labels);
 void growth_free(AbstractGrowth *growth);
 
 // Whether any of `rects` touches this piece of the metal.

@@ -42,7 +42,8 @@ Library export_as_written(const Export *export);
 // what was meant. A library read from LEF alone is written as its abstracts.
 void export_gds(FILE *file, const Export *export);
 
-// Gives each macro the new metal of its cell, as part of a pin or as an obstruction.
+// Gives each macro the new metal of its cell, as part of a pin or as an obstruction. A redrawn
+// cell's takes the place of the macro's own.
 void export_lef(FILE *file, const Export *export);
 
 // Adds an entry for each variant, and says that timing was not characterised again.

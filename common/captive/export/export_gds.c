@@ -8,8 +8,9 @@
 typedef struct {
     FILE *file;
     const Library *library;
-    int32_t unit;  // pm
-    Rect *removed; // in database units: the contacts that the present cell loses
+    int32_t unit;          // pm
+    Rect *removed;         // in database units: the contacts that the present cell loses
+    const Edit *redrawing; // the present cell's edits, if they begin with one
     bool hit;
 } Pen;
 
@@ -32,10 +33,31 @@ static void put_additions(const Pen *pen, const Edit *edits) {
     }
 }
 
+static void put_edited_layer(const Pen *pen, const Cell *cell, const Edit *edits, int32_t layer) {
+    Rect *rects = edited_rects(&pen->library->rules, cell, edits, layer);
+    foreach (rect, rects)
+        put_rect(pen, layer, *rect);
+    arrfree(rects);
+}
+
+static bool is_on(const Pen *pen, const GdsElement *leaf, Role role) {
+    int32_t layer = pen->library->rules.layer_of[role];
+    return layer != NO_LAYER && leaf->layer == pen->library->layers[layer].number &&
+           leaf->datatype == pen->library->layers[layer].datatype;
+}
+
+static Point text_place(const Pen *pen, const GdsElement *leaf, Point at) {
+    if (!pen->redrawing || !is_on(pen, leaf, ROLE_LABEL))
+        return at;
+    Point moved = label_moved(pen->redrawing, (Point){at.x * pen->unit, at.y * pen->unit});
+    return (Point){moved.x / pen->unit, moved.y / pen->unit};
+}
+
+// A redrawn cell's metal and contacts are all written anew.
 static bool is_removed(const Pen *pen, const GdsElement *leaf, const Point *points, int32_t count) {
-    const MaskLayer *contact = &pen->library->layers[pen->library->rules.layer_of[ROLE_CONTACT]];
-    if (leaf->kind == GDS_TEXT || leaf->layer != contact->number ||
-        leaf->datatype != contact->datatype)
+    if (pen->redrawing)
+        return is_on(pen, leaf, ROLE_METAL) || is_on(pen, leaf, ROLE_CONTACT);
+    if (!is_on(pen, leaf, ROLE_CONTACT))
         return false;
     Rect extent = rect_between(points[0], points[0]);
     for (int32_t i = 1; i < count; i++)
@@ -43,22 +65,31 @@ static bool is_removed(const Pen *pen, const GdsElement *leaf, const Point *poin
     return rect_area(extent) > 0 && cover_holds(pen->removed, extent);
 }
 
-static void notice_removed(const GdsElement *leaf, const Point *points, int32_t count, void *pen) {
-    ((Pen *)pen)->hit |= is_removed(pen, leaf, points, count);
+static void notice_change(const GdsElement *leaf, const Point *points, int32_t count,
+                          void *context) {
+    Pen *pen = context;
+    if (leaf->kind == GDS_TEXT) {
+        Point at = text_place(pen, leaf, *points);
+        pen->hit |= at.x != points->x || at.y != points->y;
+    } else {
+        pen->hit |= is_removed(pen, leaf, points, count);
+    }
 }
 
 static void put_unless_removed(const GdsElement *leaf, const Point *points, int32_t count,
                                void *context) {
     const Pen *pen = context;
     if (leaf->kind == GDS_TEXT)
-        gds_put_text(pen->file, leaf->layer, leaf->datatype, *points, leaf->text);
+        gds_put_text(pen->file, leaf->layer, leaf->datatype, text_place(pen, leaf, *points),
+                     leaf->text);
     else if (!is_removed(pen, leaf, points, count))
         gds_put_polygon(pen->file, leaf->layer, leaf->datatype, points, count);
 }
 
-// A reference that holds a removed contact is written flat, without it.
+// A reference that holds something which goes or moves is written flat.
 static void put_version(Pen *pen, const Gds *gds, const GdsStructure *structure,
                         const CellVersion *version) {
+    pen->redrawing = redrawing_length(version->edits) ? version->edits : NULL;
     CLEAR(pen->removed);
     foreach (edit, version->edits)
         if (edit_has(edit->removed))
@@ -68,8 +99,8 @@ static void put_version(Pen *pen, const Gds *gds, const GdsStructure *structure,
         gds_begin_structure(pen->file, version->name);
     foreach (element, structure->elements) {
         pen->hit = false;
-        if (LENGTH(pen->removed) && is_flattened(structure))
-            gds_flatten(gds, element, notice_removed, pen);
+        if ((pen->redrawing || LENGTH(pen->removed)) && is_flattened(structure))
+            gds_flatten(gds, element, notice_change, pen);
         if (!pen->hit)
             continue;
         gds_copy(pen->file, gds, (GdsSpan){done, element->span.start});
@@ -77,7 +108,11 @@ static void put_version(Pen *pen, const Gds *gds, const GdsStructure *structure,
         done = element->span.end;
     }
     gds_copy(pen->file, gds, (GdsSpan){done, structure->body_end});
-    put_additions(pen, version->edits);
+    const Cell *cell = library_find_cell(pen->library, structure->name);
+    for (Role role = ROLE_METAL; pen->redrawing && role <= ROLE_CONTACT; role++)
+        put_edited_layer(pen, cell, version->edits, pen->library->rules.layer_of[role]);
+    if (!pen->redrawing)
+        put_additions(pen, version->edits);
     gds_end_structure(pen->file);
 }
 
@@ -117,17 +152,15 @@ static void put_abstract(const Pen *pen, const Cell *cell, const CellVersion *ve
     const Rules *rules = &pen->library->rules;
     gds_begin_structure(pen->file, version->name);
     put_rect(pen, rules->layer_of[ROLE_OUTLINE], cell->outline);
-    for (int32_t layer = 0; layer < LENGTH(rules->layers); layer++) {
-        Rect *rects = edited_rects(rules, cell, version->edits, layer);
-        foreach (rect, rects)
-            put_rect(pen, layer, *rect);
-        arrfree(rects);
-    }
+    for (int32_t layer = 0; layer < LENGTH(rules->layers); layer++)
+        put_edited_layer(pen, cell, version->edits, layer);
     int32_t text = rules->layer_of[ROLE_LABEL];
-    foreach (label, cell->labels)
+    foreach (label, cell->labels) {
+        Point at = label_moved(version->edits, label->at);
         if (text != NO_LAYER)
             gds_put_text(pen->file, rules->layers[text].number, rules->layers[text].datatype,
-                         (Point){label->at.x / pen->unit, label->at.y / pen->unit}, label->name);
+                         (Point){at.x / pen->unit, at.y / pen->unit}, label->name);
+    }
     gds_end_structure(pen->file);
 }
 

@@ -53,28 +53,84 @@ static void put_metal(LefWriter *writer, const LefPin *pin, const Rect *port, Wo
     }
 }
 
-// Of a pin's PORT, or of the OBS if `pin` is NULL.
-static void extend_shapes(LefWriter *writer, const LefPin *pin) {
+// Leaves out what has been taken since `start`, which is the end of a token.
+static void omit_since(LefWriter *writer, const char *start) {
+    copy_to(writer, start);
+    writer->copied = writer->lexer.previous;
+}
+
+// Takes the statements up to END, and returns their shapes as a new array.
+static LefShape *take_shapes(LefWriter *writer, bool omits_metal) {
     LefShape *shapes = NULL;
     LefParser parser = {writer->lef, &writer->lexer};
-    for (LefPen pen = {&shapes, NOT_FOUND}; !lexer_at(&writer->lexer, "END");)
+    for (LefPen pen = {&shapes, NOT_FOUND}; !lexer_at(&writer->lexer, "END");) {
+        const char *start = writer->lexer.previous;
         if (!lef_accept_geometry(&parser, &pen))
             lexer_skip_statement(&writer->lexer);
+        else if (omits_metal && pen.layer == writer->growth.abstract->layer)
+            omit_since(writer, start);
+    }
+    return shapes;
+}
+
+// Takes a PORT or OBS that has nothing but the metal that a redrawing replaces, and leaves it out.
+static bool omit_if_replaced(LefWriter *writer) {
+    Lexer start = writer->lexer;
+    if (!writer->growth.replaces)
+        return false;
+    lexer_take(&writer->lexer);
+    LefShape *shapes = take_shapes(writer, false);
+    bool is_metal = true;
+    foreach (shape, shapes)
+        is_metal &= shape->layer == writer->growth.abstract->layer;
+    arrfree(shapes);
+    lexer_take(&writer->lexer);
+    if (is_metal)
+        omit_since(writer, start.previous);
+    else
+        writer->lexer = start;
+    return is_metal;
+}
+
+// Takes a pin's PORT, or the OBS if `pin` is NULL.
+static void extend_shapes(LefWriter *writer, const LefPin *pin) {
+    if (omit_if_replaced(writer))
+        return;
+    lexer_take(&writer->lexer);
+    LefShape *shapes = take_shapes(writer, writer->growth.replaces);
     Rect *metal = abstract_metal(writer->growth.abstract, shapes);
-    put_metal(writer, pin, metal, copy_to_token(writer), "  ");
+    if (!pin || !writer->growth.replaces)
+        put_metal(writer, pin, metal, copy_to_token(writer), "  ");
     lexer_take(&writer->lexer);
     arrfree(metal);
     arrfree(shapes);
 }
 
+// Puts the metal that is still unwritten before the next token: a PORT for each piece of the pin's,
+// or the OBS if `pin` is NULL.
+static void add_shapes(LefWriter *writer, const LefPin *pin) {
+    Rect *piece = NULL;
+    foreach (addition, writer->growth.additions) {
+        if (addition->is_written || addition->pin != pin)
+            continue;
+        CLEAR(piece);
+        arrput(piece, addition->rect);
+        Word indent = copy_to_token(writer);
+        fprintf(writer->file, "  %s\n%.*s", pin ? "PORT" : "OBS", SHOWN(indent));
+        put_metal(writer, pin, piece, indent, "    ");
+        fprintf(writer->file, "  END\n%.*s", SHOWN(indent));
+    }
+    arrfree(piece);
+}
+
 // The next token is a figure for the layer that follows it, or for every layer.
-static void raise_figure(LefWriter *writer, double factor, double summand) {
+static void adjust_figure(LefWriter *writer, double factor, double summand) {
     Lexer ahead = writer->lexer;
-    double figure = strtod(lexer_name(&ahead).text, NULL), raised = figure * factor + summand;
-    if (raised <= figure ||
+    double figure = strtod(lexer_name(&ahead).text, NULL), adjusted = figure * factor + summand;
+    if (adjusted <= (writer->growth.replaces ? 0 : figure) ||
         (lexer_accept(&ahead, "LAYER") && !words_equal(ahead.token, word_of(writer->layer))))
         return;
-    replace_token(writer, arena_format(&writer->lef->arena, "%.6f", raised));
+    replace_token(writer, arena_format(&writer->lef->arena, "%.6f", adjusted));
 }
 
 static void extend_pin(LefWriter *writer) {
@@ -82,24 +138,26 @@ static void extend_pin(LefWriter *writer) {
     const LefMacro *macro = writer->growth.abstract->macro;
     const LefPin *pin = &macro->pins[names_find(&macro->pin_names, lexer_name(lexer))];
     PinGain gain = growth_of_pin(&writer->growth, pin);
-    while (!lef_accept_end(lexer, pin->name)) {
-        if (lexer_accept(lexer, "PORT")) {
+    while (!lexer_at(lexer, "END")) {
+        if (lexer_at(lexer, "PORT")) {
             extend_shapes(writer, pin);
             continue;
         }
         if (lexer_accept(lexer, "ANTENNAPARTIALMETALAREA"))
-            raise_figure(writer, 1, gain.area);
+            adjust_figure(writer, 1, gain.area);
         else if (lexer_accept(lexer, "ANTENNAPARTIALMETALSIDEAREA"))
-            raise_figure(writer, gain.perimeter_factor, 0);
+            adjust_figure(writer, gain.perimeter_factor, 0);
         lexer_skip_statement(lexer);
     }
+    add_shapes(writer, pin);
+    lef_accept_end(lexer, pin->name);
 }
 
 static void extend_statement(LefWriter *writer) {
     Lexer *lexer = &writer->lexer;
     if (lexer_accept(lexer, "PIN")) {
         extend_pin(writer);
-    } else if (lexer_accept(lexer, "OBS")) {
+    } else if (lexer_at(lexer, "OBS")) {
         extend_shapes(writer, NULL);
     } else if (lexer_accept(lexer, "DENSITY")) {
         while (!lexer_accept(lexer, "END"))
@@ -113,18 +171,6 @@ static void extend_statement(LefWriter *writer) {
     }
 }
 
-static void add_obstruction(LefWriter *writer) {
-    bool needed = false;
-    foreach (addition, writer->growth.additions)
-        needed |= !addition->is_written;
-    if (!needed)
-        return;
-    Word indent = copy_to_token(writer);
-    fprintf(writer->file, "  OBS\n%.*s", SHOWN(indent));
-    put_metal(writer, NULL, NULL, indent, "    ");
-    fprintf(writer->file, "  END\n%.*s", SHOWN(indent));
-}
-
 static void put_macro(LefWriter *writer, const LefMacro *macro) {
     const char *name = variant_name(macro->name, writer->version->variant, &writer->lef->arena);
     Input input = {writer->lef->files->name, writer->lef->files->bytes + macro->range.begin,
@@ -135,7 +181,7 @@ static void put_macro(LefWriter *writer, const LefMacro *macro) {
     replace_token(writer, name);
     while (!lexer_at(&writer->lexer, "END"))
         extend_statement(writer);
-    add_obstruction(writer);
+    add_shapes(writer, NULL);
     copy_to_token(writer);
     fprintf(writer->file, "END %s", name);
 }
@@ -154,20 +200,26 @@ static void put_versions(FILE *file, const Export *export, const Library *writte
     Rect *before = cell_rects(cell, layer);
     foreach (version, export_versions(export, cell->name)) {
         Rect *after = cell_rects(library_find_cell(written, version->name), layer);
-        bool is_kept = !version->variant && cover_holds_all(before, after);
+        bool is_redrawn = redrawing_length(version->edits) > 0;
+        bool is_kept = !version->variant && !is_redrawn && cover_holds_all(before, after);
         const char *misfit =
             is_kept || layer == NO_LAYER ? NULL : abstract_misfit(&abstract, before);
         if (misfit)
             fail("cell %s has changed, but %s; mend the LEF, or the metal's name in the rules",
                  cell->name, misfit);
         fputs(version->variant ? "\n\n" : "", file);
+        Cell redrawn = cell_redrawn(rules, cell, version->edits);
         LefWriter writer = {file, lef, .layer = layer == NO_LAYER ? "" : rules->layers[layer].name,
-                            .version = version, .growth = growth_between(&abstract, before, after)};
+                            .version = version,
+                            .growth = is_redrawn
+                                          ? growth_replacing(&abstract, after, redrawn.labels)
+                                          : growth_between(&abstract, before, after)};
         if (is_kept)
             put_text_between(file, lef, macro->range.begin, macro->range.end);
         else
             put_macro(&writer, macro);
         growth_free(&writer.growth);
+        cell_free(&redrawn);
         arrfree(after);
     }
     arrfree(before);

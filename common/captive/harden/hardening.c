@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/progress.h"
 #include "captive/drc/check.h"
+#include "captive/harden/redraw.h"
 #include "captive/harden/search_report.h"
 #include "captive/harden/search_state.h"
 #include "captive/image/image_stream.h"
@@ -17,11 +18,11 @@ static const double MOST_EFFORT = 4;
 typedef struct {
     const Hardening *hardening;
     const char *against;
-    const Library *twinned; // the library that `twins` are of
-    Twin *twins;
+    TwinSearch twins;     // in the present library
+    const Cell **twinned; // stb_ds array: those of the twins whose images have come
+    Judges judges;        // of the present library's images, if the method draws decoys
     SearchReport report;
-    bool *cells_twinned; // stb_ds array: for each of `twins`, whether its image has come
-    int64_t replaced;    // images whose edits a control has replaced
+    int64_t replaced; // images whose edits a control has replaced
     Sources sources;
     PlacedDesign design; // all zero without one
     ImageStream stream;
@@ -85,52 +86,54 @@ static void check_image(const Hardening *hardening, const Image *image) {
         check_earlier_edits(image);
 }
 
-static const Twin *twin_of(const Job *job, const Image *image) {
-    foreach (twin, job->twins)
-        if (twin->cell == image->cell)
-            return twin;
-    return NULL;
-}
-
-static void find_twins(Job *job, const Library *library) {
-    twins_free(job->twins);
-    job->twins = twins_find(job->twinned = library);
-    CLEAR(job->cells_twinned);
-    for (int32_t i = 0; i < LENGTH(job->twins); i++)
-        arrput(job->cells_twinned, false);
-}
-
 // Another shard may hold the partner, so this is no error.
 static void tell_lone_twins(const Job *job) {
-    foreach (twin, job->twins)
-        foreach (partner, job->twins)
-            if (twin->group == partner->group && job->cells_twinned[twin - job->twins] &&
-                !job->cells_twinned[partner - job->twins])
+    foreach (partner, job->twins.twins) {
+        bool has_come = false;
+        foreach (cell, job->twinned)
+            has_come |= *cell == partner->cell;
+        foreach (cell, job->twinned)
+            if (!has_come && twin_of(&job->twins, *cell)->group == partner->group)
                 note("%s hides nothing until its twin %s, which has no image here, is edited too",
-                     twin->cell->name, partner->cell->name);
+                     (*cell)->name, partner->cell->name);
+    }
+}
+
+static void end_drawing(Job *job) {
+    tell_lone_twins(job);
+    twin_search_free(&job->twins);
+    arrfree(job->twinned);
+    judges_free(&job->judges);
+    job->twins = (TwinSearch){0};
+    job->judges = (Judges){0};
+}
+
+// The images are of one library. Twins are chosen among all its cells, so that shards agree.
+static void prepare_drawing(Job *job, const Image *images, int32_t count) {
+    const SearchSettings *settings = &job->hardening->search;
+    if (job->twins.library != images->library) {
+        end_drawing(job);
+        job->twins = (TwinSearch){images->library, .counts = job->design.counts};
+        if (settings->method == METHOD_REDRAW)
+            job->judges = judges_new(settings->models, images);
+    }
+    if (settings->method != METHOD_TWIN && settings->method != METHOD_REDRAW)
+        return;
+    if (!job->twins.outlines)
+        job->twins.layer = layer_to_hide(settings->method, images);
+    job->twins.judges = job->judges.all ? &job->judges : NULL;
+    const Cell **cells = NULL;
+    foreach (image, images, ((Span){0, count})) {
+        if (layer_to_hide(settings->method, image) != job->twins.layer)
+            fail("the images of one library show different layers; give one layer at a time");
+        arrput(cells, image->cell);
+    }
+    twins_find(&job->twins, cells);
+    arrfree(cells);
 }
 
 static SearchResult untouched(const Image *image, StopReason why) {
     return (SearchResult){image_copy(image), .stop = why};
-}
-
-static SearchResult twinned(const Twin *twin, const Image *image) {
-    if (!twin)
-        return (SearchResult){image_copy(image), .stop = STOP_NO_TWIN,
-                              .missed = *image->class_name};
-    SearchResult result = {image_copy(image), LENGTH(twin->edits), .stop = STOP_TWINNED};
-    Image *edited = &result.image;
-    foreach (edit, twin->edits)
-        arrput(edited->edits, *edit);
-    if (edits_change_contacts(image->edits) ||
-        (image->edits && check_edits(&image->library->rules, image->cell, edited->edits).rule))
-        fail("the edits that %s has are in the way of its twin's contacts; put advgen --method "
-             "twin before any other advgen",
-             image->name);
-    edited->stage = IMAGE_PROPOSED;
-    edited->twinned = true;
-    image_draw(edited);
-    return result;
 }
 
 // The image before its last search, if that can be known.
@@ -189,8 +192,12 @@ static SearchResult find(const Job *job, const Image *image, const Image *start)
     random = random_fork(random_fork(random, image->variant), image->copy);
     if (image->twinned && (settings->method == METHOD_TWIN || !editable_kinds(image)))
         return untouched(image, STOP_EDITED_BEFORE);
+    const Twin *twin = twin_of(&job->twins, image->cell);
+    if (twin && !image->twinned)
+        return search_twin(twin, image, job->twins.layer);
     if (settings->method == METHOD_TWIN)
-        return twinned(twin_of(job, image), image);
+        return (SearchResult){image_copy(image), .stop = STOP_NO_TWIN,
+                              .missed = *image->class_name};
     if (!*image->class_name || (method_asks_models(settings->method) &&
                                 recogniser_class(settings->models[0], image->class_name) < 0))
         return untouched(image, STOP_NO_CLASS);
@@ -199,7 +206,10 @@ static SearchResult find(const Job *job, const Image *image, const Image *start)
     if (settings->method == METHOD_RANDOM)
         return search_at_random(settings, start, pixels_to_change(job->hardening, image, start),
                                 random);
-    return search_image(settings, image, effort_for(job, image), random);
+    double effort = effort_for(job, image);
+    if (settings->method == METHOD_REDRAW)
+        return search_redrawn(settings, &job->judges, image, effort, random);
+    return search_image(settings, image, effort, random);
 }
 
 // One search: of an image, or toward one of its variants.
@@ -216,7 +226,7 @@ static void run_task(const Job *job, Task *task) {
     SearchResult *result = &task->result;
     *result = find(job, &image, &start);
     result->instances = instances_of(job, &image);
-    result->twin = twin_of(job, &image);
+    result->twin = twin_of(&job->twins, image.cell);
     result->pixels = pixels_changed(&start, &result->image);
     result->image.searched =
         method_asks_models(job->hardening->search.method) && result->stop != STOP_NO_CLASS;
@@ -238,7 +248,7 @@ static void write_task(Job *job, Task *task, int32_t place) {
     SearchResult *result = &task->result;
     Writer *writer = job->stream.writer;
     if (result->twin)
-        job->cells_twinned[result->twin - job->twins] = true;
+        arrput(job->twinned, result->twin->cell);
     if (task->variant > 1 && !result->moves)
         return;
     if (task->variant == 1 && result->moves &&
@@ -289,8 +299,7 @@ void harden_stream(Reader *reader, Writer *writer, const Hardening *hardening) {
         }
         if (hardening->def_path)
             read_design(&job, images->library);
-        if (settings->method == METHOD_TWIN && job.twinned != images->library)
-            find_twins(&job, images->library);
+        prepare_drawing(&job, images, count);
         treat_batch(&job, images, count);
         while (count--)
             image_free(&images[count]);
@@ -300,9 +309,7 @@ void harden_stream(Reader *reader, Writer *writer, const Hardening *hardening) {
         note("as a control, these edits replace those of the last search in %ld images; --share "
              "adds to them instead",
              (long)job.replaced);
-    tell_lone_twins(&job);
-    twins_free(job.twins);
-    arrfree(job.cells_twinned);
+    end_drawing(&job);
     placed_design_free(&job.design);
     sources_free(&job.sources);
     free(images);

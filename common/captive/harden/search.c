@@ -6,7 +6,7 @@
 #include "captive/harden/search_round.h"
 
 const char *const METHOD_NAMES[METHODS + 1] = {"grow",     "jsma",   "deepfool", "square",
-                                               "combined", "random", "twin"};
+                                               "combined", "random", "twin",     "redraw"};
 
 const char *const STOP_TEXTS[STOPS] = {
     "fooled",       "misread before", "out of queries", "no move helps",

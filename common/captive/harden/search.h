@@ -34,10 +34,12 @@ typedef struct {
     int32_t moves;
     int64_t queries;
     StopReason stop;
-    bool missed;       // its goal; against models, they still name the gate in half of the samples
-    int32_t instances; // of the cell in the design, or 1 without a design
-    int64_t pixels;    // changed
-    const Twin *twin;  // NULL if it has none
+    bool missed;        // its goal; against models, they still name the gate in half of the samples
+    int32_t instances;  // of the cell in the design, or 1 without a design
+    int64_t pixels;     // changed
+    bool drawer_failed; // so the cell was only grown
+    int32_t thin_connections; // that a redrawing left with under half of their contacts
+    const Twin *twin;         // NULL if it has none
 } SearchResult;
 
 // For the methods that ask models, which know the image's class. Variants start out toward

@@ -52,10 +52,11 @@ static void write_record(Writer *writer, Method method, const SearchResult *resu
     put_integer(writer, "edits", result->moves);
     put_integer(writer, "pixels", result->pixels);
     put_integer(writer, "queries", result->queries);
+    put_flag(writer, "redrawn", redrawing_length(result->image.edits) > 0);
     put_edit_cost(writer, cost);
     if (result->stop == STOP_TWINNED) {
         put_integer(writer, "twin_group", result->twin->group);
-        put_integer(writer, "thin_connections", result->twin->thin_connections);
+        put_integer(writer, "thin_connections", result->thin_connections);
     }
     record_end(writer);
 }
@@ -82,7 +83,7 @@ static void print_line(FILE *table, const SearchResult *result, EditCost cost) {
         fprintf(table, "%.1f", cost.capacitance);
     fprintf(table, "\t%d\t%d\t", cost.contacts_added, cost.contacts_removed);
     if (result->stop == STOP_TWINNED)
-        fprintf(table, "%d\t%d\n", result->twin->group, result->twin->thin_connections);
+        fprintf(table, "%d\t%d\n", result->twin->group, result->thin_connections);
     else
         fputs("-\t-\n", table);
 }
@@ -106,7 +107,10 @@ void search_report_add(SearchReport *report, Writer *writer, const SearchResult 
     report->queries += result->queries;
     if (result->stop == STOP_NO_ROOM)
         list_add(&report->without_room, image->name);
-    if (result->stop == STOP_TWINNED && result->twin->thin_connections)
+    report->redrawn += result->moves && redrawing_length(image->edits);
+    if (result->drawer_failed)
+        list_add(&report->undrawn, image->name);
+    if (result->thin_connections)
         list_add(&report->thinned, image->name);
     if (result->moves == 0)
         return;
@@ -147,6 +151,11 @@ void search_report_finish(SearchReport *report) {
              "contacts",
              cost.metal_area / changed, capacitance, cost.contacts_added / changed,
              cost.contacts_removed / changed);
+    if (report->redrawn)
+        note("%" PRId64 " of the changed images are redrawn", report->redrawn);
+    if (report->undrawn)
+        note("grown instead, as the drawer found no drawing within its limit of effort: %s",
+             report->undrawn);
     if (report->without_room)
         note("passed on unchanged for lack of room: %s", report->without_room);
     if (report->thinned)
@@ -157,4 +166,5 @@ void search_report_finish(SearchReport *report) {
     goal_tally_tell(report->goals);
     arrfree(report->without_room);
     arrfree(report->thinned);
+    arrfree(report->undrawn);
 }

@@ -20,11 +20,11 @@ void goal_tally_tell(GoalTally tally);
 typedef struct {
     Method method;
     FILE *table; // may be NULL
-    int64_t images, changed, moves, pixels, queries, stops[STOPS];
+    int64_t images, changed, redrawn, moves, pixels, queries, stops[STOPS];
     GoalTally goals;
     int64_t gates, gates_missed; // the same, with each cell counted once for each instance
     EditCost cost;
-    char *without_room, *thinned; // stb_ds arrays: lists of names
+    char *without_room, *thinned, *undrawn; // stb_ds arrays: lists of names
 } SearchReport;
 
 SearchReport search_report_new(Method method, FILE *table);

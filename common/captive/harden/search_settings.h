@@ -13,6 +13,7 @@ typedef enum {
     METHOD_COMBINED,
     METHOD_RANDOM,
     METHOD_TWIN,
+    METHOD_REDRAW,
     METHODS
 } Method;
 

@@ -7,6 +7,8 @@
 enum { PICTURE_SQUARE = 7 }; // in pixels, for a picture without rules
 
 unsigned editable_kinds(const Image *image) {
+    if (image->shares_metal) // even a contact needs a pad
+        return 0;
     bool contacts = image_plane_of(image, ROLE_CONTACT) >= 0 && !image->twinned;
     return (image_plane_of(image, ROLE_METAL) >= 0 ? METAL_EDITS : 0) |
            (contacts ? CONTACT_EDITS : 0);

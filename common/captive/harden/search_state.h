@@ -31,7 +31,7 @@ typedef struct {
 SearchState search_state_new(const Image *image, const EditBudget *budget);
 
 // The set of the kinds of edit that are open to a search: those of the layers that the image shows,
-// but for a twin's contacts.
+// but for a twin's contacts; none for a twin on the metal.
 unsigned editable_kinds(const Image *image);
 
 // A new stb_ds array. Each move is possible now, but making one may rule out others.

@@ -100,6 +100,7 @@ static Image redrawn(const Canvas *canvas, const Image *old) {
     image.stage = old->stage;
     image.edits = edits_copy(old->edits);
     image.twinned = old->twinned;
+    image.shares_metal = old->shares_metal;
     image.searched = old->searched && strcmp(old->layers, image.layers) == 0;
     image.earlier_edits = old->earlier_edits;
     if (image.edits)

@@ -43,7 +43,8 @@ typedef struct {
     int32_t variant;        // 0 for the cell itself, N for the one written as NAME__vN
     ImageStage stage;
     Edit *edits;           // stb_ds array
-    bool twinned;          // its contacts are those of a cell of another class, and must stay so
+    bool twinned;          // one layer is that of a cell of another class, and must stay so
+    bool shares_metal;     // that layer is the metal, and not the contacts
     bool searched;         // its last stage of editing was a search against models, on these layers
     int32_t earlier_edits; // if so, how many of its edits it had before that search
     const char *origin;    // for a user's picture: a checksum of it as read, which its copies keep

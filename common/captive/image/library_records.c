@@ -171,6 +171,8 @@ static void get_planes(const Record *record, Image *image) {
 static void put_edit_history(Writer *writer, const Image *image) {
     if (image->twinned || image->edits)
         put_flag(writer, "twinned", image->twinned);
+    if (image->shares_metal)
+        put_flag(writer, "shares_metal", true);
     if (image->searched || image->edits)
         put_flag(writer, "searched", image->searched);
     if (image->searched)
@@ -184,6 +186,7 @@ static void get_edit_history(const Record *record, Image *image, Arena *arena) {
     image->twinned = record_has(record, "twinned")
                          ? get_flag(record, "twinned")
                          : edits_change_contacts(image->edits) && !*image->against;
+    image->shares_metal = record_has(record, "shares_metal") && get_flag(record, "shares_metal");
     image->searched =
         record_has(record, "searched") ? get_flag(record, "searched") : *image->against != '\0';
     if (record_has(record, "earlier_edits"))

@@ -9,11 +9,14 @@ Library library_new(Rules rules, Arena arena) {
     return library;
 }
 
+void cell_free(Cell *cell) {
+    arrfree(cell->shapes);
+    arrfree(cell->labels);
+}
+
 void library_free(Library *library) {
-    for (int32_t i = 0; i < LENGTH(library->cells); i++) {
-        arrfree(library->cells[i].shapes);
-        arrfree(library->cells[i].labels);
-    }
+    for (int32_t i = 0; i < LENGTH(library->cells); i++)
+        cell_free(&library->cells[i]);
     arrfree(library->cells);
     arrfree(library->classes);
     arrfree(library->layers);

@@ -43,6 +43,8 @@ typedef struct {
     Arena arena;          // holds all texts
 } Library;
 
+void cell_free(Cell *cell);
+
 // An empty library with the rules' layers. It takes over the rules and their arena.
 Library library_new(Rules rules, Arena arena);
 void library_free(Library *library);

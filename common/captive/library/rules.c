@@ -32,6 +32,10 @@ static const LengthRule LENGTHS[] = {
     {"wide-space", offsetof(Rules, wide_space), ROLES},
     {"landing-length", offsetof(Rules, landing_length), ROLES},
     {"landing-width", offsetof(Rules, landing_width), ROLES},
+    {"x-pitch", offsetof(Rules, x_tracks.pitch), ROLES},
+    {"x-offset", offsetof(Rules, x_tracks.offset), ROLES, true},
+    {"y-pitch", offsetof(Rules, y_tracks.pitch), ROLES},
+    {"y-offset", offsetof(Rules, y_tracks.offset), ROLES, true},
     {"contact-size", offsetof(Rules, contact_size), ROLE_CONTACT},
     {"contact-space", offsetof(Rules, contact_space), ROLE_CONTACT},
     {"contact-margin", offsetof(Rules, contact_margin), ROLE_CONTACT, true},
@@ -238,6 +242,9 @@ static void check_groups(const Rules *rules, const char *source) {
         fail("%s: give all of wide-width, wide-length and wide-space, or none", source);
     if ((rules->landing_length == NO_RULE) != (rules->landing_width == NO_RULE))
         fail("%s: give both landing-length and landing-width, or neither", source);
+    if ((rules->x_tracks.pitch == NO_RULE) != (rules->x_tracks.offset == NO_RULE) ||
+        (rules->y_tracks.pitch == NO_RULE) != (rules->y_tracks.offset == NO_RULE))
+        fail("%s: give the tracks of an axis both a pitch and an offset, or neither", source);
     if (rules->edit_grid % rules->grid)
         fail("%s: edit-grid is no multiple of grid; change it or leave it out", source);
 }
@@ -306,6 +313,11 @@ void rules_free(Rules *rules) {
     arrfree(rules->patterns);
     arrfree(rules->wide);
     arrfree(rules->couplings);
+}
+
+int32_t rules_wire_width(const Rules *rules) {
+    int32_t width = MAX(rules->metal_width, MAX(rules->landing_width, rules->contact_size));
+    return (width + rules->edit_grid - 1) / rules->edit_grid * rules->edit_grid;
 }
 
 const char *rules_lack(const Rules *rules, Role role) {

@@ -53,6 +53,11 @@ typedef struct {
     double factor, offset; // aF, µm
 } Sidewall;
 
+// Routing tracks along one axis, from the lower left corner of a cell's outline.
+typedef struct {
+    int32_t pitch, offset;
+} TrackRule;
+
 // A length that the file does not give is NO_RULE.
 typedef struct {
     const char *name;
@@ -70,6 +75,7 @@ typedef struct {
     int32_t wide_width, wide_length, wide_space; // the first of `wide`
     WideRule *wide;                              // stb_ds array, by rising width
     int32_t landing_length, landing_width;       // the metal under a router's via
+    TrackRule x_tracks, y_tracks;                // a router puts its vias where they cross
     double metal_area;                           // pm²; 0 for no rule
     double area_capacitance;                     // aF/µm²
     double edge_capacitance;                     // aF/µm
@@ -91,6 +97,9 @@ void rules_free(Rules *rules);
 
 // The index of a layer in an stb_ds array, or NO_LAYER.
 int32_t layers_find(const MaskLayer *layers, const char *name);
+
+// The width of a redrawn cell's wires, any of which can take a via.
+int32_t rules_wire_width(const Rules *rules);
 
 // NULL if the rules suffice to edit ROLE_METAL or ROLE_CONTACT, else a keyword that they lack.
 const char *rules_lack(const Rules *rules, Role role);
