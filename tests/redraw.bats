@@ -81,7 +81,8 @@ setup_file() {
     mkdir old new
     cp "$ROOT/examples/designs/crc.def.gz" old
     run -1 judge opens_and_shorts lef=new.lef folder=old
-    swapcells --rules "$DEMO.rules" --lef "$DEMO.lef" --new-lef new.lef old/crc.def.gz | gzip >new/crc.def.gz
-    judge opens_and_shorts lef=new.lef folder=new
+    swapcells --rules "$DEMO.rules" --lef "$DEMO.lef" --new-lef new.lef old/crc.def.gz -o new/crc.def
+    gzip new/crc.def
+    judge opens_and_shorts lef=new.lef folder=new | grep '^1 designs, 0 with'
     fails_with 1 "differs in the new LEF" swapcells --rules "$DEMO.rules" --lef "$DEMO.lef" --new-lef "$DEMO.lef" old/crc.def.gz
 }

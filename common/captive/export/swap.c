@@ -1,6 +1,7 @@
 #include "captive/export/swap.h"
 
 #include "captive/export/swap_fit.h"
+#include "geom/cover.h"
 
 // Cells that are swapped later must keep clear of the new metal too.
 static void put_variant(LayoutDb *db, const Fitter *fitter, DefComponent *component,
@@ -30,7 +31,7 @@ static bool swap_component(LayoutDb *db, Fitter *fitter, DefComponent *component
     return tried < LENGTH(variants);
 }
 
-static const LefLayer *metal_layer(const Lef *lef, const Rules *rules) {
+const LefLayer *metal_layer(const Lef *lef, const Rules *rules) {
     if (rules_lack(rules, ROLE_METAL))
         fail("the rules '%s' lack '%s'; see fabveil-rules(5)", rules->name,
              rules_lack(rules, ROLE_METAL));
@@ -41,6 +42,22 @@ static const LefLayer *metal_layer(const Lef *lef, const Rules *rules) {
              "rules of this process",
              name, rules->name);
     return layer;
+}
+
+int32_t count_redrawn(BoundDesign before, BoundDesign after, const Rules *rules) {
+    const BoundDesign designs[] = {before, after};
+    MacroMetal *macros[COUNT_OF(designs)];
+    for (size_t i = 0; i < COUNT_OF(designs); i++)
+        macros[i] =
+            macro_metal_new(designs[i].def, designs[i].lef,
+                            (int32_t)(metal_layer(designs[i].lef, rules) - designs[i].lef->layers));
+    int32_t count = 0;
+    for (int32_t i = 0; i < LENGTH(before.def->components); i++)
+        count += !covers_equal(macros[0][before.def->components[i].macro].metal,
+                               macros[1][after.def->components[i].macro].metal);
+    macro_metal_free(macros[0]);
+    macro_metal_free(macros[1]);
+    return count;
 }
 
 SwapTally swap_variants(Def *def, const Lef *lef, const Rules *rules, Random random) {

@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "captive/library/rules.h"
-#include "eda/def/def.h"
+#include "layout/reconnect.h"
 
 typedef struct {
     int32_t swapped;
@@ -17,5 +17,11 @@ typedef struct {
 // metal shorts nothing and breaks no rule with the design's wiring, fill, blockages or other cells.
 // Changes DefComponent.macro and nothing else.
 SwapTally swap_variants(Def *def, const Lef *lef, const Rules *rules, Random random);
+
+// The rules' metal among the LEF's layers. Fails unless it is a routing layer.
+const LefLayer *metal_layer(const Lef *lef, const Rules *rules);
+
+// How many of one design's components have other metal in the second library.
+int32_t count_redrawn(BoundDesign before, BoundDesign after, const Rules *rules);
 
 #endif
