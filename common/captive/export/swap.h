@@ -3,8 +3,8 @@
 #define FABVEIL_CAPTIVE_EXPORT_SWAP_H
 
 #include "base/random.h"
+#include "captive/export/reconnect.h"
 #include "captive/library/rules.h"
-#include "layout/reconnect.h"
 
 typedef struct {
     int32_t swapped;

@@ -1,4 +1,4 @@
-#include "layout/reconnect.h"
+#include "captive/export/reconnect.h"
 
 #include "layout/change.h"
 #include "layout/connectivity.h"

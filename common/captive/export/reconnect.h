@@ -1,6 +1,6 @@
 // Makes a routed design fit cells whose metal has been drawn again.
-#ifndef FABVEIL_LAYOUT_RECONNECT_H
-#define FABVEIL_LAYOUT_RECONNECT_H
+#ifndef FABVEIL_CAPTIVE_EXPORT_RECONNECT_H
+#define FABVEIL_CAPTIVE_EXPORT_RECONNECT_H
 
 #include <stdio.h>
 
