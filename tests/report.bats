@@ -95,8 +95,28 @@ decide() {
 @test "report: the highest split wins and then the fewest vias, unless the low rate is an illusion" {
     local runs=$'3 none 0 90 80 10\n3 5 5 70 45 10\n3 10 10 60 30 10\n3 2 2 80 40 55\n5 none 0 99.9 20 10'
     decide 3 50 '.recommendation | [.layer, .defence] == [3, 5]' <<<"$runs"
-    decide 3 50 '[.recommendation.layer, .cheapest_at_split.defence] == [4, 5]' <<<"$runs"$'\n4 40 40 75 49 10'
+    decide 3 50 '[.recommendation.layer, .cheapest_at_split.defence] == [4, 5]' <<<"$runs"$'\n4 20 20 69 49 10'
+    decide 3 50 '.recommendation.layer == 3' <<<"$runs"$'\n4 20 20 75 49 10'
     decide 3 25 '.recommendation == null and .closest.defence == 10' <<<"$runs"
+}
+
+# usage: search SPLIT GOAL FILTER. Follows the plan through made-up runs on six layers, in which
+# each layer leaks 20 points more than the one below, and each percent of vias hides one point.
+search() {
+    jq -ne -L "$ROOT/common/report" 'include "decision"; include "plan";
+        def run($layer; $defence): (20 * $layer - (($defence | numbers | . + 1) // 0)) as $leak
+            | {layer: $layer, defence: $defence, words: [], cost: {more_vias: $defence},
+                all: {netlist_recovered: $leak, ccr: $leak, nearest_ccr: 0}};
+        def plan: decide('"$1; $2"') | next_runs;
+        [run(range(1; 6); "none")] | until(plan == []; . + [plan[] | run(.[0]; .[1])]) | decide('"$1; $2) | $3"
+}
+
+@test "report: the search finds the cheapest run without making them all" {
+    search 3 50 '(.recommendation | [.layer, .defence]) == [3, 10] and [.defences[].defence] == [5, 10, 20, 20]'
+    search 3 58 '(.recommendation | [.layer, .defence]) == [3, 2] and (.defences | length) == 5'
+    search 3 60 '(.recommendation | [.layer, .defence]) == [4, 20] and .cheapest_at_split.defence == "none"'
+    search 4 30 '(.recommendation | [.layer, .defence]) == [2, 10] and .cheapest_at_split == null'
+    search 1 0 '(.recommendation | [.layer, .defence]) == [1, 20] and (.defences | length) == 3'
 }
 
 @test "report: nearly all is not shown as all" {

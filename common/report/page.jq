@@ -2,11 +2,11 @@
 include "html";
 include "words";
 include "charts";
+include "decision";
 
 def LOW_COVERAGE: 80;
 def MOST_MODULES: 20;
 
-def has_secrets: .goal.of == "secrets";
 def after_run: select(.after) | .recommendation // .closest;
 def after_name: after_run | "split at \(.split), \(defence_name)";
 def tag: styled("span"; "tag"; .);
@@ -84,7 +84,7 @@ def cost_chart:
 def cost_row($best):
     (. == $best) as $is_best
     | styled("tr"; if $is_best then "marked" else "" end;
-        td(.split), td(defence_name),
+        td(.split), styled("td"; "name"; defence_name),
         figure_td(.cost.rerouted_nets // 0 | count), (.cost | .more_vias, .more_wire, .more_delay | figure_td(growth)),
         figure_td(.all.netlist_recovered | percent), figure_td(.leak | percent),
         td(if $is_best then "recommended" | tag elif .meets_goal then "met" else "not met" end));
@@ -95,15 +95,15 @@ def by_cost:
         cost_chart,
         (select($runs != []) | table("Split at", "Defence", ">Nets rerouted", ">Vias", ">Wire", ">Delay", ">Netlist recovered",
                 ">\(if has_secrets then "Secrets" else "Cut pins" end) recovered", "Goal";
-            [.chosen, $runs[], ($best | select(.defence == "none"))] | unique_by([-.layer, .defence != "none", (.defence | numbers) // -1])[]
+            [.chosen, $runs[], ($best | select(.defence == "none"))] | unique_by([-.layer, (.defence | rank)])[]
             | cost_row($best)),
           bounds("Each defence is a real run of liftnets, attacked afresh. ",
             if .inputs.model then "The attacker is your model, which knows the defence only if it was trained on defended layouts. "
-            else "The attacker knows the defence: it was trained on layouts that liftnets had rerouted. " end,
+            else "The attacker knows the defence: it was trained on layouts that liftnets had rerouted above their third layer. " end,
             "A higher split counts as cheaper than any rerouting, and then fewer vias do."),
           (select($best.command) | seen_caveat),
           (select(any($runs[], .layers[]; .leak <= $goal and .meets_goal == false and .secrets == null and .all.nearest_ccr <= $goal))
-            | caveat("A split above \(.split) counts as meeting the goal only if no more of the netlist leaks than does now. ",
+            | caveat("A split above \(.split) counts only if it hides as much of the netlist as meeting the goal at \(.split) does. ",
                 "Few pins are cut up there, so their rate alone says little.")),
           ($runs | (group_by(.layer) | map(min_by(scored.coverage)) | coverage_caveat(.split)),
               (group_by(.layer) | map(max_by(scored | (.nearest_ccr // 0) - (.ccr // 0))) | nearest_caveat(.split))),

@@ -4,7 +4,6 @@
 # budget of vias in percent.
 # shellcheck disable=SC2154 # the settings are those of options.bash
 
-BUDGETS=(0 2 5 10 20 40)
 tried=() # the result files of the runs so far
 
 # Sets `layers` to the names of the routing layers, from index 1, and `split` to a number.
@@ -94,55 +93,26 @@ run() {
     keep "$(result_of "$@")" conclude "$@"
 }
 
-# usage: try LAYER DEFENCE...
+# usage: try 'LAYER DEFENCE'...
 try() {
-    local defence jobs=()
-    for defence in "${@:2}"; do
-        jobs+=("run $1 $defence")
-        tried+=("$(result_of "$1" "$defence")")
-    done
-    in_parallel "${jobs[@]}"
+    local run
+    for run; do tried+=("$(result_of "${run% *}" "${run#* }")"); done
+    in_parallel "${@/#/run }"
 }
 
-# usage: judged FILTER [JQ_OPTION]... Applies the filter to the runs so far, as decision.jq judges them.
+# usage: judged FILTER. Applies the filter to the runs so far, as decision.jq judges them.
 judged() {
-    jq -s -L "$parts" --argjson split "$split" --arg goal "$goal" "${@:2}" \
-        "include \"decision\"; decide(\$split; \$goal | tonumber) | $1" "${tried[@]}"
+    jq -rs -L "$parts" --argjson split "$split" --arg goal "$goal" \
+        "include \"decision\"; include \"plan\"; decide(\$split; \$goal | tonumber) | $1" "${tried[@]}"
 }
 
-is_met_at() {
-    [[ $(judged "any(.layers[], .defences[]; .layer == $1 and .meets_goal)") == true ]]
-}
-
-# The whole curve of leak against cost. A budget that the secrets alone exceed is not tried.
-defend_at_split() {
-    local first=${BUDGETS[0]} budgets
-    [[ ! $nets ]] || first=nets
-    try "$split" "$first"
-    mapfile -t budgets < <(judged "(.defences[0].cost // empty) as \$first | $(IFS=, && echo "${BUDGETS[*]}")
-        | select(. > ([\$first.more_vias, 0] | max))")
-    try "$split" "${budgets[@]}"
-}
-
-# usage: can_meet_at LAYER. Asks the one run that is likeliest to tell.
-can_meet_at() {
-    is_met_at "$1" && return
-    if [[ $nets ]]; then try "$1" nets; else try "$1" "${BUDGETS[-1]}"; fi
-    is_met_at "$1"
-}
-
-# Climbs from the chosen split while the goal can be met, or else descends until it can.
-search_other_splits() {
-    local layer=$split budget
-    if is_met_at "$split"; then
-        while ((layer < top)) && can_meet_at $((layer + 1)); do ((++layer)); done
-    else
-        until ((--layer == 0)) || can_meet_at "$layer"; do :; done
-    fi
-    [[ ! $nets && $layer != "$split" && $layer != 0 ]] || return 0
-    for budget in "${BUDGETS[@]::${#BUDGETS[@]}-1}"; do
-        [[ $(judged ".recommendation.defence == ${BUDGETS[-1]}") == true ]] || break
-        try "$layer" "$budget"
+search_defences() {
+    local planned runs
+    while true; do
+        planned=$(judged 'next_runs[] | "\(.[0]) \(.[1])"')
+        [[ $planned ]] || return 0
+        mapfile -t runs <<<"$planned"
+        try "${runs[@]}"
     done
 }
 
@@ -176,7 +146,7 @@ figures() {
     : >"$work/pictures"
     judged .
     examine before "$split" none
-    after=$(judged '.recommendation // .closest // empty | "\(.layer) \(.defence)"' -r)
+    after=$(judged '.recommendation // .closest // empty | "\(.layer) \(.defence)"')
     [[ ! $after || $after == "$split none" ]] || examine after "${after% *}" "${after#* }"
     jq -n --arg layout "$layout" --arg model "$model" --arg options "$(printf '%s\n' "${technology[@]}")" \
         '{inputs: {layout: $layout, model: ($model | select(. != "") // null),
@@ -186,16 +156,13 @@ figures() {
 
 # Prints all the figures of the split, as one object.
 measure_split() {
-    local layer jobs=()
+    local layer runs=()
     nets_key=$(fingerprint "$nets")
-    try "$split" none # alone, so that a mistake in the input is told once
+    try "$split none" # alone, so that a mistake in the input is told once
     for ((layer = 1; layer <= top; layer++)); do
-        ((layer != split)) || continue
-        jobs+=("run $layer none")
-        tried+=("$(result_of $layer none)")
+        ((layer == split)) || runs+=("$layer none")
     done
-    in_parallel "${jobs[@]}"
-    defend_at_split
-    search_other_splits
+    try "${runs[@]}"
+    search_defences
     figures | jq -s add
 }
