@@ -42,10 +42,9 @@ static const Cell *changed_cell(const LibertyWriter *writer, const Cell *cell,
 // unlike those of the GDSII include the LEF's.
 static AddedLoad *loads_between(const Rules *rules, const Cell *cell, const Cell *written,
                                 const Edit *edits) {
-    (void)edits;
     Cell edited = {.shapes = written->shapes};
     foreach (label, cell->labels)
-        arrput(edited.labels, ((PinLabel){label->name, label->at}));
+        arrput(edited.labels, ((PinLabel){label->name, label_moved(edits, label->at)}));
     double *before = pin_capacitances(rules, cell), *after = pin_capacitances(rules, &edited);
     AddedLoad *loads = NULL;
     for (int32_t i = 0; i < LENGTH(cell->labels); i++)
