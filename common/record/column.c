@@ -20,10 +20,6 @@ bool object_is_text(const msgpack_object *object, const char *text) {
            memcmp(object->via.str.ptr, text, object->via.str.size) == 0;
 }
 
-void text_pack(msgpack_packer *packer, const char *text) {
-    msgpack_pack_str_with_body(packer, text, strlen(text));
-}
-
 bool column_from_object(const msgpack_object *object, Column *column) {
     if (object->type != MSGPACK_OBJECT_MAP || object->via.map.size != 1)
         return false;
@@ -37,11 +33,4 @@ bool column_from_object(const msgpack_object *object, Column *column) {
             return true;
         }
     return false;
-}
-
-void column_pack(msgpack_packer *packer, Column column) {
-    msgpack_pack_map(packer, 1);
-    text_pack(packer, TYPES[column.type].name);
-    msgpack_pack_bin_with_body(packer, column.count ? column.bytes : "",
-                               column.count * TYPES[column.type].size);
 }

@@ -2,7 +2,7 @@
 #ifndef FABVEIL_RECORD_COLUMN_H
 #define FABVEIL_RECORD_COLUMN_H
 
-#include <msgpack.h>
+#include <msgpack/object.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -22,9 +22,7 @@ size_t column_item_size(ColumnType type);
 
 // Whether `object` is a column, and if so which.
 bool column_from_object(const msgpack_object *object, Column *column);
-void column_pack(msgpack_packer *packer, Column column);
 
 bool object_is_text(const msgpack_object *object, const char *text);
-void text_pack(msgpack_packer *packer, const char *text);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/output.h"
 #include "base/provenance.h"
+#include "record/buffer.h"
 
 struct Writer {
     FILE *file;

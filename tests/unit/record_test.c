@@ -1,4 +1,5 @@
 // The extent scan, fields and tables.
+#include <msgpack.h>
 #include <string.h>
 
 #include "base/random.h"
