@@ -5,6 +5,7 @@ void lef_macro_free(LefMacro *macro) {
         arrfree(pin->shapes);
     arrfree(macro->pins);
     arrfree(macro->obstructions);
+    arrfree(macro->foreigns);
     names_free(&macro->pin_names);
 }
 

@@ -70,8 +70,9 @@ typedef struct {
     LefPin *pins;
     Names pin_names;
     LefShape *obstructions;
-    TextRange range;   // from MACRO to the end of the name after END
-    bool is_ambiguous; // another macro has this name and another size or other signal pins
+    const char **foreigns; // where each FOREIGN goes on; only GDSII needs it, see lef_foreign.h
+    TextRange range;       // from MACRO to the end of the name after END
+    bool is_ambiguous;     // another macro has this name and another size or other signal pins
 } LefMacro;
 
 // Lists are stb_ds arrays. Of two entries with one name the first is kept.

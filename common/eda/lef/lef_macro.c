@@ -85,6 +85,16 @@ static void read_pin(LefParser *parser, LefMacro *macro, MustJoin **joins) {
     }
 }
 
+void lef_skip_macro_statement(Lexer *lexer) {
+    if (lexer_accept(lexer, "DENSITY"))
+        while (!lexer_accept(lexer, "END"))
+            lexer_skip_statement(lexer);
+    else if (lexer_at(lexer, "TIMING"))
+        lexer_skip_block(lexer, lexer_take(lexer));
+    else
+        lexer_skip_statement(lexer);
+}
+
 static void read_macro_statement(LefParser *parser, LefMacro *macro, MustJoin **joins) {
     Lexer *lexer = parser->lexer;
     if (lexer_accept(lexer, "PIN")) {
@@ -99,13 +109,11 @@ static void read_macro_statement(LefParser *parser, LefMacro *macro, MustJoin **
     } else if (lexer_accept(lexer, "ORIGIN")) {
         macro->origin = lexer_pair(lexer);
         lexer_expect(lexer, ";");
-    } else if (lexer_accept(lexer, "DENSITY")) {
-        while (!lexer_accept(lexer, "END"))
-            lexer_skip_statement(lexer);
-    } else if (lexer_at(lexer, "TIMING")) {
-        lexer_skip_block(lexer, lexer_take(lexer));
-    } else {
+    } else if (lexer_accept(lexer, "FOREIGN")) {
+        arrput(macro->foreigns, lexer->previous);
         lexer_skip_statement(lexer);
+    } else {
+        lef_skip_macro_statement(lexer);
     }
 }
 

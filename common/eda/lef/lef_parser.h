@@ -48,6 +48,9 @@ void lef_read_via(LefParser *parser);
 void lef_read_rule(LefParser *parser);
 void lef_read_macro(LefParser *parser);
 
+// Skips a statement of a macro, or a block other than PIN and OBS.
+void lef_skip_macro_statement(Lexer *lexer);
+
 // Orders the layers of all files and gives them their levels, once layers and vias are read.
 void lef_stack_layers(LefParser *parser);
 
