@@ -8,7 +8,6 @@
 #include "nn/image/winograd.h"
 #include "nn/lanes.h"
 #include "nn/matrix_product.h"
-#include "nn/slices.h"
 
 enum { BLOCK_VALUES = 1 << 12, LEAST_BLOCK_ROWS = 96 };
 
@@ -17,7 +16,6 @@ typedef struct {
     Images input, output;
     Slide slide;
     int32_t block_rows;
-    float *filters; // for the backward pass: the weights with a row a filter
 } Pass;
 
 typedef enum { GATHER, SCATTER } Direction;
@@ -97,7 +95,7 @@ VECTORISED static void backward_block(const Pass *pass, int32_t first, int32_t c
     }
     if (layer->input->wants_gradient) {
         matrix_product((Product){count, depth, filters, patches, depth},
-                       (Operand){gradient, filters}, (Operand){pass->filters, depth});
+                       (Operand){gradient, filters}, (Operand){layer->filters, depth});
         move_windows(pass, SCATTER, first, count, patches);
     }
 }
@@ -120,19 +118,8 @@ static void backward_slice(const void *context, Slice slice) {
 
 static void backward(void *context) {
     Pass *pass = context;
-    const Filtering *layer = &pass->layer;
-    size_t depth = (size_t)layer->weights->rows, filters = (size_t)layer->weights->columns;
-    pass->filters = values_transposed(layer->weights->value, depth, filters);
-    tensor_gradient(layer->input);
-    int32_t blocks = 1 + layer->output->rows / pass->block_rows;
-    float *sum = sum_slices(backward_slice, pass, MIN(blocks, pass->output.count),
-                            layer->learns ? (1 + depth) * filters : 0);
-    if (layer->learns) {
-        tensor_add_gradient(layer->bias, sum);
-        tensor_add_gradient(layer->weights, sum + filters);
-    }
-    values_free(sum);
-    values_free(pass->filters);
+    int32_t blocks = 1 + pass->layer.output->rows / pass->block_rows;
+    filtering_backward(&pass->layer, backward_slice, pass, MIN(blocks, pass->output.count), false);
 }
 
 static void convolve_windows(Tape *tape, Pass pass) {

@@ -19,3 +19,19 @@ void filtering_remember(Tape *tape, const Filtering *layer, Backward *backward, 
     if (layer->learns || layer->input->wants_gradient)
         tape_remember(tape, layer->output, backward, pass, pass_size);
 }
+
+void filtering_backward(Filtering *layer, SliceWork *work, const void *pass, int32_t pieces,
+                        bool is_by_filter) {
+    size_t depth = (size_t)layer->weights->rows, filters = (size_t)layer->weights->columns;
+    layer->filters = values_transposed(layer->weights->value, depth, filters);
+    tensor_gradient(layer->input);
+    float *sum = sum_slices(work, pass, pieces, layer->learns ? (1 + depth) * filters : 0);
+    if (layer->learns) {
+        if (is_by_filter) // the copy of the weights has served, and has the size
+            transpose(layer->filters, sum + filters, filters, depth);
+        tensor_add_gradient(layer->bias, sum);
+        tensor_add_gradient(layer->weights, is_by_filter ? layer->filters : sum + filters);
+    }
+    values_free(sum);
+    values_free(layer->filters);
+}

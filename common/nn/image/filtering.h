@@ -3,6 +3,7 @@
 #define FABVEIL_NN_IMAGE_FILTERING_H
 
 #include "nn/activation.h"
+#include "nn/slices.h"
 #include "nn/tape.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     Tensor *weights, *bias; // as convolution.h says
     Activation activation;
     bool learns;
+    float *filters; // during filtering_backward(): the weights with a row a filter
 } Filtering;
 
 // Fetches the weights, and makes an output with a row for each of so many windows.
@@ -19,5 +21,10 @@ Filtering filtering_new(Tape *tape, const char *name, Tensor *input, int32_t tap
 // Keeps a copy of `pass` for `backward`, if anything wants a gradient.
 void filtering_remember(Tape *tape, const Filtering *layer, Backward *backward, const void *pass,
                         size_t pass_size);
+
+// Runs a backward pass in slices, of work of so many pieces. A slice's sum takes the gradient of
+// the bias and then that of the weights, which has a row a filter if it `is_by_filter`.
+void filtering_backward(Filtering *layer, SliceWork *work, const void *pass, int32_t pieces,
+                        bool is_by_filter);
 
 #endif

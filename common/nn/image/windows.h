@@ -37,7 +37,4 @@ int32_t slide_positions(Slide slide, int32_t length);
 // The size of the result, without its pixels.
 Images slide_output(Slide slide, Images input);
 
-// Every position of the window, in the tape's memory. `output` gets the size of the result.
-Windows slide_windows(Tape *tape, Images input, Slide slide, Images *output);
-
 #endif

@@ -5,7 +5,6 @@
 
 #include "base/threads.h"
 #include "nn/image/filtering.h"
-#include "nn/slices.h"
 #include "nn/sparse/terms.h"
 
 enum { SLICE_VALUES = 1 << 15 }; // fewer in its windows do not pay for a slice
@@ -13,7 +12,6 @@ enum { SLICE_VALUES = 1 << 15 }; // fewer in its windows do not pay for a slice
 typedef struct {
     Filtering layer;
     Windows windows;
-    float *filters; // for the backward pass: the weights with a row a filter
 } Pass;
 
 ALWAYS_INLINE void gather(const Pass *pass, int32_t window, float *patch) {
@@ -51,7 +49,7 @@ VECTORISED static void backward_window(const Pass *pass, int32_t window, Term *t
     }
     if (found && layer->input->wants_gradient) {
         memset(patch, 0, depth * sizeof(float));
-        add_terms(patch, terms, found, pass->filters, depth);
+        add_terms(patch, terms, found, layer->filters, depth);
         scatter(pass, window, patch);
     }
 }
@@ -71,21 +69,9 @@ static void backward_slice(const void *context, Slice slice) {
 
 static void backward(void *context) {
     Pass *pass = context;
-    const Filtering *layer = &pass->layer;
-    size_t depth = (size_t)layer->weights->rows, filters = (size_t)layer->weights->columns;
-    pass->filters = values_transposed(layer->weights->value, depth, filters);
-    tensor_gradient(layer->input);
-    int32_t pieces = 1 + layer->output->rows / (int32_t)MAX(96, SLICE_VALUES / depth / 24 * 24);
-    float *sum = sum_slices(backward_slice, pass, MIN(pieces, pass->windows.image_count),
-                            layer->learns ? (1 + depth) * filters : 0);
-    if (layer->learns) {
-        float *by_tap = values_transposed(sum + filters, filters, depth);
-        tensor_add_gradient(layer->bias, sum);
-        tensor_add_gradient(layer->weights, by_tap);
-        values_free(by_tap);
-    }
-    values_free(sum);
-    values_free(pass->filters);
+    int32_t slice_rows = MAX(96, SLICE_VALUES / pass->layer.weights->rows / 24 * 24);
+    int32_t pieces = MIN(1 + pass->layer.output->rows / slice_rows, pass->windows.image_count);
+    filtering_backward(&pass->layer, backward_slice, pass, pieces, true);
 }
 
 // The terms of the input rows that one image's windows read.
