@@ -42,7 +42,7 @@ static Entry entry_for(const char *path, Arena *arena) {
         full ? realpath(arena_format(arena, "%.*s.", (int)(name - path), path), NULL) : NULL;
     const char *dot = strrchr(name, '.');
     Entry entry = {
-        arena_format(arena, "%s", path), arena_format(arena, "%s", folder ? folder : ""),
+        arena_copy(arena, path), arena_copy(arena, folder ? folder : ""),
         arena_text(arena, name, dot && dot > name ? (size_t)(dot - name) : strlen(name))};
     free(full);
     free(folder);

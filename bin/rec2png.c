@@ -37,7 +37,7 @@ static bool is_wanted(const Image *image) {
 
 // A name from the stream as one part of a path, which cannot lead out of the folder.
 static const char *path_part(const char *name, Arena *arena) {
-    char *part = arena_text(arena, name, strlen(name));
+    char *part = arena_copy(arena, name);
     for (char *c = part; *c; c++)
         if (*c == '/' || (unsigned char)*c < ' ' || (c == part && *c == '.'))
             *c = '_';

@@ -2,6 +2,8 @@
 #ifndef FABVEIL_BASE_ARRAY_H
 #define FABVEIL_BASE_ARRAY_H
 
+#include <string.h>
+
 #include "base/memory.h"
 
 // Items that lie side by side in an array.
@@ -15,16 +17,24 @@ typedef struct {
 // Empties an array and keeps its memory.
 #define CLEAR(array) ((array) ? (void)(stbds_header(array)->length = 0) : (void)0)
 
+// Appends `count` items, or all of another array. They must not lie in `to` itself.
+#define APPEND(to, items, count)                                           \
+    do {                                                                   \
+        size_t count_ = (count);                                           \
+        const __typeof__(*(to)) *items_ = (items);                         \
+        if (count_)                                                        \
+            memcpy(arraddnptr(to, count_), items_, count_ * sizeof *(to)); \
+    } while (0)
+#define APPEND_ALL(to, array) APPEND(to, array, arrlenu(array))
+
 // Appends `count` arrays to another, in order. Frees them, and the block that points to them.
-#define JOIN_LISTS(to, lists, count)                                                     \
-    do {                                                                                 \
-        for (int32_t list_ = 0; list_ < (count); list_++) {                              \
-            size_t length_ = arrlenu((lists)[list_]);                                    \
-            if (length_)                                                                 \
-                memcpy(arraddnptr(to, length_), (lists)[list_], length_ * sizeof *(to)); \
-            arrfree((lists)[list_]);                                                     \
-        }                                                                                \
-        free(lists);                                                                     \
+#define JOIN_LISTS(to, lists, count)                        \
+    do {                                                    \
+        for (int32_t list_ = 0; list_ < (count); list_++) { \
+            APPEND_ALL(to, (lists)[list_]);                 \
+            arrfree((lists)[list_]);                        \
+        }                                                   \
+        free(lists);                                        \
     } while (0)
 
 // foreach (item, array) points `item` to each item in turn; foreach (item, array, span) to those

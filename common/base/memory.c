@@ -95,6 +95,10 @@ char *arena_text(Arena *arena, const char *text, size_t length) {
     return length ? memcpy(copy, text, length) : copy;
 }
 
+char *arena_copy(Arena *arena, const char *text) {
+    return arena_text(arena, text, strlen(text));
+}
+
 char *arena_format(Arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

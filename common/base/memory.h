@@ -45,8 +45,9 @@ typedef struct {
 void *arena_allocate(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_allocate(arena, count, sizeof(Type)))
 
-// A NUL-terminated copy of `length` bytes.
+// A NUL-terminated copy of `length` bytes, of a whole text, or of what printf() would print.
 char *arena_text(Arena *arena, const char *text, size_t length);
+char *arena_copy(Arena *arena, const char *text);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 void arena_free(Arena *arena);
 

@@ -34,7 +34,7 @@ static void note_use(const struct stat *file, const char *name, bool is_output) 
 #pragma omp critical(overwrite)
     {
         if (hmgeti(uses, use.key) < 0) {
-            use.name = arena_format(&names, "%s", name);
+            use.name = arena_copy(&names, name);
             hmputs(uses, use);
         }
         earlier = hmgets(uses, use.key);

@@ -27,7 +27,7 @@ static int32_t variable_named(FunctionScope *scope, const char *name) {
     if (index != NOT_FOUND)
         return index;
     const char *inverted = uninverted(scope, name);
-    const char *state = inverted ? inverted : arena_format(&scope->arena, "%s", name);
+    const char *state = inverted ? inverted : arena_copy(&scope->arena, name);
     index = names_find(&scope->states, word_of(state));
     if (index == NOT_FOUND)
         names_set(&scope->states, state, index = scope->state_count++);

@@ -13,8 +13,7 @@ int32_t rects_find(const Rect *rects, Rect rect) {
 
 Rect *rects_copy(const Rect *rects) {
     Rect *copy = NULL;
-    for (int32_t i = 0; i < LENGTH(rects); i++)
-        arrput(copy, rects[i]);
+    APPEND_ALL(copy, rects);
     return copy;
 }
 

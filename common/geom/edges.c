@@ -57,18 +57,13 @@ void boundary_free(Boundary *boundary) {
         arrfree(boundary->facing[side]);
 }
 
-double boundary_length(const Boundary *boundary) {
-    double length = 0;
-    for (Side side = 0; side < SIDES; side++)
-        for (int32_t i = 0; i < LENGTH(boundary->facing[side]); i++)
-            length += boundary->facing[side][i].to - boundary->facing[side][i].from;
-    return length;
-}
-
 double cover_perimeter(const Rect *rects) {
     Boundary boundary = {0};
     boundary_find(&boundary, rects, WHOLE_PLANE);
-    double length = boundary_length(&boundary);
+    double length = 0;
+    for (Side side = 0; side < SIDES; side++)
+        foreach (edge, boundary.facing[side])
+            length += edge->to - edge->from;
     boundary_free(&boundary);
     return length;
 }

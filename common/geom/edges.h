@@ -21,7 +21,6 @@ typedef struct {
 // and must hold all the rectangles that touch the window.
 void boundary_find(Boundary *boundary, const Rect *rects, Rect window);
 void boundary_free(Boundary *boundary);
-double boundary_length(const Boundary *boundary);
 
 // The length of the whole boundary of an stb_ds array of rectangles.
 double cover_perimeter(const Rect *rects);

@@ -4,7 +4,7 @@
 
 Model *model_new(const char *architecture, uint64_t seed) {
     Model *model = NEW(Model, 1);
-    model->architecture = arena_format(&model->arena, "%s", architecture);
+    model->architecture = arena_copy(&model->arena, architecture);
     model->seed = -1;
     model->random = random_from_seed(seed);
     return model;
@@ -32,7 +32,7 @@ static float nearly_normal(Random *random) {
 static Tensor *create_weights(Model *model, const char *name, int32_t rows, int32_t columns,
                               float deviation) {
     Weights *weights = ARENA_NEW(&model->arena, Weights, 1);
-    weights->name = arena_format(&model->arena, "%s", name);
+    weights->name = arena_copy(&model->arena, name);
     arrput(model->weights, weights);
     Tensor *tensor = &weights->tensor;
     *tensor = (Tensor){.rows = rows, .columns = columns, .wants_gradient = true};
@@ -114,9 +114,9 @@ void model_add_value(Model *model, const char *property, const char *value) {
     Property *found = find_property(model, property);
     if (!found) {
         found = arraddnptr(model->properties, 1);
-        *found = (Property){.name = arena_format(&model->arena, "%s", property)};
+        *found = (Property){.name = arena_copy(&model->arena, property)};
     }
-    const char *copy = arena_format(&model->arena, "%s", value);
+    const char *copy = arena_copy(&model->arena, value);
     arrput(found->values, copy);
 }
 

@@ -109,7 +109,7 @@ Model *model_read(Reader *reader) {
         fail("%s: this stream is not a model; give a file that nntrain wrote", source);
     Model *model = model_new("", 0);
     model->architecture = get_text(record, "architecture", &model->arena);
-    model->source = arena_format(&model->arena, "%s", record->source);
+    model->source = arena_copy(&model->arena, record->source);
     while ((record = reader_next(reader))) {
         if (record_is(record, "model"))
             record_fail(record, "a second model begins here; give one model a file");

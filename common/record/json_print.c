@@ -7,6 +7,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "record/buffer.h"
 #include "record/extent.h"
 
@@ -25,8 +26,7 @@ typedef struct {
 
 static int append(const char *bytes, size_t size, void *context) {
     Printer *printer = context;
-    if (size)
-        memcpy(arraddnptr(printer->line, size), bytes, size);
+    APPEND(printer->line, bytes, size);
     return 0;
 }
 

@@ -60,15 +60,6 @@ int64_t get_integer(const Record *record, const char *key, int64_t least, int64_
     fail_field(record, key, expected);
 }
 
-double get_real(const Record *record, const char *key) {
-    const msgpack_object *field = find_field(record, key);
-    if (field && is_integer(field)) // jq prints 1.0 as 1
-        return (double)field->via.i64;
-    if (field && field->type == MSGPACK_OBJECT_FLOAT32)
-        return field->via.f64;
-    return get_field(record, key, MSGPACK_OBJECT_FLOAT64, "a number")->via.f64;
-}
-
 bool get_flag(const Record *record, const char *key) {
     return get_field(record, key, MSGPACK_OBJECT_BOOLEAN, "true or false")->via.boolean;
 }

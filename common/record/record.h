@@ -24,7 +24,6 @@ bool record_has(const Record *record, const char *key);
 _Noreturn void record_fail(const Record *record, const char *format, ...) PRINTF_LIKE(2);
 
 int64_t get_integer(const Record *record, const char *key, int64_t least, int64_t most);
-double get_real(const Record *record, const char *key);
 bool get_flag(const Record *record, const char *key);
 const char *get_text(const Record *record, const char *key, Arena *arena);
 const char **get_texts(const Record *record, const char *key, Arena *arena, size_t *count);

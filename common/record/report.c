@@ -21,7 +21,7 @@ static void add(Report *report, const char *key, const char *heading, json_t *va
 }
 
 static char *replace_bytes(Arena *arena, const char *text, unsigned least, unsigned most) {
-    char *copy = arena_format(arena, "%s", text);
+    char *copy = arena_copy(arena, text);
     for (char *c = copy; *c; c++)
         if ((unsigned char)*c >= least && (unsigned char)*c <= most)
             *c = '?';

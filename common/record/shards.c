@@ -20,8 +20,7 @@ static Shard shard_from_record(const Record *record) {
                    (int)get_integer(record, "part", 0, INT32_MAX),
                    (int)get_integer(record, "of", 0, INT32_MAX), get_flag(record, "of_images")};
     Column units = get_column(record, "units", COLUMN_U8);
-    if (units.count)
-        memcpy(arraddnptr(shard.units, units.count), units.bytes, units.count);
+    APPEND(shard.units, units.bytes, units.count);
     return shard;
 }
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/output.h"
 #include "base/provenance.h"
 #include "record/buffer.h"
@@ -18,8 +19,7 @@ struct Writer {
 
 static int append_to_fields(void *context, const char *bytes, size_t size) {
     Writer *writer = context;
-    if (size)
-        memcpy(arraddnptr(writer->fields, size), bytes, size);
+    APPEND(writer->fields, bytes, size);
     return 0;
 }
 
@@ -59,8 +59,7 @@ void writer_copy(Writer *writer, const Record *record) {
 }
 
 void record_begin(Writer *writer, const char *type) {
-    if (writer->fields)
-        stbds_header(writer->fields)->length = 0;
+    CLEAR(writer->fields);
     writer->field_count = 0;
     put_text(writer, "type", type);
 }
@@ -68,9 +67,7 @@ void record_begin(Writer *writer, const char *type) {
 void record_end(Writer *writer) {
     if (arrlenu(writer->fields) >= RECORD_SIZE_LIMIT - 8)
         fail("a record would pass the limit of %d MiB", RECORD_SIZE_LIMIT >> 20);
-    msgpack_packer to_file;
-    msgpack_packer_init(&to_file, writer, write_to_file);
-    msgpack_pack_map(&to_file, writer->field_count);
+    msgpack_pack_map(&(msgpack_packer){writer, write_to_file}, writer->field_count);
     write_to_file(writer, writer->fields, arrlenu(writer->fields));
     writer->records++;
 }

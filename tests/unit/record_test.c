@@ -150,7 +150,7 @@ TEST(fields_return_and_a_record_can_be_unread) {
     size_t count = 0;
     int32_t pair[2];
     assert_true(get_integer(record, "least", INT64_MIN, 0) == INT64_MIN);
-    assert_true(get_real(record, "real") == 0.1 && get_real(record, "rows") == 1);
+    assert_true(record_has(record, "real") && get_integer(record, "rows", 0, 1) == 1);
     assert_true(get_flag(record, "yes") && !record_has(record, "ye"));
     assert_string_equal(get_texts(record, "texts", &arena, &count)[0], "a");
     assert_int_equal(count, 2);

@@ -3,6 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/array.h"
+#include "eda/names.h"
+
 enum { HEADER_START = 0x00060002 };
 enum { ABSOLUTE_MAGNIFICATION = 0x0004, ABSOLUTE_ANGLE = 0x0002 }; // of STRANS
 
@@ -169,24 +172,17 @@ static GdsStructure read_structure(Parser *parser) {
 }
 
 static void resolve_references(Gds *gds) {
-    struct {
-        const char *key;
-        int32_t value;
-    } *index = NULL;
-    shdefault(index, GDS_UNDEFINED);
-    for (int32_t i = 0; i < LENGTH(gds->structures); i++) {
-        if (shget(index, gds->structures[i].name) != GDS_UNDEFINED)
-            fail("%s: structure %s is defined twice; remove one", gds->name,
-                 gds->structures[i].name);
-        shput(index, gds->structures[i].name, i);
+    Names names = {0};
+    foreach (structure, gds->structures) {
+        if (names_find(&names, word_of(structure->name)) != NOT_FOUND)
+            fail("%s: structure %s is defined twice; remove one", gds->name, structure->name);
+        names_set(&names, structure->name, (int32_t)(structure - gds->structures));
     }
-    for (int32_t i = 0; i < LENGTH(gds->structures); i++)
-        for (int32_t k = 0; k < LENGTH(gds->structures[i].elements); k++) {
-            GdsElement *element = &gds->structures[i].elements[k];
+    foreach (structure, gds->structures)
+        foreach (element, structure->elements)
             if (gds_is_reference(element))
-                element->structure = shget(index, element->text);
-        }
-    shfree(index);
+                element->structure = names_find(&names, word_of(element->text));
+    names_free(&names);
 }
 
 // heights[i] counts the levels of structure i: 0 until it is reached, BEING_MEASURED within it.

@@ -117,8 +117,7 @@ static int compare_shapes(const void *a, const void *b) {
 
 static LefShape *sorted_copy(const LefShape *shapes) {
     LefShape *copy = NULL;
-    foreach (shape, shapes)
-        arrput(copy, *shape);
+    APPEND_ALL(copy, shapes);
     SORT(copy, compare_shapes);
     return copy;
 }

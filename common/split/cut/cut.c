@@ -15,7 +15,7 @@ typedef struct {
 } Renumbering;
 
 static const char *keep_text(Design *design, const char *text) {
-    return *text ? arena_text(&design->arena, text, strlen(text)) : "";
+    return *text ? arena_copy(&design->arena, text) : "";
 }
 
 static void copy_library(const Design *whole, Design *design) {
@@ -208,8 +208,7 @@ static void copy_supplies(const Renumbering *renumbering) {
     Rank *ranks = NULL;
     for (int32_t i = 0; i < LENGTH(parts->supplies); i++)
         arrput(ranks, rank_supply(renumbering, i));
-    foreach (tie, parts->ties)
-        arrput(design->ties, *tie);
+    APPEND_ALL(design->ties, parts->ties);
     SORT(design->ties, compare_ties);
     foreach (tie, design->ties)
         rank_rect(&ranks[tie->supply], design->cells[tie->cell].box, tie->terminal);
@@ -260,8 +259,7 @@ void design_cut(const Design *whole, const bool *lacks_pins, int32_t split, Desi
 // The pins and vias of the new supply net are added to `whole`'s lists.
 static void add_supply_net(Design *whole, const Supply *supply, const Pin *tied) {
     int32_t pins = LENGTH(whole->pins), vias = LENGTH(whole->vias);
-    foreach (pin, tied)
-        arrput(whole->pins, *pin);
+    APPEND_ALL(whole->pins, tied);
     if (*supply->port_name)
         arrput(whole->pins, ((Pin){supply->port_name, NONE, NONE, .is_inout = true,
                                    .shapes = supply->port_shapes}));
@@ -277,10 +275,8 @@ void design_cut_again(const Design *given, int32_t split, Design *design, Answer
     Design whole = *given;
     whole.pins = NULL;
     whole.vias = NULL;
-    foreach (pin, given->pins)
-        arrput(whole.pins, *pin);
-    foreach (via, given->vias)
-        arrput(whole.vias, *via);
+    APPEND_ALL(whole.pins, given->pins);
+    APPEND_ALL(whole.vias, given->vias);
     Pin **tied = NEW(Pin *, arrlenu(given->supplies));
     foreach (tie, given->ties)
         arrput(tied[tie->supply], cell_pin(given, tie->cell, tie->terminal));

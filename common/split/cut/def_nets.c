@@ -52,7 +52,7 @@ static int compare_net_keys(const void *left, const void *right) {
 void answer_key_name_nets(AnswerKey *key, const Design *design, const Def *def, const Lef *lef) {
     arrfree(key->nets);
     foreach (net, def->nets)
-        arrput(key->nets, ((NetKey){NONE, arena_format(&key->arena, "%s", net->name)}));
+        arrput(key->nets, ((NetKey){NONE, arena_copy(&key->arena, net->name)}));
     int32_t *def_nets = def_nets_of_pins(def, lef, design);
     for (int32_t p = 0; p < LENGTH(design->pins); p++)
         if (def_nets[p] != NOT_FOUND)
