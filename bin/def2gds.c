@@ -1,5 +1,5 @@
 #include "base/output.h"
-#include "captive/library/rules.h"
+#include "captive/library/rule_file.h"
 #include "cli/options.h"
 #include "data/rule_presets.h"
 #include "eda/gds/gds_join.h"

@@ -5,6 +5,7 @@
 #include "captive/library/gate_netlist.h"
 #include "captive/library/hierarchy.h"
 #include "captive/library/import.h"
+#include "captive/library/rule_file.h"
 #include "captive/library/source.h"
 #include "cli/options.h"
 #include "data/rule_presets.h"

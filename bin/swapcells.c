@@ -1,6 +1,7 @@
 #include "base/array.h"
 #include "base/output.h"
 #include "captive/export/swap.h"
+#include "captive/library/rule_file.h"
 #include "cli/options.h"
 #include "data/rule_presets.h"
 #include "eda/def/def_write.h"

@@ -35,7 +35,7 @@ EOF
     contradicts "layer 'active' is the active already" 's/^poly .*/poly active/'
     contradicts "layer 'contact' is the contact already" 's/^outline .*/via contact/'
     contradicts "put them in order" 's/^wider 500/wider 200/'
-    contradicts "'wider' needs wide-width" '/^wide-/d'
+    contradicts "give all of wide-width" '/^wide-space/d'
 }
 
 @test "rules: a margin is never less than half the space" {

@@ -183,5 +183,5 @@ reads_like_klayout() {
     bad_rules "bad.rules:3: 'metal-area 2' repeats" $'metal-area 1\nmetal-area 2'
     bad_rules "bad.rules:3: 'grid' follows 'end'" $'end\ngrid 5'
     bad_rules "give all of wide-width" 'wide-space 90'
-    fails_with 1 "one of nangate45, sky130hd, osu018" lib2cell --rules sky130 --lef "$TOY/toy.lef"
+    fails_with 1 "one of nangate45, sky130hd, gf180, sg13g2, osu018" lib2cell --rules sky130 --lef "$TOY/toy.lef"
 }

@@ -1,6 +1,7 @@
 #include "captive/library/classes.h"
 #include "captive/library/hierarchy.h"
 #include "captive/library/import.h"
+#include "captive/library/rule_file.h"
 #include "harness.h"
 
 void fuzz_one(const Input *input) {

@@ -3,6 +3,7 @@
 #include "captive/drc/check.h"
 #include "captive/library/classes.h"
 #include "captive/library/import.h"
+#include "captive/library/rule_file.h"
 #include "harness.h"
 
 EMBED(lef_text, "tests/fixtures/cells/toy.lef");

@@ -7,6 +7,7 @@
 #include "captive/harden/filter.h"
 #include "captive/library/classes.h"
 #include "captive/library/import.h"
+#include "captive/library/rule_file.h"
 #include "geom/cover.h"
 
 static Library library;

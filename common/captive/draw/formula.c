@@ -1,6 +1,7 @@
 #include "captive/draw/formula.h"
 
 #include "base/array.h"
+#include "captive/drc/pad.h"
 #include "geom/cover.h"
 
 enum { DETOUR = 2 }; // wires' pitches by which a path may stray left and right of its ends
@@ -121,7 +122,6 @@ static bool is_near_kept_contact(const Schematic *schematic, Rect place) {
 // Only a cell that shares its contacts has any use for one where the circuit needs none.
 static void add_contact_pads(Encoder *encoder, bool allows_dummies) {
     const Schematic *schematic = encoder->schematic;
-    int32_t overhang = schematic->baseline.rules->contact_overhang;
     Block all = lattice_extent(encoder->lattice);
     foreach (site, encoder->terms->contacts) {
         Pad pad = {site->place,
@@ -129,8 +129,10 @@ static void add_contact_pads(Encoder *encoder, bool allows_dummies) {
         int32_t first = LENGTH(encoder->terms->pads);
         if ((allows_dummies || is_wired(schematic, pad.terminal)) &&
             !is_near_kept_contact(schematic, site->place)) {
-            add_pad(encoder, pad, rect_stretched(site->place, 0, overhang), all);
-            add_pad(encoder, pad, rect_stretched(site->place, overhang, 0), all);
+            Rect *pads = least_pads(&schematic->baseline, site->place);
+            foreach (metal, pads)
+                add_pad(encoder, pad, *metal, all);
+            arrfree(pads);
         }
         foreach (way, encoder->terms->pads, SPAN_SINCE(encoder->terms->pads, first)) {
             CLAUSE(encoder->sat, -way->taken, site->used);

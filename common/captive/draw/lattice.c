@@ -98,15 +98,15 @@ static void suit_tight_gaps(Axis *x, Axis *y, const Baseline *baseline) {
 // A contact on poly has little room to move, so it gets rows of its own.
 static void suit_contacts(Axis *x, Axis *y, const Schematic *schematic, int32_t reach) {
     const Baseline *baseline = &schematic->baseline;
-    int32_t overhang = baseline->rules->contact_overhang;
+    int32_t overhang = baseline->rules->pad.opposite, side = baseline->rules->pad.all;
     foreach (contact, baseline->contacts) {
         if (!cover_overlaps(schematic->erased, *contact))
             continue;
-        need_cover(x, contact->x0, contact->x1,
+        need_cover(x, contact->x0 - side, contact->x1 + side,
                    slack_of(schematic, *contact, (Point){x->grid, 0}, x->width));
         if (!cover_overlaps(baseline->poly, *contact))
             continue;
-        need_cover(y, contact->y0, contact->y1, (Point){0});
+        need_cover(y, contact->y0 - side, contact->y1 + side, (Point){0});
         need_cover(y, contact->y0 - overhang, contact->y1 + overhang, (Point){0});
         need_neighbours(y, contact->y0 - overhang, contact->y1 + overhang - y->width, reach);
     }
@@ -266,7 +266,7 @@ Rect *lattice_contacts(const Lattice *lattice, Schematic *const *schematics, int
     const Rules *rules = schematics[0]->baseline.rules;
     int32_t size = rules->contact_size, spare = lattice->width - size, grid = rules->edit_grid;
     int32_t middle = snapped_down(spare / 2, grid);
-    int32_t rises[] = {middle, MAX(middle, snapped_up(rules->contact_overhang, rules->grid))};
+    int32_t rises[] = {middle, MAX(middle, snapped_up(rules->pad.opposite, rules->grid))};
     Rect *sites = NULL;
     foreach (schematic, schematics, ((Span){0, count}))
         foreach (contact, (*schematic)->baseline.contacts)

@@ -74,10 +74,10 @@ static void forbid_marker(Formula *formula, const CellTerms *cell, const bool *s
     const Rules *rules = cell->schematic->baseline.rules;
     bool is_wide = fault.rule == VIOLATION_WIDE_SPACE || fault.rule == VIOLATION_WIDE_MARGIN;
     Rect blamed =
-        rect_grown(fault.place, is_wide ? MAX(1, rules->wide_width - lattice->width) + 1 : 1);
+        rect_grown(fault.place, is_wide ? MAX(1, rules->wide->width - lattice->width) + 1 : 1);
     if (is_wide) {
-        blamed.x1 = MIN(blamed.x1, blamed.x0 + MAX(rules->wide_length, 2 * lattice->reach));
-        blamed.y1 = MIN(blamed.y1, blamed.y0 + MAX(rules->wide_length, 2 * lattice->reach));
+        blamed.x1 = MIN(blamed.x1, blamed.x0 + MAX(rules->wide->length, 2 * lattice->reach));
+        blamed.y1 = MIN(blamed.y1, blamed.y0 + MAX(rules->wide->length, 2 * lattice->reach));
     }
     foreach_square (i, j, lattice_overlapping(lattice, blamed)) {
         Literal square = cell->metal[lattice_index(lattice, i, j)];

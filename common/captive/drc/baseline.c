@@ -21,6 +21,27 @@ static Rect *rails_of(const Rect *metal, Rect outline) {
     return rails;
 }
 
+// Takes over `rects`, and returns a new array of their parts outside the cover.
+static Rect *parts_outside(Rect *rects, const Rect *cover) {
+    Rect *parts = NULL;
+    foreach (rect, rects)
+        cover_subtract(*rect, cover, &parts);
+    arrfree(rects);
+    return parts;
+}
+
+static Rect *mix_rects(const Cell *cell, LayerMix mix) {
+    Rect *rects = mix.count ? cell_rects(cell, mix.layers[0]) : NULL;
+    for (int32_t i = 1; i < mix.count; i++) {
+        Rect *layer = cell_rects(cell, mix.layers[i]);
+        Rect *outside = parts_outside(rects_copy(rects), layer);
+        rects = parts_outside(rects, mix.is_outside[i] ? layer : outside);
+        arrfree(outside);
+        arrfree(layer);
+    }
+    return rects;
+}
+
 Baseline baseline_of(const Rules *rules, const Cell *cell) {
     Baseline baseline = {.rules = rules,
                          .cell = cell,
@@ -37,6 +58,9 @@ Baseline baseline_of(const Rules *rules, const Cell *cell) {
         if (rects_find(baseline.contacts, baseline.contacts[i]) < i)
             arrdel(baseline.contacts, i);
     baseline.rails = rails_of(baseline.metal, cell->outline);
+    foreach (rule, rules->layer_rules)
+        arrput(baseline.cell_rules,
+               ((CellRule){rule, mix_rects(cell, rule->on), mix_rects(cell, rule->other)}));
     baseline.terminals = terminals_of(rules, cell);
     baseline.nets = connectivity_find(&baseline.terminals, baseline.metal, baseline.contacts);
     MetalChecker checker = {cell->outline};
@@ -53,6 +77,11 @@ void baseline_free(Baseline *baseline) {
     arrfree(baseline->active);
     arrfree(baseline->poly);
     arrfree(baseline->rails);
+    foreach (local, baseline->cell_rules) {
+        arrfree(local->on);
+        arrfree(local->other);
+    }
+    arrfree(baseline->cell_rules);
     arrfree(baseline->known);
     arrfree(baseline->nets);
     terminals_free(&baseline->terminals);

@@ -1,6 +1,8 @@
 #include "captive/drc/check.h"
 
 #include "base/array.h"
+#include "captive/drc/landing.h"
+#include "captive/drc/pad.h"
 #include "captive/drc/pin_access.h"
 #include "geom/cover.h"
 
@@ -8,37 +10,11 @@ static bool is_on_grid(Rect rect, int32_t grid) {
     return !(rect.x0 % grid || rect.y0 % grid || rect.x1 % grid || rect.y1 % grid);
 }
 
-// Metal may reach into the margin where there is metal already, as on a power rail.
-static bool keeps_margin(const Baseline *baseline, Rect metal) {
-    Rect inner = rect_grown(baseline->cell->outline, -baseline->rules->metal_margin);
-    if (rect_holds(inner, metal))
-        return true;
-    Rect *added = NULL;
-    cover_subtract(metal, baseline->metal, &added);
-    bool keeps = true;
-    foreach (part, added)
-        keeps &= rect_holds(inner, *part);
-    arrfree(added);
-    return keeps;
-}
-
-static ViolationKind check_landing(const Baseline *baseline, Rect contact) {
-    const Rules *rules = baseline->rules;
-    if (contact.x1 - contact.x0 != rules->contact_size ||
-        contact.y1 - contact.y0 != rules->contact_size)
-        return VIOLATION_CONTACT_SIZE;
-    if (!rect_holds(rect_grown(baseline->cell->outline, -rules->contact_margin), contact))
-        return VIOLATION_MARGIN;
-    Rect surround = rect_grown(contact, rules->contact_inside);
-    if (cover_holds(baseline->poly, surround))
-        return cover_overlaps(baseline->active, contact) ? VIOLATION_CONTACT_ON_GATE : NO_VIOLATION;
-    if (!cover_holds(baseline->active, surround))
-        return VIOLATION_CONTACT_INSIDE;
-    if (cover_overlaps(baseline->poly, contact))
-        return VIOLATION_CONTACT_ON_GATE;
-    return cover_closer(baseline->poly, contact, MAX(1, rules->contact_to_poly))
-               ? VIOLATION_CONTACT_TO_POLY
-               : NO_VIOLATION;
+// A contact across the outline belongs to the next cell too.
+static ViolationKind check_removal(const Baseline *baseline, Rect contact) {
+    if (rects_find(baseline->contacts, contact) < 0)
+        return VIOLATION_NO_SUCH_CONTACT;
+    return rect_holds(baseline->cell->outline, contact) ? NO_VIOLATION : VIOLATION_MARGIN;
 }
 
 static ViolationKind check_shapes(const Baseline *baseline, const Edit *edit) {
@@ -49,25 +25,24 @@ static ViolationKind check_shapes(const Baseline *baseline, const Edit *edit) {
     int32_t grid = baseline->rules->grid;
     if (!is_on_grid(edit->metal, grid) || !is_on_grid(edit->contact, grid))
         return VIOLATION_OFF_GRID;
-    if (edit_has(edit->metal) && !keeps_margin(baseline, edit->metal))
-        return VIOLATION_MARGIN;
-    if (!edit_redraws(edit) && edit_has(edit->removed) &&
-        rects_find(baseline->contacts, edit->removed) < 0)
-        return VIOLATION_NO_SUCH_CONTACT;
-    return edit_has(edit->contact) ? check_landing(baseline, edit->contact) : NO_VIOLATION;
+    ViolationKind violation =
+        edit_has(edit->metal) ? check_metal_landing(baseline, edit->metal) : NO_VIOLATION;
+    if (!violation && !edit_redraws(edit) && edit_has(edit->removed))
+        violation = check_removal(baseline, edit->removed);
+    if (!violation && edit_has(edit->contact))
+        violation = check_contact_landing(baseline, edit->contact);
+    return violation;
 }
 
 ViolationKind check_placement(const Baseline *baseline, const Edit *edit) {
     return edit_redraws(edit) ? VIOLATION_METAL_REMOVED : check_shapes(baseline, edit);
 }
 
-ViolationKind check_new_contact(const Rules *rules, Rect contact, const Rect *metal,
+ViolationKind check_new_contact(const Baseline *baseline, Rect contact, const Rect *metal,
                                 const Rect *other_contacts) {
-    if (cover_closer(other_contacts, contact, rules->contact_space))
+    if (cover_closer(other_contacts, contact, baseline->rules->contact_space))
         return VIOLATION_CONTACT_SPACE;
-    bool padded = cover_holds(metal, rect_stretched(contact, rules->contact_overhang, 0)) ||
-                  cover_holds(metal, rect_stretched(contact, 0, rules->contact_overhang));
-    return padded ? NO_VIOLATION : VIOLATION_CONTACT_OVERHANG;
+    return is_padded(baseline, metal, contact) ? NO_VIOLATION : VIOLATION_CONTACT_OVERHANG;
 }
 
 static Rect place_of(const Edit *edit) {
@@ -92,12 +67,12 @@ static Marker check_contacts(const Edited *edited, const Edit *edits, Span which
         Rect *others = rects_copy(edited->contacts);
         arrdelswap(others, own);
         ViolationKind violation =
-            check_new_contact(edited->baseline->rules, edit->contact, edited->metal, others);
+            check_new_contact(edited->baseline, edit->contact, edited->metal, others);
         arrfree(others);
         if (violation)
             return (Marker){violation, edit->contact};
     }
-    return (Marker){0};
+    return check_line_ends(edited->baseline, edited->metal, edited->contacts, EVERYWHERE);
 }
 
 // Only a piece that is all new can have become too small.
@@ -201,8 +176,9 @@ static Marker check_lost_metal(const Edited *edited) {
         else if (!is_on_grid(*rect, baseline->rules->grid))
             fault = (Marker){VIOLATION_OFF_GRID, *rect};
     foreach (contact, edited->contacts)
-        if (cover_closer(lost, *contact, baseline->rules->contact_overhang + 1) &&
-            check_new_contact(baseline->rules, *contact, edited->metal, NULL))
+        if (!is_padded(baseline, edited->metal, *contact) &&
+            (cover_closer(lost, *contact, baseline->rules->pad.opposite + 1) ||
+             is_padded(baseline, baseline->metal, *contact)))
             fault = (Marker){VIOLATION_CONTACT_OVERHANG, *contact};
     arrfree(lost);
     return fault;

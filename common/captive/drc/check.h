@@ -11,8 +11,9 @@
 // refuses any part of a redrawing.
 ViolationKind check_placement(const Baseline *baseline, const Edit *edit);
 
-// The rules between a new contact and the cell's metal and other contacts, as edited.
-ViolationKind check_new_contact(const Rules *rules, Rect contact, const Rect *metal,
+// The rules between a new contact and the cell's metal and other contacts, as edited, but for
+// those of line ends.
+ViolationKind check_new_contact(const Baseline *baseline, Rect contact, const Rect *metal,
                                 const Rect *other_contacts);
 
 // The first fault of the redrawing with which `edits` begin; all 0 if it is legal. It must also

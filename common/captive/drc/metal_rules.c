@@ -34,14 +34,20 @@ static Rect continued(Rect metal, Rect outline, int32_t length) {
                   metal.x1 + (metal.x1 >= outline.x1 ? length : 0), metal.y1};
 }
 
-// A new array: the parts of the metal within the window that the rule calls wide.
-static Rect *wide_parts(MetalChecker *checker, WideRule rule, const Rect *metal, Rect window) {
+// Gathers the metal that overlaps the window, with the rails drawn out by `length`.
+static void gather_continued(MetalChecker *checker, const Rect *metal, Rect window,
+                             int32_t length) {
     CLEAR(checker->near);
     foreach (own, metal) {
-        Rect rect = continued(*own, checker->outline, rule.length);
+        Rect rect = continued(*own, checker->outline, length);
         if (rects_overlap(rect, window))
             arrput(checker->near, rect);
     }
+}
+
+// A new array: the parts of the metal within the window that the rule calls wide.
+static Rect *wide_parts(MetalChecker *checker, WideRule rule, const Rect *metal, Rect window) {
+    gather_continued(checker, metal, window, rule.length);
     return cover_opened(checker->near, rule.width, window);
 }
 
@@ -57,6 +63,21 @@ static void find_edges_near_outline(MetalChecker *checker, const Rules *rules, W
     arrfree(inner);
 }
 
+// The checker's boundary is that of the wide metal at first, and that of all near metal afterwards.
+static void find_gaps_to_any(MetalChecker *checker, WideRule rule, Rect window) {
+    Boundary wide = checker->boundary;
+    checker->boundary = (Boundary){0};
+    boundary_find(&checker->boundary, checker->near, window);
+    boundary_keep_long(&checker->boundary, rule.length);
+    for (Side side = 0; side < SIDES; side++) {
+        Boundary facing = {0};
+        facing.facing[side] = wide.facing[side];
+        facing.facing[side ^ 1] = checker->boundary.facing[side ^ 1];
+        boundary_gaps(&facing, rule.space, &checker->gaps);
+    }
+    boundary_free(&wide);
+}
+
 static void mark_wide_space(MetalChecker *checker, const Rules *rules, WideRule rule,
                             const Rect *metal, Rect within) {
     Rect window = rect_grown(within, rule.length + rule.space);
@@ -64,6 +85,8 @@ static void mark_wide_space(MetalChecker *checker, const Rules *rules, WideRule 
     boundary_find(&checker->boundary, wide, window);
     boundary_keep_long(&checker->boundary, rule.length);
     boundary_gaps(&checker->boundary, rule.space, &checker->gaps);
+    if (rule.from_any)
+        find_gaps_to_any(checker, rule, window);
     mark_gaps(checker, VIOLATION_WIDE_SPACE, within);
     if (rect_area(checker->outline) > 0)
         find_edges_near_outline(checker, rules, rule);
@@ -92,9 +115,11 @@ Marker metal_rules_check_near(MetalChecker *checker, const Rules *rules, const R
     look_at(checker, metal, rect_grown(added, MAX(rules->metal_space, rules->metal_width) + 2));
     mark_width_and_space(checker, rules);
     Marker fault = first_new_marker(checker->markers, known);
+    bool is_wide = true;
     foreach (rule, rules->wide) {
-        if (fault.rule || !widens(checker, *rule, metal, added))
-            break;
+        is_wide = is_wide && !fault.rule && widens(checker, *rule, metal, added);
+        if (fault.rule || !(is_wide || rule->from_any))
+            continue;
         // An edge that has just become long enough may face another with its far end.
         mark_wide_space(checker, rules, *rule, metal,
                         rect_grown(added, rule->width + rule->length));

@@ -113,16 +113,11 @@ static void propose_at(Proposer *proposer, Rect site) {
     }
 }
 
-static void propose_contacts(Proposer *proposer, bool on_poly) {
-    const Rules *rules = proposer->rules;
-    const Baseline *baseline = &proposer->editor->baseline;
-    Rect *obstacles = NULL;
-    add_landing_obstacles(baseline, on_poly, &obstacles);
-    Rect *sites = contact_sites(rules, baseline->cell, obstacles, proposer->step);
+static void propose_contacts(Proposer *proposer, Role landing) {
+    Rect *sites = contact_sites(&proposer->editor->baseline, landing, proposer->step);
     foreach (site, sites)
         propose_at(proposer, *site);
     arrfree(sites);
-    arrfree(obstacles);
 }
 
 Edit *editor_candidates(Editor *editor, unsigned kinds) {
@@ -140,8 +135,8 @@ Edit *editor_candidates(Editor *editor, unsigned kinds) {
     if (wants(&proposer, EDIT_TAB) || wants(&proposer, EDIT_GROW))
         propose_growth(&proposer);
     if (wants(&proposer, EDIT_CONTACT) || wants(&proposer, EDIT_MOVE)) {
-        propose_contacts(&proposer, false);
-        propose_contacts(&proposer, true);
+        propose_contacts(&proposer, ROLE_ACTIVE);
+        propose_contacts(&proposer, ROLE_POLY);
     }
     foreach (contact, editor->contacts)
         propose(&proposer, (Edit){EDIT_DROP, .removed = *contact});

@@ -1,6 +1,7 @@
 #include "captive/edit/editor.h"
 
 #include "base/array.h"
+#include "captive/drc/pad.h"
 #include "geom/cover.h"
 
 // In place of a net: new shapes touch nothing of the cell's own, or two of its nets.
@@ -183,25 +184,33 @@ static ViolationKind test_budget(Editor *editor, const Edit *edit) {
                : NO_VIOLATION;
 }
 
+static ViolationKind test_new_contact(Editor *editor, const Edit *edit) {
+    const Baseline *baseline = &editor->baseline;
+    CLEAR(editor->scratch);
+    foreach (contact, editor->contacts)
+        if (!rects_equal(*contact, edit->removed))
+            arrput(editor->scratch, *contact);
+    ViolationKind violation =
+        check_new_contact(baseline, edit->contact, editor->metal, editor->scratch);
+    if (violation)
+        return violation;
+    arrput(editor->scratch, edit->contact);
+    Rect changed = edit_has(edit->metal) ? rect_hull(edit->metal, edit->contact) : edit->contact;
+    return check_line_ends(baseline, editor->metal, editor->scratch, changed).rule;
+}
+
 // The edit's metal is at the end of editor->metal meanwhile.
 static ViolationKind test_shapes(Editor *editor, const Edit *edit) {
-    const Rules *rules = editor->baseline.rules;
-    if (edit_has(edit->contact)) {
-        CLEAR(editor->scratch);
-        foreach (contact, editor->contacts)
-            if (!rects_equal(*contact, edit->removed) &&
-                rects_closer(*contact, edit->contact, rules->contact_space))
-                arrput(editor->scratch, *contact);
-        ViolationKind violation =
-            check_new_contact(rules, edit->contact, editor->metal, editor->scratch);
-        if (violation)
-            return violation;
-    }
-    if (!edit_has(edit->metal))
-        return NO_VIOLATION;
-    return metal_rules_check_near(&editor->checker, rules, editor->metal, edit->metal,
-                                  editor->baseline.known)
-        .rule;
+    ViolationKind violation =
+        edit_has(edit->contact) ? test_new_contact(editor, edit) : NO_VIOLATION;
+    if (violation || !edit_has(edit->metal))
+        return violation;
+    violation = metal_rules_check_near(&editor->checker, editor->baseline.rules, editor->metal,
+                                       edit->metal, editor->baseline.known)
+                    .rule;
+    if (violation || edit_has(edit->contact))
+        return violation;
+    return check_line_ends(&editor->baseline, editor->metal, editor->contacts, edit->metal).rule;
 }
 
 ViolationKind editor_test(Editor *editor, const Edit *edit) {

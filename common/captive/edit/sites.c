@@ -1,6 +1,8 @@
 #include "captive/edit/sites.h"
 
 #include "base/array.h"
+#include "captive/drc/landing.h"
+#include "captive/drc/pad.h"
 #include "geom/cover.h"
 
 int32_t snapped_down(int32_t length, int32_t grid) {
@@ -36,22 +38,20 @@ Rect *free_sites(Rect area, Point size, const Rect *obstacles, int32_t step, int
     return sites;
 }
 
-void add_landing_obstacles(const Baseline *baseline, bool on_poly, Rect **obstacles) {
+Rect *contact_sites(const Baseline *baseline, Role landing, int32_t step) {
     const Rules *rules = baseline->rules;
-    Rect *bare = NULL;
-    cover_subtract(baseline->cell->outline, on_poly ? baseline->poly : baseline->active, &bare);
-    foreach (rect, bare)
-        arrput(*obstacles, rect_grown(*rect, rules->contact_inside));
-    const Rect *other = on_poly ? baseline->active : baseline->poly;
-    foreach (rect, other)
-        arrput(*obstacles, rect_grown(*rect, on_poly ? 0 : rules->contact_to_poly));
-    arrfree(bare);
-}
-
-Rect *contact_sites(const Rules *rules, const Cell *cell, const Rect *obstacles, int32_t step) {
-    return free_sites(rect_grown(cell->outline, -rules->contact_margin),
-                      (Point){rules->contact_size, rules->contact_size}, obstacles, step,
-                      rules->grid);
+    Point size = {rules->contact_size, rules->contact_size};
+    Rect *sites = NULL;
+    for (int is_standing = 0; is_standing < 2; is_standing++) {
+        Rect *obstacles = landing_obstacles(baseline, landing, is_standing);
+        Rect *found = free_sites(baseline->cell->outline, size, obstacles, step, rules->grid);
+        foreach (site, found)
+            if (!is_standing || rects_find(sites, *site) < 0)
+                arrput(sites, *site);
+        arrfree(found);
+        arrfree(obstacles);
+    }
+    return sites;
 }
 
 static Rect snapped_out(Rect rect, int32_t grid) {
@@ -78,12 +78,12 @@ static int compare_areas(const void *a, const void *b) {
 
 void add_pads(const Editor *editor, Rect contact, int32_t reach, Rect **pads) {
     const Rules *rules = editor->baseline.rules;
-    if (!check_new_contact(rules, contact, editor->metal, NULL)) {
+    if (is_padded(&editor->baseline, editor->metal, contact)) {
         arrput(*pads, (Rect){0});
         return;
     }
-    int32_t sides = MAX(0, rules->metal_width - rules->contact_size + 1) / 2;
-    int32_t ends = MAX(rules->contact_overhang, sides), first = LENGTH(*pads);
+    int32_t sides = MAX(rules->pad.all, (rules->metal_width - rules->contact_size + 1) / 2);
+    int32_t ends = MAX(rules->pad.opposite, sides), first = LENGTH(*pads);
     const Rect bare[] = {snapped_out(rect_stretched(contact, sides, ends), rules->edit_grid),
                          snapped_out(rect_stretched(contact, ends, sides), rules->edit_grid)};
     for (size_t i = 0; i < COUNT_OF(bare); i++) {

@@ -15,12 +15,9 @@ int32_t next_place(int32_t at, int32_t last, int32_t step, int32_t grid);
 // They lie about `step` apart, and every gap that takes one has one.
 Rect *free_sites(Rect area, Point size, const Rect *obstacles, int32_t step, int32_t grid);
 
-// Appends to `*obstacles` all that keeps a contact off the cell's poly, or else off its diffusion,
-// whatever the metal and the other contacts.
-void add_landing_obstacles(const Baseline *baseline, bool on_poly, Rect **obstacles);
-
-// free_sites() for contacts, within the cell's margin.
-Rect *contact_sites(const Rules *rules, const Cell *cell, const Rect *obstacles, int32_t step);
+// A new stb_ds array of free_sites() for contacts on ROLE_ACTIVE or ROLE_POLY, whatever the metal
+// and the other contacts.
+Rect *contact_sites(const Baseline *baseline, Role landing, int32_t step);
 
 // Appends to `*pads` the metal that could go with the contact, least first: all 0 if none is
 // needed, else the bare pads, then those drawn out to meet metal within `reach`.

@@ -1,4 +1,5 @@
 #include "captive/export/export.h"
+#include "captive/library/rule_file.h"
 
 #include "captive/library/import.h"
 #include "eda/gds/gds_flatten.h"

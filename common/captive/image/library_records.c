@@ -1,4 +1,5 @@
 #include "captive/image/library_records.h"
+#include "captive/library/rule_file.h"
 
 #include <string.h>
 

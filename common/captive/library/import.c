@@ -47,18 +47,11 @@ static int32_t layer_of(Importer *importer, const GdsElement *element) {
     return hmget(importer->layer_index, key);
 }
 
-static bool is_checked(const Rules *rules, int32_t layer) {
-    for (Role role = 0; role < ROLE_LABEL; role++)
-        if (rules->layer_of[role] == layer)
-            return true;
-    return false;
-}
-
 static void add_polygon(Importer *importer, int32_t layer, const Point *corners, int32_t count) {
     const Rules *rules = &importer->library->rules;
     int32_t unit = importer->unit;
     // Stairs only approach a slanted edge, so no rule can be checked against them.
-    if (is_checked(rules, layer) && polygon_is_slanted(corners, count) &&
+    if (rules_judge_by(rules, layer) && polygon_is_slanted(corners, count) &&
         (layer == rules->layer_of[ROLE_METAL] || !rules_lack(rules, ROLE_CONTACT)))
         importer->cell.frozen = "it has slanted edges";
     Rect *rects = NULL;
@@ -98,7 +91,7 @@ static Rect extent_of(const Cell *cell, int32_t layer) {
 static void freeze_if_crowded(const Rules *rules, Cell *cell) {
     int32_t count = LENGTH(cell->labels);
     foreach (shape, cell->shapes)
-        count += is_checked(rules, shape->layer);
+        count += rules_judge_by(rules, shape->layer);
     if (count > EDITED_RECT_LIMIT)
         cell->frozen = "it has too many shapes";
 }

@@ -3,6 +3,7 @@
 #define FABVEIL_CAPTIVE_LIBRARY_RULES_H
 
 #include "base/memory.h"
+#include "geom/cover.h"
 
 // Every length and coordinate in captive/ is in picometres, which hold any database unit in use.
 enum { PM_PER_NM = 1000, PM_PER_UM = 1000 * PM_PER_NM };
@@ -36,9 +37,12 @@ typedef enum {
     ROLES
 } Role;
 
+extern const char *const ROLE_NAMES[ROLES];
+
 // Of the metal that holds a square of `width`, edges of at least `length` keep `space` apart.
 typedef struct {
     int32_t width, length, space;
+    bool from_any; // and as far from such edges of narrow metal
 } WideRule;
 
 // The capacitance between the metal and another layer.
@@ -52,6 +56,40 @@ typedef struct {
 typedef struct {
     double factor, offset; // aF, µm
 } Sidewall;
+
+enum { MIX_LIMIT = 4, WAY_LIMIT = 4 };
+
+// Where a layer lies inside, or outside, each of a few others.
+typedef struct {
+    int32_t count;
+    int32_t layers[MIX_LIMIT]; // indices into Rules.layers
+    bool is_outside[MIX_LIMIT];
+} LayerMix;
+
+// How far a layer reaches beyond a contact: on every side, and on two opposite ones.
+typedef struct {
+    int32_t all, opposite;
+} Enclosure;
+
+static inline Rect enclosure_round(Rect contact, Enclosure enclosure, bool is_standing) {
+    return is_standing ? rect_stretched(contact, enclosure.all, enclosure.opposite)
+                       : rect_stretched(contact, enclosure.opposite, enclosure.all);
+}
+
+typedef enum { RULE_ENCLOSE, RULE_SPACE, RULE_MARGIN, RULE_LINE_END } LayerRuleKind;
+
+// A rule between a contact, or new metal, and another layer or the cell's outline.
+typedef struct {
+    LayerRuleKind kind;
+    Role subject;              // ROLE_CONTACT or ROLE_METAL
+    LayerMix on;               // it holds for shapes that overlap this; for all if it has no layer
+    LayerMix other;            // what encloses the shape, or keeps away from it
+    Enclosure ways[WAY_LIMIT]; // RULE_ENCLOSE: any one will do
+    int32_t way_count;
+    int32_t distance;  // RULE_SPACE and RULE_LINE_END
+    int32_t end_width; // RULE_LINE_END: of the wires that count
+    Point margin;      // RULE_MARGIN: to the next cell in the row, and to the next row
+} LayerRule;
 
 // Routing tracks along one axis, from the lower left corner of a cell's outline.
 typedef struct {
@@ -72,27 +110,20 @@ typedef struct {
         edit_grid; // on which new metal is proposed; the grid unless the file gives a coarser one
 
     int32_t metal_width, metal_space, metal_margin;
-    int32_t wide_width, wide_length, wide_space; // the first of `wide`
-    WideRule *wide;                              // stb_ds array, by rising width
-    int32_t landing_length, landing_width;       // the metal under a router's via
-    TrackRule x_tracks, y_tracks;                // a router puts its vias where they cross
-    double metal_area;                           // pm²; 0 for no rule
-    double area_capacitance;                     // aF/µm²
-    double edge_capacitance;                     // aF/µm
-    Coupling *couplings;                         // stb_ds array
-    Sidewall sidewall;                           // all 0 for none
+    WideRule *wide;                        // stb_ds array, by rising width
+    int32_t landing_length, landing_width; // the metal under a router's via
+    TrackRule x_tracks, y_tracks;          // a router puts its vias where they cross
+    double metal_area;                     // pm²; 0 for no rule
+    double area_capacitance;               // aF/µm²
+    double edge_capacitance;               // aF/µm
+    Coupling *couplings;                   // stb_ds array
+    Sidewall sidewall;                     // all 0 for none
 
-    int32_t contact_size, contact_space, contact_margin;
-    int32_t contact_to_poly;  // from a contact on active
-    int32_t contact_inside;   // active or poly all round a contact
-    int32_t contact_overhang; // metal on two opposite sides of a contact
+    int32_t contact_size, contact_space;
+    LayerRule *layer_rules; // stb_ds array
+    Enclosure pad;          // metal that meets every rule, round any contact
 } Rules;
 
-// Reads the built-in rule set of this name, or else a file. Texts go into `arena`.
-Rules rules_load(const char *name_or_path, Arena *arena);
-
-// `source` names the text in messages.
-Rules rules_parse(const char *source, const char *text, Arena *arena);
 void rules_free(Rules *rules);
 
 // The index of a layer in an stb_ds array, or NO_LAYER.
@@ -100,6 +131,23 @@ int32_t layers_find(const MaskLayer *layers, const char *name);
 
 // The width of a redrawn cell's wires, any of which can take a via.
 int32_t rules_wire_width(const Rules *rules);
+
+static inline LayerMix mix_of_role(const Rules *rules, Role role) {
+    return (LayerMix){1, {rules->layer_of[role]}};
+}
+
+// Whether the mix is that role's layer and no more.
+static inline bool mix_is_role(const Rules *rules, LayerMix mix, Role role) {
+    return mix.count == 1 && mix.layers[0] == rules->layer_of[role];
+}
+
+bool mix_names(LayerMix mix, int32_t layer);
+
+// Whether edits are checked against the layer.
+bool rules_judge_by(const Rules *rules, int32_t layer);
+
+// Whether the rule is between a contact and the metal, both of which edits change.
+bool rule_is_of_pad(const Rules *rules, const LayerRule *rule);
 
 // NULL if the rules suffice to edit ROLE_METAL or ROLE_CONTACT, else a keyword that they lack.
 const char *rules_lack(const Rules *rules, Role role);
