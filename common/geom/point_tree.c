@@ -38,7 +38,7 @@ static void halve(Site *sites, int32_t count, bool by_y) {
     }
 }
 
-static void build(PointTree *tree, Node node) {
+static void build(PointTree *tree, Node node, Point weights) {
     Site *sites = tree->sites + node.first;
     Rect bounds = rect_between(sites->at, sites->at);
     for (int32_t i = 1; i < node.count; i++)
@@ -46,16 +46,22 @@ static void build(PointTree *tree, Node node) {
     tree->bounds[node.number] = bounds;
     if (node.count <= LEAF_SITES)
         return;
-    halve(sites, node.count, (int64_t)bounds.y1 - bounds.y0 > (int64_t)bounds.x1 - bounds.x0);
-    build(tree, child_of(node, false));
-    build(tree, child_of(node, true));
+    halve(sites, node.count,
+          weights.y * ((int64_t)bounds.y1 - bounds.y0) >
+              weights.x * ((int64_t)bounds.x1 - bounds.x0));
+    build(tree, child_of(node, false), weights);
+    build(tree, child_of(node, true), weights);
+}
+
+PointTree point_tree_weighted(Site *sites, Point weights) {
+    PointTree tree = {sites, LENGTH(sites), NEW(Rect, 4 * (LENGTH(sites) / LEAF_SITES + 1))};
+    if (tree.count > 0)
+        build(&tree, (Node){1, 0, tree.count}, weights);
+    return tree;
 }
 
 PointTree point_tree_new(Site *sites) {
-    PointTree tree = {sites, LENGTH(sites), NEW(Rect, 4 * (LENGTH(sites) / LEAF_SITES + 1))};
-    if (tree.count > 0)
-        build(&tree, (Node){1, 0, tree.count});
-    return tree;
+    return point_tree_weighted(sites, (Point){1, 1});
 }
 
 void point_tree_free(PointTree *tree) {

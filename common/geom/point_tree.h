@@ -35,6 +35,8 @@ static inline bool is_nearer(Neighbour a, Neighbour b) {
 
 // Takes over `sites`, an stb_ds array.
 PointTree point_tree_new(Site *sites);
+// The same, shaped for queries with these weights of x and y. Any query finds the same in both.
+PointTree point_tree_weighted(Site *sites, Point weights);
 void point_tree_free(PointTree *tree);
 
 // Finds up to `most` sites, nearest first and of equals the lowest id first. Returns how many.

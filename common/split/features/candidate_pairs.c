@@ -2,30 +2,32 @@
 
 #include <math.h>
 
+#include "base/threads.h"
 #include "split/design/timing.h"
 
 const char *const PAIR_RULE_NAMES[] = {"wide", "paper", "nearest", "hinted", NULL};
 
 typedef struct {
     bool sources;
-    int32_t across_weight, along_weight, quota;
+    Point weights; // across the tracks, and along them
+    int32_t quota;
 } Corridor;
 
 // A BEOL wire runs along the first BEOL layer, or steps up once and runs across it, or steps up
 // twice and runs along a nearby track. Each way makes other virtual pins count as near.
 enum { CORRIDORS = 6, COST_OF_LEAVING_TRACK = 128 };
 static const Corridor ROUTED[CORRIDORS] = {
-    {true, 2, 1, 16},   {true, COST_OF_LEAVING_TRACK, 1, 16},
-    {true, 1, 16, 8},   {false, 2, 1, 16},
-    {false, 48, 1, 28}, {false, 1, 16, 12},
+    {true, {2, 1}, 16},   {true, {COST_OF_LEAVING_TRACK, 1}, 16},
+    {true, {1, 16}, 8},   {false, {2, 1}, 16},
+    {false, {48, 1}, 28}, {false, {1, 16}, 12},
 };
 // Below the second layer next to nothing is routed, so placement says more than tracks do.
 static const Corridor UNROUTED[CORRIDORS] = {
-    {true, 1, 1, 28},  {true, 24, 1, 6},  {true, 1, 8, 6},
-    {false, 1, 1, 20}, {false, 24, 1, 8}, {false, 1, 8, 6},
+    {true, {1, 1}, 28},  {true, {24, 1}, 6},  {true, {1, 8}, 6},
+    {false, {1, 1}, 20}, {false, {24, 1}, 8}, {false, {1, 8}, 6},
 };
 
-enum { BLOCK_FRAGMENTS = 256, STRONGLY = 1 << 20 };
+enum { BLOCK_FRAGMENTS = 256, JOINED_BLOCKS = 256, STRONGLY = 1 << 20 };
 
 enum { PINS_A_SOURCE = 16, FEWEST_PINS = 256 }; // how far a search for sources may go
 
@@ -37,12 +39,15 @@ typedef struct {
 
 typedef struct {
     const VirtualPins *vpins;
-    const PointTree *sources, *others;
+    const Corridor *corridors;
+    const PointTree *trees; // one for each corridor
     const CellPins *cell_pins;
     PairRule rule;
     int32_t count;
-    Neighbour *found; // scratch
-    NearPair *nearby; // scratch
+    // Scratch. A key is a distance in its upper half, and a virtual pin in its lower.
+    Neighbour *found;
+    NearPair *nearby;
+    int64_t *keys, *ranked;
 } Finder;
 
 static int by_distance(const void *left, const void *right) {
@@ -74,36 +79,41 @@ static void keep_one_each(NearPair **nearby) {
     SORT(*nearby, by_distance);
 }
 
-static int32_t search(Finder *finder, const PointTree *tree, int32_t from, Point weights,
-                      int32_t most) {
+static int32_t search(Finder *finder, int corridor, int32_t from, int32_t most) {
     const VirtualPinGeometry *vpin = &finder->vpins->items[from];
+    Point weights = finder->corridors[corridor].weights;
     arrsetlen(finder->found, (size_t)most);
     PointQuery query = {vpin->at, weights.x, weights.y, vpin->fragment};
-    return point_tree_nearest(tree, query, finder->found, most);
+    return point_tree_nearest(&finder->trees[corridor], query, finder->found, most);
 }
 
-// The lists are short, so insertion beats sorting them afterwards.
-static void insert_once(NearPair **nearby, NearPair near) {
-    int32_t place = LENGTH(*nearby);
-    while (place > 0 && by_distance(&near, &(*nearby)[place - 1]) < 0)
-        place--;
-    if (place == 0 || (*nearby)[place - 1].pair.to != near.pair.to)
-        arrins(*nearby, place, near);
-}
-
-static void find_in_corridors(Finder *finder, int32_t from) {
-    const VirtualPinGeometry *vpins = finder->vpins->items;
-    const Corridor *corridors = finder->vpins->design->split > 0 ? ROUTED : UNROUTED;
-    for (const Corridor *corridor = corridors; corridor < corridors + CORRIDORS; corridor++) {
-        int32_t found = search(finder, corridor->sources ? finder->sources : finder->others, from,
-                               (Point){corridor->across_weight, corridor->along_weight},
-                               MAX(1, corridor->quota * finder->count / DEFAULT_CANDIDATE_COUNT));
-        for (int32_t i = 0; i < found; i++) {
-            int32_t to = finder->found[i].id;
-            insert_once(&finder->nearby,
-                        (NearPair){manhattan(vpins[from].at, vpins[to].at), .pair = {from, to}});
-        }
+// Puts each key at its rank, so equal keys leave gaps. For a hundred keys that beats sorting.
+VECTORISED static void place_by_rank(const int64_t *keys, int32_t count, int64_t *ranked) {
+    for (int32_t i = 0; i < count; i++)
+        ranked[i] = NONE;
+    for (int32_t i = 0; i < count; i++) {
+        int64_t rank = 0;
+        for (int32_t j = 0; j < count; j++)
+            rank += keys[j] < keys[i];
+        ranked[rank] = keys[i];
     }
+}
+
+static void find_in_corridors(Finder *finder, int32_t from, Pair **pairs) {
+    const VirtualPinGeometry *vpins = finder->vpins->items;
+    CLEAR(finder->keys);
+    for (int c = 0; c < CORRIDORS; c++) {
+        int32_t quota =
+            MAX(1, finder->corridors[c].quota * finder->count / DEFAULT_CANDIDATE_COUNT);
+        Span found = {0, search(finder, c, from, quota)};
+        foreach (to, finder->found, found)
+            arrput(finder->keys, manhattan(vpins[from].at, vpins[to->id].at) << 32 | to->id);
+    }
+    arrsetlen(finder->ranked, arrlenu(finder->keys));
+    place_by_rank(finder->keys, LENGTH(finder->keys), finder->ranked);
+    foreach (key, finder->ranked)
+        if (*key != NONE)
+            arrput(*pairs, ((Pair){from, (int32_t)(*key & INT32_MAX)}));
 }
 
 static int32_t across_weight(const VirtualPins *vpins, PairRule rule) {
@@ -119,7 +129,7 @@ static int64_t distance_by_rule(const VirtualPins *vpins, Pair pair, PairRule ru
 
 int64_t flow_cost(const VirtualPins *vpins, Pair pair) {
     const VirtualPinGeometry *from = &vpins->items[pair.from], *to = &vpins->items[pair.to];
-    bool is_forbidden = !virtual_pin_prefers(from, to) && !virtual_pin_prefers(to, from);
+    bool is_forbidden = virtual_pin_prefers(from, to) + virtual_pin_prefers(to, from) == 0;
     return distance_by_rule(vpins, pair, PAIR_RULE_HINTED) + ((int64_t)is_forbidden << 40);
 }
 
@@ -145,11 +155,10 @@ static bool is_allowed(const Finder *finder, const VirtualPinGeometry *sink,
 // on reaching many times as many virtual pins, as all of them may be those of one wide net.
 static void find_sources(Finder *finder, int32_t from) {
     const VirtualPinGeometry *vpins = finder->vpins->items;
-    Point weights = {across_weight(finder->vpins, finder->rule), 1};
     NearPair *nearby = NULL;
     for (int32_t most = 2 * finder->count; LENGTH(nearby) < finder->count; most *= 2) {
         arrfree(nearby);
-        int32_t found = search(finder, finder->sources, from, weights, most);
+        int32_t found = search(finder, 0, from, most);
         for (int32_t i = 0; i < found; i++) {
             Neighbour to = finder->found[i];
             if (is_allowed(finder, &vpins[from], &vpins[to.id]))
@@ -164,56 +173,72 @@ static void find_sources(Finder *finder, int32_t from) {
     arrfree(nearby);
 }
 
-static void keep_pairs(Finder *finder, Pair **pairs) {
-    for (int32_t i = 0; i < LENGTH(finder->nearby); i++)
-        arrput(*pairs, finder->nearby[i].pair);
-    CLEAR(finder->nearby);
-}
-
 static void pair_fragment(Finder *finder, const Fragment *fragment, Pair **pairs) {
     Span pins = fragment->virtual_pins;
     if (finder->rule == PAIR_RULE_WIDE && fragment->kind != FRAGMENT_SOURCE) {
-        for (int32_t v = pins.first; v < pins.first + pins.count; v++) {
-            find_in_corridors(finder, v);
-            keep_pairs(finder, pairs);
-        }
+        for (int32_t v = pins.first; v < pins.first + pins.count; v++)
+            find_in_corridors(finder, v, pairs);
     } else if (fragment->kind == FRAGMENT_SINK) {
+        CLEAR(finder->nearby);
         for (int32_t v = pins.first; v < pins.first + pins.count; v++)
             find_sources(finder, v);
         keep_one_each(&finder->nearby);
         arrsetlen(finder->nearby, (size_t)MIN(LENGTH(finder->nearby), finder->count));
         SORT(finder->nearby, by_origin);
-        keep_pairs(finder, pairs);
+        foreach (near, finder->nearby)
+            arrput(*pairs, near->pair);
     }
 }
 
-Pair *pairs_find(const VirtualPins *vpins, PairRule rule, int32_t count) {
-    PointTree sources = virtual_pins_tree(vpins, true), others = virtual_pins_tree(vpins, false);
-    CellPins cell_pins = cell_pins_new(vpins->design);
-    const Fragment *fragments = vpins->design->fragments;
-    int32_t blocks = (LENGTH(fragments) + BLOCK_FRAGMENTS - 1) / BLOCK_FRAGMENTS;
-    Pair **found = NEW(Pair *, blocks), *pairs = NULL;
-#pragma omp parallel for schedule(dynamic)
-    for (int32_t b = 0; b < blocks; b++) {
-        Finder finder = {.vpins = vpins,
-                         .sources = &sources,
-                         .others = &others,
-                         .cell_pins = &cell_pins,
-                         .rule = rule,
-                         .count = count};
-        Pair *own = NULL; // its neighbours in `found` are other threads'
+// `finder` comes without its scratch.
+static Pair *pair_block(Finder finder, int32_t block) {
+    const Fragment *fragments = finder.vpins->design->fragments;
+    Pair *pairs = NULL;
+    int32_t end = MIN(LENGTH(fragments), (block + 1) * BLOCK_FRAGMENTS);
+    for (int32_t f = block * BLOCK_FRAGMENTS; f < end; f++)
+        pair_fragment(&finder, &fragments[f], &pairs);
+    arrfree(finder.found);
+    arrfree(finder.nearby);
+    arrfree(finder.keys);
+    arrfree(finder.ranked);
+    return pairs;
+}
 
-        int32_t end = MIN(LENGTH(fragments), (b + 1) * BLOCK_FRAGMENTS);
-        for (int32_t f = b * BLOCK_FRAGMENTS; f < end; f++)
-            pair_fragment(&finder, &fragments[f], &own);
-        found[b] = own;
-        arrfree(finder.found);
-        arrfree(finder.nearby);
+// Blocks are joined a few at a time, or a large design's pairs would be in memory twice.
+static Pair *pair_blocks(const Finder *finder) {
+    int32_t blocks = howmany(LENGTH(finder->vpins->design->fragments), BLOCK_FRAGMENTS);
+    Pair *pairs = NULL;
+    for (int32_t first = 0; first < blocks; first += JOINED_BLOCKS) {
+        int32_t count = MIN(JOINED_BLOCKS, blocks - first);
+        Pair **found = NEW(Pair *, count);
+#pragma omp parallel for schedule(dynamic)
+        for (int32_t b = 0; b < count; b++)
+            found[b] = pair_block(*finder, first + b);
+        JOIN_LISTS(pairs, found, count);
     }
-    JOIN_LISTS(pairs, found, blocks);
+    return pairs;
+}
+
+Pair *pairs_find(const VirtualPins *vpins, PairRule rule, int32_t count) {
+    const Corridor *wide = vpins->design->split > 0 ? ROUTED : UNROUTED;
+    Corridor only = {true, {across_weight(vpins, rule), 1}};
+    const Corridor *corridors = rule == PAIR_RULE_WIDE ? wide : &only;
+    int corridor_count = rule == PAIR_RULE_WIDE ? CORRIDORS : 1;
+    PointTree trees[CORRIDORS];
+#pragma omp parallel for schedule(dynamic) if (vpins->count > BLOCK_FRAGMENTS)
+    for (int c = 0; c < corridor_count; c++)
+        trees[c] = point_tree_weighted(virtual_pin_sites(vpins, corridors[c].sources),
+                                       corridors[c].weights);
+    CellPins cell_pins = cell_pins_new(vpins->design);
+    Pair *pairs = pair_blocks(&(Finder){.vpins = vpins,
+                                        .corridors = corridors,
+                                        .trees = trees,
+                                        .cell_pins = &cell_pins,
+                                        .rule = rule,
+                                        .count = count});
     cell_pins_free(&cell_pins);
-    point_tree_free(&sources);
-    point_tree_free(&others);
+    for (int c = 0; c < corridor_count; c++)
+        point_tree_free(&trees[c]);
     return pairs;
 }
 

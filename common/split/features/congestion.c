@@ -28,11 +28,11 @@ static TrackPlace *place_on_tracks(const VirtualPins *vpins, Rect area) {
     return places;
 }
 
-static Point bin_of(const Congestion *congestion, int32_t x, int32_t y) {
+Point congestion_bin(const Congestion *congestion, Point point) {
     Rect area = congestion->area;
     uint32_t size = (uint32_t)congestion->bin_size;
-    return (Point){(int32_t)((uint32_t)(MIN(MAX(x, area.x0), area.x1) - area.x0) / size),
-                   (int32_t)((uint32_t)(MIN(MAX(y, area.y0), area.y1) - area.y0) / size)};
+    return (Point){(int32_t)((uint32_t)(MIN(MAX(point.x, area.x0), area.x1) - area.x0) / size),
+                   (int32_t)((uint32_t)(MIN(MAX(point.y, area.y0), area.y1) - area.y0) / size)};
 }
 
 static int32_t *total_at(const Congestion *congestion, int32_t column, int32_t row) {
@@ -45,12 +45,12 @@ static void count_into_bins(Congestion *congestion, const VirtualPins *vpins) {
     double bins = MOST_BINS_A_PIN * (vpins->count + 1.0);
     congestion->bin_size =
         (int64_t)fmax(vpins->pitch, fmax(sqrt(width * height / bins), (width + height) / bins));
-    Point last = bin_of(congestion, area.x1, area.y1);
+    Point last = congestion_bin(congestion, (Point){area.x1, area.y1});
     congestion->columns = last.x + 1;
     congestion->rows = last.y + 1;
     congestion->totals = NEW(int32_t, (size_t)(last.x + 2) * (size_t)(last.y + 2));
     for (int32_t v = 0; v < vpins->count; v++) {
-        Point bin = bin_of(congestion, vpins->items[v].at.x, vpins->items[v].at.y);
+        Point bin = congestion_bin(congestion, vpins->items[v].at);
         ++*total_at(congestion, bin.x + 1, bin.y + 1);
     }
     for (int32_t row = 1; row <= congestion->rows; row++)
@@ -73,11 +73,4 @@ Congestion congestion_new(const VirtualPins *vpins) {
 void congestion_free(Congestion *congestion) {
     free(congestion->places);
     free(congestion->totals);
-}
-
-int32_t congestion_count(const Congestion *congestion, Rect rect) {
-    Point low = bin_of(congestion, rect.x0, rect.y0), high = bin_of(congestion, rect.x1, rect.y1);
-    return *total_at(congestion, high.x + 1, high.y + 1) -
-           *total_at(congestion, low.x, high.y + 1) - *total_at(congestion, high.x + 1, low.y) +
-           *total_at(congestion, low.x, low.y);
 }

@@ -21,7 +21,16 @@ typedef struct {
 Congestion congestion_new(const VirtualPins *vpins);
 void congestion_free(Congestion *congestion);
 
-// The virtual pins in the bins that `rect` touches. A bin holds less than one on average.
-int32_t congestion_count(const Congestion *congestion, Rect rect);
+// The column and row of the bin nearest to a point. A bin holds less than one virtual pin on
+// average.
+Point congestion_bin(const Congestion *congestion, Point point);
+
+// The virtual pins in a rectangle of bins, its edges included.
+static inline int32_t congestion_count(const Congestion *congestion, Rect bins) {
+    size_t stride = (size_t)congestion->columns + 1;
+    const int32_t *below = congestion->totals + (size_t)bins.y0 * stride;
+    const int32_t *above = congestion->totals + (size_t)(bins.y1 + 1) * stride;
+    return above[bins.x1 + 1] - above[bins.x0] - below[bins.x1 + 1] + below[bins.x0];
+}
 
 #endif

@@ -57,6 +57,7 @@ void features_extract(const Design *design, PairRule rule, int32_t count, Writer
     FeatureContext context = context_new(design);
     Features features = features_but_codes(&context, rule, count);
     features_write_pins(writer, &features);
+    arrfree(features.pin_values);
     write_pairs(&context, features.pairs, writer);
     features_free(&features);
     context_free(&context);

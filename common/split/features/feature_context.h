@@ -16,13 +16,27 @@ typedef struct {
     CellPins cell_pins;
 } FeatureContext;
 
-// Lengths vary over orders of magnitude, so features hold them as sign(x) log(1 + |x| / pitch).
+// Lengths and counts vary over orders of magnitude, so features hold them as
+// sign(x) log(1 + |x| / unit). Unlike logf(), this series vectorises; it is as exact.
+static inline float log_scaled(float x, float unit) {
+    enum { FRACTION_BITS = 23, ROOT_OF_HALF = 0x3f3504f3 };
+    union {
+        float real;
+        int32_t bits;
+    } number = {1 + fabsf(x) / unit};
+    int32_t exponent = (number.bits - ROOT_OF_HALF) >> FRACTION_BITS;
+    number.bits -= exponent << FRACTION_BITS;
+    float s = (number.real - 1) / (number.real + 1), square = s * s;
+    float series = 2 * s * (1 + square * (1.0F / 3 + square * (1.0F / 5 + square * (1.0F / 7))));
+    return copysignf((float)exponent * (float)M_LN2 + series, x);
+}
+
 static inline float log_length(const FeatureContext *context, int64_t length) {
-    return copysignf(logf(1 + (float)llabs(length) / (float)context->vpins.pitch), (float)length);
+    return log_scaled((float)length, (float)context->vpins.pitch);
 }
 
 static inline float log_count(int32_t count) {
-    return logf(1 + (float)count);
+    return log_scaled((float)count, 1);
 }
 
 #endif

@@ -2,13 +2,24 @@
 
 #include <string.h>
 
+#include "base/threads.h"
+#include "nn/lanes.h"
 #include "split/features/netlist_neighbours.h"
 #include "split/features/pin_features.h"
 #include "split/features/terminal_affinity.h"
 
 const char *const PAIR_FEATURE_NAMES[] = {PAIR_FEATURES(AS_TEXT) NULL};
 
-enum { CHUNK_PAIRS = 2048, SHARE_SCALE = 7 };
+enum { CHUNK_PAIRS = 512, SHARE_SCALE = 7, CACHE_LINE = 64, PAIRS_AHEAD = 8 };
+
+// What is measured of both virtual pins together, before it is scaled and coded.
+enum { MEASURES = (offsetof(PairCodes, from_last_across) + LANES - 1) / LANES * LANES };
+typedef union {
+    struct {
+        SIGNED_PAIR_FEATURES(AS_MEMBER) JOINT_FEATURES(AS_MEMBER)
+    };
+    float all[MEASURES];
+} Measures;
 
 typedef struct {
     SIDE_FEATURES(AS_CODE, side)
@@ -16,10 +27,12 @@ typedef struct {
 
 // What pairs need of a virtual pin, worked out once.
 typedef struct {
-    SideCodes towards[3][3];       // by the signs of x and y, plus 1, of the way to the other pin
-    int32_t terminal, row;         // NONE without a cell
-    int32_t key_cell;              // the driver's if there is one, else the nearest
-    const PinTypes *sink, *driver; // of its fragment's pins; NULL if there is no such pin
+    SideCodes towards[3][3];   // by the signs of x and y, plus 1, of the way to the other pin
+    int32_t terminal, row;     // NONE without a cell
+    int32_t key_cell;          // the driver's if there is one, else the nearest
+    Point bin;                 // of congestion
+    bool has_sink, has_driver; // its fragment
+    PinTypes sink, driver;
 } PinCodes;
 
 // The best that any of a virtual pin's pairs offers.
@@ -33,6 +46,8 @@ struct PairCoder {
     PinCodes *pin_codes;
     TerminalAffinity *affinity;
     BestOffer *best_source, *best_sink; // for each virtual pin: of pairs from it, and to it
+    Measures units;                     // of those that are coded as logarithms; 0 for the others
+    Measures shrinkage;                 // of logarithms that would not fit a code
 };
 
 // Signed so that positive means "already heading for the other pin".
@@ -91,6 +106,7 @@ static void find_best_offers(PairCoder *coder) {
     for (int32_t v = 0; v < vpins->count; v++)
         coder->best_source[v] = coder->best_sink[v] = (BestOffer){INT64_MAX, INT64_MAX};
     foreach (pair, coder->pairs) {
+        __builtin_prefetch(&vpins->items[pair[MIN(PAIRS_AHEAD, pair_end - pair - 1)].to].last_wire);
         BestOffer offer = offer_of(vpins, *pair);
         improve(&coder->best_sink[pair->to], offer);
         if (vpins->items[pair->to].kind == FRAGMENT_SOURCE)
@@ -104,6 +120,16 @@ static int32_t sink_near(const Design *design, const VirtualPinGeometry *vpin) {
     if (vpin->pin != vpin->driver)
         return vpin->pin;
     return pins.count < 2 ? NONE : pins.first + (vpin->pin == pins.first);
+}
+
+static void choose_scales(PairCoder *coder) {
+    Measures *units = &coder->units;
+    units->signed_across = units->signed_along = units->across = units->along = units->distance =
+        units->pin_distance = units->detour = units->free_overlap = units->from_flow_excess =
+            units->to_flow_excess = units->from_excess = units->to_excess =
+                (float)coder->context->vpins.pitch;
+    units->in_between = units->crowd = units->rank = 1;
+    coder->shrinkage.from_flow_excess = coder->shrinkage.to_flow_excess = 0.5F;
 }
 
 PairCoder *pair_coder_new(const FeatureContext *context, const Pair *pairs) {
@@ -121,10 +147,14 @@ PairCoder *pair_coder_new(const FeatureContext *context, const Pair *pairs) {
         pin_codes->row = vpin->cell == NONE ? NONE : design->cells[vpin->cell].box.y0;
         pin_codes->key_cell = driver == NONE ? vpin->cell : design->pins[driver].cell;
         int32_t sink = sink_near(design, vpin);
-        pin_codes->sink = sink == NONE ? NULL : &coder->affinity->types[sink];
-        pin_codes->driver = driver == NONE ? NULL : &coder->affinity->types[driver];
+        if ((pin_codes->has_sink = sink != NONE))
+            pin_codes->sink = coder->affinity->types[sink];
+        if ((pin_codes->has_driver = driver != NONE))
+            pin_codes->driver = coder->affinity->types[driver];
+        pin_codes->bin = congestion_bin(&context->congestion, vpin->at);
     }
     find_best_offers(coder);
+    choose_scales(coder);
     return coder;
 }
 
@@ -136,133 +166,159 @@ void pair_coder_free(PairCoder *coder) {
     free(coder);
 }
 
-static void code_distances(const FeatureContext *context, const VirtualPinGeometry *from,
-                           const VirtualPinGeometry *to, PairCodes *codes) {
-    int64_t dx = (int64_t)to->at.x - from->at.x, dy = (int64_t)to->at.y - from->at.y;
+ALWAYS_INLINE void measure_distances(const FeatureContext *context, const VirtualPinGeometry *from,
+                                     const VirtualPinGeometry *to, Measures *measures) {
+    int32_t dx = to->at.x - from->at.x, dy = to->at.y - from->at.y;
     Rect area = context->congestion.area;
-    float across = log_length(context, dx), along = log_length(context, dy);
     float share_across = SHARE_SCALE * (float)dx / (float)MAX(area.x1 - area.x0, 1);
     float share_along = SHARE_SCALE * (float)dy / (float)MAX(area.y1 - area.y0, 1);
-    codes->signed_across = feature_code(across);
-    codes->signed_along = feature_code(along);
-    codes->signed_share_across = feature_code(share_across);
-    codes->signed_share_along = feature_code(share_along);
-    codes->share_across = feature_code(fabsf(share_across));
-    codes->share_along = feature_code(fabsf(share_along));
-    codes->across = feature_code(fabsf(across));
-    codes->along = feature_code(fabsf(along));
-    codes->distance = feature_code(log_length(context, llabs(dx) + llabs(dy)));
-    codes->same_track = feature_code(dx == 0);
-    codes->level = feature_code(dy == 0);
-    codes->pin_distance = feature_code(log_length(context, manhattan(from->pin_at, to->pin_at)));
+    measures->signed_across = (float)dx;
+    measures->signed_along = (float)dy;
+    measures->signed_share_across = share_across;
+    measures->signed_share_along = share_along;
+    measures->share_across = fabsf(share_across);
+    measures->share_along = fabsf(share_along);
+    measures->across = (float)abs(dx);
+    measures->along = (float)abs(dy);
+    measures->distance = (float)(abs(dx) + abs(dy));
+    measures->same_track = (float)(dx == 0);
+    measures->level = (float)(dy == 0);
+    measures->pin_distance = (float)manhattan(from->pin_at, to->pin_at);
 
     // A router would have joined the fragments where they come closest.
     Rect a = from->extent, b = to->extent;
-    int64_t gap =
-        (int64_t)MAX(MAX(a.x0 - b.x1, b.x0 - a.x1), 0) + MAX(MAX(a.y0 - b.y1, b.y0 - a.y1), 0);
-    codes->detour = feature_code(log_length(context, llabs(dx) + llabs(dy) - gap));
+    int32_t gap = MAX(MAX(a.x0 - b.x1, b.x0 - a.x1), 0) + MAX(MAX(a.y0 - b.y1, b.y0 - a.y1), 0);
+    measures->detour = (float)(abs(dx) + abs(dy) - gap);
 }
 
 // An excess of 0 from the sink's side marks the choice of network flow, or of the nearest source.
-static void code_baselines(const PairCoder *coder, Pair pair, PairCodes *codes) {
-    const FeatureContext *context = coder->context;
-    const VirtualPinGeometry *from = &context->vpins.items[pair.from],
-                             *to = &context->vpins.items[pair.to];
-    BestOffer offer = offer_of(&context->vpins, pair);
+ALWAYS_INLINE void measure_baselines(const PairCoder *coder, Pair pair, Measures *measures) {
+    const VirtualPins *vpins = &coder->context->vpins;
+    const VirtualPinGeometry *from = &vpins->items[pair.from], *to = &vpins->items[pair.to];
+    BestOffer offer = offer_of(vpins, pair);
     BestOffer source = coder->best_source[pair.from], sink = coder->best_sink[pair.to];
-    codes->preferred =
-        feature_code((float)(virtual_pin_prefers(from, to) + virtual_pin_prefers(to, from)));
-    codes->from_flow_excess =
-        feature_code(log_length(context, offer.flow_cost - source.flow_cost) / 2);
-    codes->to_flow_excess = feature_code(log_length(context, offer.flow_cost - sink.flow_cost) / 2);
-    codes->from_excess = feature_code(log_length(context, offer.distance - source.distance));
-    codes->to_excess = feature_code(log_length(context, offer.distance - sink.distance));
+    measures->preferred = (float)(virtual_pin_prefers(from, to) + virtual_pin_prefers(to, from));
+    measures->from_flow_excess = (float)(offer.flow_cost - source.flow_cost);
+    measures->to_flow_excess = (float)(offer.flow_cost - sink.flow_cost);
+    measures->from_excess = (float)(offer.distance - source.distance);
+    measures->to_excess = (float)(offer.distance - sink.distance);
 }
 
-// How far the free stretches of two tracks run side by side, where one wire could cross over.
-static int64_t free_overlap(int64_t y, TrackPlace place, int64_t other_y, TrackPlace other) {
-    return MIN(y + place.free_above, other_y + other.free_above) -
-           MAX(y - place.free_below, other_y - other.free_below);
+ALWAYS_INLINE void measure_tracks(const PairCoder *coder, Pair pair, Measures *measures) {
+    const Congestion *congestion = &coder->context->congestion;
+    Point from = coder->context->vpins.items[pair.from].at,
+          to = coder->context->vpins.items[pair.to].at;
+    TrackPlace here = congestion->places[pair.from], there = congestion->places[pair.to];
+    // How far the free stretches of two tracks run side by side, where one wire could cross over.
+    measures->free_overlap = (float)(MIN(from.y + here.free_above, to.y + there.free_above) -
+                                     MAX(from.y - here.free_below, to.y - there.free_below));
+    measures->in_between = (float)((from.x == to.x) * (abs(here.order - there.order) - 1));
 }
 
-static void code_affinities(const TerminalAffinity *affinity, const PinCodes *from,
-                            const PinCodes *to, PairCodes *codes) {
+ALWAYS_INLINE void measure_affinities(const TerminalAffinity *affinity, const PinCodes *from,
+                                      const PinCodes *to, Measures *measures) {
     float driver[TYPINGS] = {0}, sibling[TYPINGS] = {0};
-    for (Typing t = 0; from->sink && t < TYPINGS; t++) {
-        if (to->driver)
-            driver[t] = affinity->driver[t].of[from->sink->by[t]][driver_type(*to->driver, t)];
-        if (to->sink)
-            sibling[t] = affinity->sibling[t].of[from->sink->by[t]][to->sink->by[t]];
+    for (Typing t = 0; from->has_sink && t < TYPINGS; t++) {
+        driver[t] = (float)to->has_driver *
+                    affinity->driver[t].of[from->sink.by[t]][driver_type(to->driver, t)];
+        sibling[t] =
+            (float)to->has_sink * affinity->sibling[t].of[from->sink.by[t]][to->sink.by[t]];
     }
-    codes->driver_affinity = feature_code(driver[TYPE_ALONE]);
-    codes->driver_affinity_next = feature_code(driver[TYPE_WITH_NEXT]);
-    codes->driver_affinity_previous = feature_code(driver[TYPE_WITH_PREVIOUS]);
-    codes->sibling_affinity = feature_code(sibling[TYPE_ALONE]);
-    codes->sibling_affinity_next = feature_code(sibling[TYPE_WITH_NEXT]);
-    codes->sibling_affinity_previous = feature_code(sibling[TYPE_WITH_PREVIOUS]);
+    measures->driver_affinity = driver[TYPE_ALONE];
+    measures->driver_affinity_next = driver[TYPE_WITH_NEXT];
+    measures->driver_affinity_previous = driver[TYPE_WITH_PREVIOUS];
+    measures->sibling_affinity = sibling[TYPE_ALONE];
+    measures->sibling_affinity_next = sibling[TYPE_WITH_NEXT];
+    measures->sibling_affinity_previous = sibling[TYPE_WITH_PREVIOUS];
 }
 
-static void code_pair(const PairCoder *coder, Pair pair, const NetlistNeighbours *neighbours,
-                      PairCodes *codes) {
+ALWAYS_INLINE void measure_pair(const PairCoder *coder, Pair pair,
+                                const NetlistNeighbours *neighbours, Measures *measures) {
     const FeatureContext *context = coder->context;
-    const VirtualPinGeometry *from = &context->vpins.items[pair.from],
-                             *to = &context->vpins.items[pair.to];
+    const VirtualPinGeometry *from = &context->vpins.items[pair.from];
     const PinCodes *here = &coder->pin_codes[pair.from], *there = &coder->pin_codes[pair.to];
-    const TrackPlace *places = context->congestion.places;
-    code_distances(context, from, to, codes);
-    code_baselines(coder, pair, codes);
-    codes->free_overlap = feature_code(log_length(
-        context, free_overlap(from->at.y, places[pair.from], to->at.y, places[pair.to])));
-    int32_t steps =
-        from->at.x == to->at.x ? abs(places[pair.from].order - places[pair.to].order) : 1;
-    codes->in_between = feature_code(steps > 1 ? log_count(steps - 1) : 0);
-    codes->crowd = feature_code(
-        log_count(congestion_count(&context->congestion, rect_between(from->at, to->at))));
-
-    code_affinities(coder->affinity, here, there, codes);
+    measure_distances(context, from, &context->vpins.items[pair.to], measures);
+    measure_baselines(coder, pair, measures);
+    measure_tracks(coder, pair, measures);
+    measure_affinities(coder->affinity, here, there, measures);
 
     int32_t relations = relations_to(neighbours, there->key_cell);
-    codes->same_row = feature_code(from->cell != NONE && here->row == there->row);
-    codes->same_terminal = feature_code(from->cell != NONE && here->terminal == there->terminal);
-    codes->same_cell = feature_code((relations & RELATION_OWN) != 0);
-    codes->downstream = feature_code((relations & RELATION_DOWNSTREAM) != 0);
-    codes->upstream = feature_code((relations & RELATION_UPSTREAM) != 0);
-    codes->related = feature_code((relations & RELATION_SIBLING) != 0);
-
-    int x = COMPARE(to->at.x, from->at.x), y = COMPARE(to->at.y, from->at.y);
-    char *bytes = (char *)codes;
-    memcpy(bytes + offsetof(PairCodes, from_last_across), &here->towards[1 + x][1 + y],
-           sizeof(SideCodes));
-    memcpy(bytes + offsetof(PairCodes, to_last_across), &there->towards[1 - x][1 - y],
-           sizeof(SideCodes));
+    measures->same_row = (float)((from->cell != NONE) & (here->row == there->row));
+    measures->same_terminal = (float)((from->cell != NONE) & (here->terminal == there->terminal));
+    measures->same_cell = (float)((relations & RELATION_OWN) != 0);
+    measures->downstream = (float)((relations & RELATION_DOWNSTREAM) != 0);
+    measures->upstream = (float)((relations & RELATION_UPSTREAM) != 0);
+    measures->related = (float)((relations & RELATION_SIBLING) != 0);
 }
 
-// Codes the pairs from `first` to `end`. Ranks count from a virtual pin's first pair, in any chunk.
-static void code_chunk(const PairCoder *coder, int32_t first, int32_t end, PairCodes *codes) {
+// In a short loop of its own, the waits for the large table of bins overlap.
+ALWAYS_INLINE void measure_crowds(const PairCoder *coder, Span chunk, Measures *measures) {
+    foreach (pair, coder->pairs, chunk) {
+        Rect bins = rect_between(coder->pin_codes[pair->from].bin, coder->pin_codes[pair->to].bin);
+        measures++->crowd = (float)congestion_count(&coder->context->congestion, bins);
+    }
+}
+
+ALWAYS_INLINE void code_pair(const PairCoder *coder, Pair pair, const Measures *measures,
+                             PairCodes *codes) {
+    uint8_t bytes[MEASURES];
+    for (int i = 0; i < MEASURES; i++) {
+        float measure = measures->all[i], unit = coder->units.all[i];
+        float logarithm = log_scaled(measure, MAX(unit, 1)) * (1 - coder->shrinkage.all[i]);
+        bytes[i] = feature_code(unit > 0 ? logarithm : measure);
+    }
+    Point from = coder->context->vpins.items[pair.from].at,
+          to = coder->context->vpins.items[pair.to].at;
+    int x = COMPARE(to.x, from.x), y = COMPARE(to.y, from.y);
+    memcpy(codes, bytes, offsetof(PairCodes, from_last_across));
+    memcpy((char *)codes + offsetof(PairCodes, from_last_across),
+           &coder->pin_codes[pair.from].towards[1 + x][1 + y], sizeof(SideCodes));
+    memcpy((char *)codes + offsetof(PairCodes, to_last_across),
+           &coder->pin_codes[pair.to].towards[1 - x][1 - y], sizeof(SideCodes));
+}
+
+// In a large design a pair's other end is seldom in the cache.
+ALWAYS_INLINE void prefetch_target(const PairCoder *coder, int32_t to) {
+    const char *pin_codes = (const char *)&coder->pin_codes[to];
+    for (size_t offset = 0; offset < sizeof(PinCodes); offset += CACHE_LINE)
+        __builtin_prefetch(pin_codes + offset);
+    __builtin_prefetch(&coder->pin_codes[to].driver);
+    __builtin_prefetch(&coder->context->vpins.items[to].at);
+    __builtin_prefetch(&coder->context->vpins.items[to].last_wire);
+    __builtin_prefetch(&coder->context->congestion.places[to]);
+    __builtin_prefetch(&coder->best_sink[to]);
+}
+
+// Ranks count from a virtual pin's first pair, in any chunk.
+VECTORISED static void code_chunk(const PairCoder *coder, Span chunk, PairCodes *codes) {
     const Pair *pairs = coder->pairs;
     const VirtualPinGeometry *vpins = coder->context->vpins.items;
-    int32_t start = first;
-    while (start > 0 && pairs[start - 1].from == pairs[first].from)
+    int32_t start = chunk.first;
+    while (start > 0 && pairs[start - 1].from == pairs[chunk.first].from)
         start--;
+    Measures measures[CHUNK_PAIRS] = {0};
     NetlistNeighbours neighbours = {0};
     int32_t ranks[2] = {0}; // among other virtual pins, and among sources
-    for (int32_t i = start; i < end; i++) {
+    for (int32_t i = start; i < chunk.first + chunk.count; i++) {
         if (i == start || pairs[i].from != pairs[i - 1].from) {
             netlist_neighbours_find(coder->context, vpins[pairs[i].from].fragment, &neighbours);
             ranks[0] = ranks[1] = 0;
         }
         int32_t rank = ranks[vpins[pairs[i].to].kind == FRAGMENT_SOURCE]++;
-        if (i < first)
+        if (i < chunk.first)
             continue;
-        code_pair(coder, pairs[i], &neighbours, &codes[i - first]);
-        codes[i - first].rank = feature_code(log_count(rank));
+        prefetch_target(coder, pairs[MIN(i + PAIRS_AHEAD, LENGTH(pairs) - 1)].to);
+        measures[i - chunk.first].rank = (float)rank;
+        measure_pair(coder, pairs[i], &neighbours, &measures[i - chunk.first]);
     }
+    measure_crowds(coder, chunk, measures);
+    for (int32_t i = 0; i < chunk.count; i++)
+        code_pair(coder, pairs[chunk.first + i], &measures[i], &codes[i]);
 }
 
 void pair_coder_run(const PairCoder *coder, Span pairs, uint8_t *codes) {
-#pragma omp parallel for schedule(dynamic)
+#pragma omp parallel for schedule(dynamic, 4)
     for (int32_t offset = 0; offset < pairs.count; offset += CHUNK_PAIRS)
-        code_chunk(coder, pairs.first + offset,
-                   pairs.first + MIN(offset + CHUNK_PAIRS, pairs.count),
+        code_chunk(coder, (Span){pairs.first + offset, MIN(CHUNK_PAIRS, pairs.count - offset)},
                    (PairCodes *)codes + offset);
 }

@@ -17,15 +17,16 @@
     X(side##_pin_along) X(side##_centre_across) X(side##_centre_along) X(side##_pad)         \
     X(side##_free_ahead) X(side##_free_behind) X(side##_pull_across) X(side##_pull_along)
 
-#define CONTEXT_PAIR_FEATURES(X)                                                             \
+#define JOINT_FEATURES(X)                                                                    \
     DISTANCE_FEATURES(X)                                                                     \
     X(distance) X(same_track) X(level) X(in_between) X(crowd) X(rank) X(detour)              \
     X(pin_distance) X(same_row) X(same_terminal) X(same_cell) X(downstream) X(upstream)      \
     X(related) X(free_overlap) X(preferred) X(from_flow_excess) X(to_flow_excess)            \
     X(from_excess) X(to_excess) X(driver_affinity) X(sibling_affinity)                       \
     X(driver_affinity_next) X(sibling_affinity_next) X(driver_affinity_previous)             \
-    X(sibling_affinity_previous)                                                             \
-    SIDE_FEATURES(X, from) SIDE_FEATURES(X, to)
+    X(sibling_affinity_previous)
+
+#define CONTEXT_PAIR_FEATURES(X) JOINT_FEATURES(X) SIDE_FEATURES(X, from) SIDE_FEATURES(X, to)
 
 #define PAIR_FEATURES(X) SIGNED_PAIR_FEATURES(X) CONTEXT_PAIR_FEATURES(X)
 // clang-format on

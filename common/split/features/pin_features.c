@@ -71,8 +71,11 @@ static PinFeatures describe_fragment(const FeatureContext *context, const Librar
 
 static float congestion_within(const FeatureContext *context, Point at, int32_t pitches) {
     int32_t reach = (int32_t)MIN((int64_t)pitches * context->vpins.pitch, INT32_MAX / 2);
-    return log_count(
-        congestion_count(&context->congestion, rect_grown(rect_between(at, at), reach)));
+    Rect area = rect_grown(rect_between(at, at), reach);
+    const Congestion *congestion = &context->congestion;
+    return log_count(congestion_count(
+        congestion, rect_between(congestion_bin(congestion, (Point){area.x0, area.y0}),
+                                 congestion_bin(congestion, (Point){area.x1, area.y1}))));
 }
 
 static void describe_place(const FeatureContext *context, int32_t v, PinFeatures *features) {

@@ -147,15 +147,10 @@ void virtual_pins_free(VirtualPins *vpins) {
     free(vpins->items);
 }
 
-PointTree virtual_pins_tree(const VirtualPins *vpins, bool sources) {
+Site *virtual_pin_sites(const VirtualPins *vpins, bool sources) {
     Site *sites = NULL;
     for (int32_t v = 0; v < vpins->count; v++)
         if ((vpins->items[v].kind == FRAGMENT_SOURCE) == sources)
             arrput(sites, ((Site){vpins->items[v].at, v, vpins->items[v].fragment}));
-    return point_tree_new(sites);
-}
-
-bool virtual_pin_prefers(const VirtualPinGeometry *vpin, const VirtualPinGeometry *other) {
-    return (int64_t)COMPARE(vpin->last_wire.x, 0) * COMPARE(other->at.x, vpin->at.x) >= 0 &&
-           (int64_t)COMPARE(vpin->last_wire.y, 0) * COMPARE(other->at.y, vpin->at.y) >= 0;
+    return sites;
 }

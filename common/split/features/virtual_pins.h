@@ -38,11 +38,15 @@ bool design_is_turned(const Design *design);
 Point turned_point(bool turned, Point point);
 Rect turned_rect(bool turned, Rect rect);
 
-// A tree of the virtual pins of source fragments, or of all others; grouped by fragment.
-PointTree virtual_pins_tree(const VirtualPins *vpins, bool sources);
+// The virtual pins of source fragments, or of all others, grouped by fragment: an stb_ds array.
+Site *virtual_pin_sites(const VirtualPins *vpins, bool sources);
 
 // The paper's direction rule: a virtual pin prefers the half-plane away from its last wire.
-bool virtual_pin_prefers(const VirtualPinGeometry *vpin, const VirtualPinGeometry *other);
+static inline bool virtual_pin_prefers(const VirtualPinGeometry *vpin,
+                                       const VirtualPinGeometry *other) {
+    return (vpin->last_wire.x * ((int64_t)other->at.x - vpin->at.x) >= 0) &
+           (vpin->last_wire.y * ((int64_t)other->at.y - vpin->at.y) >= 0);
+}
 
 static inline int64_t manhattan(Point a, Point b) {
     return llabs((int64_t)a.x - b.x) + llabs((int64_t)a.y - b.y);
