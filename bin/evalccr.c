@@ -25,7 +25,8 @@ static const Tool TOOL = {
 
 int main(int argc, char **argv) {
     tool_start(&TOOL, argc, argv);
-    AttackStream stream = {reader_open("-"), .needs = PART_KEY | PART_CANDIDATES | PART_CHOICES};
+    AttackStream stream = {reader_open("-"), .needs = PART_KEY | PART_CANDIDATES | PART_CHOICES,
+                           .drops_wiring = true};
     Attack attack = {0};
     Report report = {0};
     while (attack_next(&stream, &attack)) {

@@ -64,8 +64,10 @@ static void attack_free(Attack *attack) {
 }
 
 static void attack_check(const Attack *attack) {
-    if (attack->parts & PART_FEATURES)
-        features_check(&attack->features, &attack->design);
+    if (attack->parts & PART_FEATURES) {
+        features_check_pins(&attack->features, &attack->design);
+        features_check_pairs(&attack->features, &attack->design);
+    }
     if (attack->parts & PART_IMAGES &&
         arrlenu(attack->images) != arrlenu(attack->design.virtual_pins) * PIN_IMAGE_BYTES)
         fail("%s: the pin images do not fit the virtual pins; run rasterize again",
@@ -83,6 +85,7 @@ bool attack_next(AttackStream *stream, Attack *attack) {
                             .writer = stream->writer,
                             .visit = visit,
                             .context = &reading,
+                            .drops_wiring = stream->drops_wiring,
                             .designs_read = stream->designs_read};
     bool wants_key = (stream->needs | stream->wants) & PART_KEY;
     if (!design_next(&designs, &attack->design, wants_key ? &attack->key : NULL))

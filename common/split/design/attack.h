@@ -49,10 +49,11 @@ typedef struct {
 // `needs`, `wants` and `drops` are sums of Parts.
 typedef struct {
     Reader *reader;
-    Writer *writer; // gets every record that is not dropped; may be NULL
-    unsigned needs; // a design that lacks one of these is an error
-    unsigned wants; // read if present
-    unsigned drops; // used up by this tool, or outdated by what it adds
+    Writer *writer;    // gets every record that is not dropped; may be NULL
+    unsigned needs;    // a design that lacks one of these is an error
+    unsigned wants;    // read if present
+    unsigned drops;    // used up by this tool, or outdated by what it adds
+    bool drops_wiring; // from the design in memory; it stays in the stream
     // Unless NULL, it is called after each block of features, and may use up pairs. Nothing in the
     // attack has been checked by then.
     void (*take_pairs)(Attack *attack, void *context);

@@ -44,6 +44,13 @@ Pin cell_pin(const Design *design, int32_t cell, int32_t terminal) {
                  .is_inout = kind->is_inout};
 }
 
+void design_drop_wiring(Design *design) {
+    arrfree(design->wires);
+    arrfree(design->vias);
+    foreach (fragment, design->fragments)
+        fragment->wires = fragment->vias = (Span){0};
+}
+
 void design_free(Design *design) {
     arrfree(design->layers);
     arrfree(design->masters);

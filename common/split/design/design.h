@@ -252,6 +252,9 @@ Span pin_shapes(const Design *design, const Pin *pin, Placement *placement);
 // The Pin, of no fragment yet, that a cell's terminal makes.
 Pin cell_pin(const Design *design, int32_t cell, int32_t terminal);
 
+// Leaves a sound design that has no wires and no vias, which are nearly half of its memory.
+void design_drop_wiring(Design *design);
+
 void design_free(Design *design);
 void answer_key_free(AnswerKey *key);
 

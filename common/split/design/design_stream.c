@@ -84,12 +84,13 @@ static void write_lists(Writer *writer, const void *owner, const List *lists, si
     }
 }
 
-static bool read_list(const Record *record, void *owner, const List *lists, size_t count,
-                      Arena *arena) {
+// Returns which list the record belongs to, or NONE.
+static int read_list(const Record *record, void *owner, const List *lists, size_t count,
+                     Arena *arena) {
     for (const List *list = lists; list < lists + count; list++)
         if (table_read(record, &list->table, (char *)owner + list->offset, arena))
-            return true;
-    return false;
+            return (int)(list - lists);
+    return NONE;
 }
 
 void design_write(Writer *writer, const Design *design) {
@@ -147,9 +148,10 @@ static void read_key_record(const Record *record, AnswerKey *key) {
 }
 
 // `place` stands for the design's first record, which is gone by now.
-static void check(const Record *place, const Design *design, const AnswerKey *key) {
+static void check(const Record *place, const bool *is_read, const Design *design,
+                  const AnswerKey *key) {
     for (size_t i = 0; i < COUNT_OF(DESIGN_LISTS); i++)
-        if (!rows_of(design, &DESIGN_LISTS[i]) && !DESIGN_LISTS[i].is_optional)
+        if (!is_read[i] && !DESIGN_LISTS[i].is_optional)
             record_fail(place, "design '%s' has no '%s' record; see fabveil-design(5)",
                         design->name, DESIGN_LISTS[i].table.record_type);
     InvalidRow invalid = design_invalid_row(design);
@@ -179,11 +181,18 @@ bool design_next(DesignStream *stream, Design *design, AnswerKey *key) {
     if (!record)
         return false;
     Record place = {.source = record->source, .number = record->number};
+    bool is_read[COUNT_OF(DESIGN_LISTS)] = {0};
     read_header(record, design);
     writer_copy(stream->writer, record);
     while ((record = reader_next(stream->reader)) && !record_is(record, "design")) {
-        bool is_own =
-            read_list(record, design, DESIGN_LISTS, COUNT_OF(DESIGN_LISTS), &design->arena);
+        int list = read_list(record, design, DESIGN_LISTS, COUNT_OF(DESIGN_LISTS), &design->arena);
+        bool is_own = list != NONE;
+        if (is_own)
+            is_read[list] = true;
+        if (stream->drops_wiring) {
+            CLEAR(design->wires);
+            CLEAR(design->vias);
+        }
         if (!is_own && key)
             read_key_record(record, key);
         if (is_own || !stream->visit || !stream->visit(record, stream->context))
@@ -191,7 +200,9 @@ bool design_next(DesignStream *stream, Design *design, AnswerKey *key) {
     }
     if (record)
         reader_unread(stream->reader);
-    check(&place, design, key);
+    if (stream->drops_wiring)
+        design_drop_wiring(design);
+    check(&place, is_read, design, key);
     stream->designs_read++;
     return true;
 }

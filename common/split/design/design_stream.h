@@ -18,6 +18,7 @@ typedef struct {
     Writer *writer;       // gets every record that is not dropped; may be NULL
     RecordVisitor *visit; // may be NULL
     void *context;
+    bool drops_wiring; // as design_drop_wiring() does, and never holds it
     int32_t designs_read;
 } DesignStream;
 

@@ -77,13 +77,16 @@ static bool is_proper(const Design *design, Pair pair) {
            design->fragments[fragment].kind != FRAGMENT_SOURCE;
 }
 
-void features_check(const Features *features, const Design *design) {
+void features_check_pins(const Features *features, const Design *design) {
     if (arrlenu(features->pin_values) !=
         arrlenu(design->virtual_pins) * arrlenu(features->pin_names))
         fail("%s: the pin features do not fit the virtual pins; run frag2feat again", design->name);
     for (size_t i = 0; i < arrlenu(features->pin_values); i++)
         if (fabsf(features->pin_values[i]) > LARGEST_VALUE)
             fail("%s: a pin feature is out of range; run frag2feat again", design->name);
+}
+
+void features_check_pairs(const Features *features, const Design *design) {
     int32_t wrong = LENGTH(features->pairs);
 #pragma omp parallel for reduction(min : wrong) if (wrong > MANY_PAIRS)
     for (int32_t i = 0; i < LENGTH(features->pairs); i++)

@@ -43,7 +43,11 @@ int32_t feature_column(const char **names, const char *name);
 
 bool is_features_record(const Record *record);
 void features_read(Features *features, const Record *record);
-void features_check(const Features *features, const Design *design);
+
+// Both fail unless the features fit the design, which is sound.
+void features_check_pins(const Features *features, const Design *design);
+void features_check_pairs(const Features *features, const Design *design);
+
 void features_free(Features *features);
 
 #endif

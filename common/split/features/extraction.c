@@ -53,11 +53,12 @@ static Features features_but_codes(const FeatureContext *context, PairRule rule,
     };
 }
 
-void features_extract(const Design *design, PairRule rule, int32_t count, Writer *writer) {
+void features_extract(Design *design, PairRule rule, int32_t count, Writer *writer) {
     FeatureContext context = context_new(design);
     Features features = features_but_codes(&context, rule, count);
     features_write_pins(writer, &features);
     arrfree(features.pin_values);
+    design_drop_wiring(design);
     write_pairs(&context, features.pairs, writer);
     features_free(&features);
     context_free(&context);

@@ -4,8 +4,8 @@
 
 #include "split/features/candidate_pairs.h"
 
-// Finds the design's pairs and writes them with all features.
-void features_extract(const Design *design, PairRule rule, int32_t count, Writer *writer);
+// Finds the design's pairs and writes them with all features. It drops the design's wiring.
+void features_extract(Design *design, PairRule rule, int32_t count, Writer *writer);
 
 // The same in memory.
 Features features_compute(const Design *design, PairRule rule, int32_t count);

@@ -66,7 +66,8 @@ void split_match(Reader *reader, Writer *writer, MatchMethod method, int32_t cou
     bool is_baseline = match_method_is_baseline(method);
     AttackStream stream = {reader, writer,
                            .wants = is_baseline ? 0 : PART_FEATURES | PART_CANDIDATES,
-                           .drops = PART_FEATURES | PART_IMAGES | PART_CANDIDATES | PART_CHOICES};
+                           .drops = PART_FEATURES | PART_IMAGES | PART_CANDIDATES | PART_CHOICES,
+                           .drops_wiring = method != MATCH_FLOW};
     Attack attack = {0};
     while (attack_next(&stream, &attack)) {
         if (is_baseline)

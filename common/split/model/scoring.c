@@ -65,16 +65,23 @@ static void score_band(Bands *bands, Attack *attack, int32_t count) {
     arrdeln(features->pair_codes, 0, count * arrlenu(features->pair_names));
 }
 
+static void start_bands(Bands *bands, Attack *attack) {
+    features_check_pins(&attack->features, &attack->design);
+    design_drop_wiring(&attack->design);
+    bands->graph = graph_without_links(attack);
+}
+
 static void score_full_band(Attack *attack, void *context) {
     Bands *bands = context;
     const Pair *pairs = attack->features.pairs;
     if (LENGTH(pairs) < bands->band_pairs || lacks_known_features(bands->model, &attack->features))
         return;
-    if (!bands->graph.nodes && design_invalid_row(&attack->design).list)
-        return; // it is refused once it has been read
-    features_check(&attack->features, &attack->design);
-    if (!bands->graph.nodes)
-        bands->graph = graph_without_links(attack);
+    if (!bands->graph.nodes) {
+        if (design_invalid_row(&attack->design).list)
+            return; // it is refused once it has been read
+        start_bands(bands, attack);
+    }
+    features_check_pairs(&attack->features, &attack->design);
     const VirtualPin *pins = attack->design.virtual_pins;
     int32_t count = LENGTH(pairs), unfinished = pins[pairs[count - 1].from].fragment;
     while (count > 0 && pins[pairs[count - 1].from].fragment == unfinished)
