@@ -14,6 +14,7 @@ enum {
     WIDE_LAYER = 128,
     WIDE_BLOCK_ROWS = 120, // a few hundred rows of one are worth sharing out
     MANY_BLOCKS = 8,
+    ROWS_AHEAD = 8,
 };
 
 typedef struct {
@@ -51,6 +52,9 @@ VECTORISED static void forward_block(const Pass *pass, Block block) {
         for (int k = 0; k < pass->lookup_count; k++) {
             const Lookup *lookup = &layer->lookups[k];
             const float *found = tensor_row(lookup->table, lookup->index[block.first + row]);
+            int32_t ahead =
+                lookup->index[MIN(block.first + row + ROWS_AHEAD, pass->output->rows - 1)];
+            prefetch_bytes(tensor_row(lookup->table, ahead), width * sizeof(float));
             add_values(sums + row * width, found, width);
         }
     }

@@ -10,7 +10,7 @@
 
 const char *const PAIR_FEATURE_NAMES[] = {PAIR_FEATURES(AS_TEXT) NULL};
 
-enum { CHUNK_PAIRS = 512, SHARE_SCALE = 7, CACHE_LINE = 64, PAIRS_AHEAD = 8 };
+enum { CHUNK_PAIRS = 512, SHARE_SCALE = 7, PAIRS_AHEAD = 8 };
 
 // What is measured of both virtual pins together, before it is scaled and coded.
 enum { MEASURES = (offsetof(PairCodes, from_last_across) + LANES - 1) / LANES * LANES };
@@ -279,12 +279,8 @@ ALWAYS_INLINE void code_pair(const PairCoder *coder, Pair pair, const Measures *
 
 // In a large design a pair's other end is seldom in the cache.
 ALWAYS_INLINE void prefetch_target(const PairCoder *coder, int32_t to) {
-    const char *pin_codes = (const char *)&coder->pin_codes[to];
-    for (size_t offset = 0; offset < sizeof(PinCodes); offset += CACHE_LINE)
-        __builtin_prefetch(pin_codes + offset);
-    __builtin_prefetch(&coder->pin_codes[to].driver);
-    __builtin_prefetch(&coder->context->vpins.items[to].at);
-    __builtin_prefetch(&coder->context->vpins.items[to].last_wire);
+    prefetch_bytes(&coder->pin_codes[to], sizeof(PinCodes));
+    prefetch_bytes(&coder->context->vpins.items[to], sizeof(VirtualPinGeometry));
     __builtin_prefetch(&coder->context->congestion.places[to]);
     __builtin_prefetch(&coder->best_sink[to]);
 }

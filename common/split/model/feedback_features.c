@@ -7,7 +7,7 @@
 #include "geom/point_tree.h"
 #include "split/model/network_settings.h"
 
-enum { BLOCK_FRAGMENTS = 128, ROOTS_POLLED = 4, BALLOT_BOXES = 4096 };
+enum { BLOCK_FRAGMENTS = 128, ROOTS_POLLED = 4, BALLOT_BOXES = 4096, LINKS_AHEAD = 6 };
 static const float WEAKEST_VOTER = 0.05F;
 
 // The members of both structs are scaled to be near 1. A model names those that it reads.
@@ -201,12 +201,21 @@ ALWAYS_INLINE float votes_for(const Feedback *round, int32_t link, const float *
     return 3 * sum / (1 + sum);
 }
 
+ALWAYS_INLINE void prefetch_target(const Feedback *round, int32_t link) {
+    int32_t to = round->links->to[link];
+    prefetch_bytes(&round->statistics.nodes[to], sizeof(NodeStatistics));
+    prefetch_bytes(roots_of(&round->statistics, round->graph->nodes[to].fragment),
+                   FOREST_SAMPLES * sizeof(int32_t));
+    __builtin_prefetch(&round->neighbourhoods[to]);
+}
+
 VECTORISED static void describe_links(const Feedback *round, Span fragments, float *rows) {
     const Links *links = round->links;
     float votes[BALLOT_BOXES] = {0};
     for (int32_t f = fragments.first; f < fragments.first + fragments.count; f++) {
         cast_votes(round, f, 1, votes);
         for (int32_t l = links->first[f]; l < links->first[f + 1]; l++) {
+            prefetch_target(round, MIN(l + LINKS_AHEAD, links->count - 1));
             LinkFeedback row;
             describe_competition(round, l, &row);
             describe_logic(round, l, &row);

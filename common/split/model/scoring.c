@@ -24,13 +24,14 @@ Connection *graph_score(Model *model, Graph *graph) {
     return candidates;
 }
 
-// What the bands of one design have given so far. The lists are stb_ds arrays.
+// What the bands of one design have given so far.
 typedef struct {
     Model *model;
     int32_t band_pairs;
-    Graph graph;            // of the whole design; it has no nodes before the first band
-    Pair *likely, *offered; // the network's links, and all those from a sink to a source
-    float *probability;     // of the likely ones
+    Graph graph;        // of the whole design; it has no nodes before the first band
+    Pair *likely;       // the network's links
+    float *probability; // of each
+    Links offered;      // all those from a sink to a source; they have only `first` and `to`
 } Bands;
 
 static void collect_band(Bands *bands, const Graph *band) {
@@ -39,10 +40,19 @@ static void collect_band(Bands *bands, const Graph *band) {
         arrput(bands->likely, link_pair(band, &belief.links, l));
         arrput(bands->probability, belief.probability[l]);
     }
-    for (int32_t l = 0; l < band->links.count; l++)
-        if (band->fragments[link_target(band, &band->links, l)].is_source)
-            arrput(bands->offered, link_pair(band, &band->links, l));
     belief_free(&belief);
+}
+
+static void collect_offers(Links *offered, const Graph *graph) {
+    const Links *links = &graph->links;
+    for (int32_t l = 0; l < links->count; l++) {
+        int32_t sink = graph->nodes[links->from[l]].fragment;
+        if (graph->fragments[link_target(graph, links, l)].is_source &&
+            graph->fragments[sink].sink_pins > 0) {
+            offered->first[sink + 1]++;
+            arrput(offered->to, links->to[l]);
+        }
+    }
 }
 
 // Scores the first `count` pairs, which end with a whole fragment's, and removes them.
@@ -59,6 +69,7 @@ static void score_band(Bands *bands, Attack *attack, int32_t count) {
     if (band.links.count > 0)
         collect_band(bands, &band);
     graph_free(&band);
+    collect_offers(&bands->offered, graph);
     links_free(&graph->links);
     graph->inputs->features = (Features){0};
     arrdeln(features->pairs, 0, count);
@@ -69,6 +80,7 @@ static void start_bands(Bands *bands, Attack *attack) {
     features_check_pins(&attack->features, &attack->design);
     design_drop_wiring(&attack->design);
     bands->graph = graph_without_links(attack);
+    bands->offered = (Links){.first = NEW(int32_t, LENGTH(bands->graph.fragments) + 1)};
 }
 
 static void score_full_band(Attack *attack, void *context) {
@@ -94,8 +106,8 @@ static Connection *candidates_of_bands(Bands *bands, Attack *attack) {
     score_band(bands, attack, LENGTH(attack->features.pairs));
     features_free(&attack->features);
     design_free(&attack->design);
-    graph->links = links_from_pairs(graph, bands->offered, LENGTH(bands->offered), true);
-    arrfree(bands->offered);
+    graph->links = bands->offered;
+    links_finish(&graph->links, graph);
     Belief belief = {links_from_pairs(graph, bands->likely, LENGTH(bands->likely), false),
                      bands->probability};
     arrfree(bands->likely);
@@ -103,6 +115,7 @@ static Connection *candidates_of_bands(Bands *bands, Attack *attack) {
     calibration_apply(bands->model, candidates);
     links_free(&belief.links);
     arrfree(bands->probability);
+    arrfree(graph->links.to);
     graph_free(graph);
     *graph = (Graph){0};
     return candidates;
