@@ -109,7 +109,7 @@ for index in sorted(layout.layer_indexes(), key=lambda index: layout.get_info(in
         if layout.get_info(index).name in ("M1", "M2"):
             print(shape.bbox(), end=" ")
 END
-    [[ $(klayout -b -r load.py 2>&1) == *"(0,4895;9000,5105) (-200,-200;200,1100) " ]]
+    [[ $("$ROOT/tests/klayout/run" load.py 2>&1) == *"(0,4895;9000,5105) (-200,-200;200,1100) " ]]
 }
 
 @test "split: a sink that is alone on its net is counted as undriven" {

@@ -36,10 +36,5 @@ propose() {
 
 # usage: judge SCRIPT NAME=VALUE...
 judge() {
-    local script=$1 setting settings=()
-    shift
-    for setting in "$@"; do
-        settings+=(-rd "$setting")
-    done
-    klayout -b -r "$ROOT/tests/klayout/$script.py" "${settings[@]}"
+    "$ROOT/tests/klayout/run" "$ROOT/tests/klayout/$1.py" "${@:2}"
 }

@@ -21,13 +21,13 @@ stream() {
 
 # usage: same_masks WHOLE PART[,PART...]
 same_masks() {
-    klayout -b -r "$ROOT/tests/klayout/same_masks.py" -rd whole="$1" -rd parts="$2"
+    "$ROOT/tests/klayout/run" "$ROOT/tests/klayout/same_masks.py" whole="$1" parts="$2"
 }
 
 # usage: klayout_streams DEF LEF[,LEF...] CELLS
 klayout_streams() {
-    klayout -b -r "$ROOT/examples/bench/klayout_stream_out.py" -rd layout="$1" -rd lefs="$2" -rd cells="$3" \
-        -rd map=layers.map -rd out=klayout.gds
+    "$ROOT/tests/klayout/run" "$ROOT/examples/bench/klayout_stream_out.py" layout="$1" lefs="$2" cells="$3" \
+        map=layers.map out=klayout.gds
 }
 
 WIRE='- n ( u1 Y ) ( u2 A ) + ROUTED M1 ( 1600 1000 ) ( 10400 * )'

@@ -110,7 +110,7 @@ top = layout.cell("unnamed")
 names = {layout.get_info(i).name for i in layout.layer_indexes() if not top.shapes(i).is_empty()}
 print(*sorted(name for name in names if "." not in name and name.startswith("metal")))
 END
-    [[ $(klayout -b -r load.py | tail -n 1) == "metal1 metal2" ]] # its warnings go to stdout too
+    [[ $("$ROOT/tests/klayout/run" load.py | tail -n 1) == "metal1 metal2" ]] # its warnings go to stdout too
 }
 
 @test "frag2def: wide wires, patches and odd ports come back as they were" {

@@ -15,7 +15,7 @@ lift() {
 }
 
 is_legal() {
-    klayout -b -r "$ROOT/tests/klayout/layout_faults.py" -rd lefs=cells.lef -rd before=chip.def -rd after=safe.def
+    "$ROOT/tests/klayout/run" "$ROOT/tests/klayout/layout_faults.py" lefs=cells.lef before=chip.def after=safe.def
 }
 
 # usage: add_rule LAYER STATEMENT

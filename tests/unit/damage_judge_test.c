@@ -114,9 +114,10 @@ static int32_t net_of(const char *pin) {
 
 static void ask_klayout(Findings *findings) {
     // NOLINTNEXTLINE(cert-env33-c)
-    FILE *judge = popen("klayout -b -r \"$ROOT/tests/klayout/layout_faults.py\" -rd \"lefs=$LEF\" "
-                        "-rd \"before=$DEF\" -rd after=damaged.def",
-                        "r");
+    FILE *judge =
+        popen("\"$ROOT/tests/klayout/run\" \"$ROOT/tests/klayout/layout_faults.py\" \"lefs=$LEF\" "
+              "\"before=$DEF\" after=damaged.def",
+              "r");
     char line[300], pin[200];
     while (fgets(line, sizeof line, judge)) {
         char *place = strstr(line, "near (");

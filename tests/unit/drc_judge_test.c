@@ -38,8 +38,8 @@ static void find_broken_rules(const char *path, unsigned *broken) {
 
 TEST(klayout_finds_the_same_rules_broken_in_each_random_case) {
     // NOLINTNEXTLINE(cert-env33-c)
-    FILE *judge =
-        popen("klayout -b -r \"$ROOT/tests/klayout/random_layout.py\" -rd path=cases.def", "r");
+    FILE *judge = popen(
+        "\"$ROOT/tests/klayout/run\" \"$ROOT/tests/klayout/random_layout.py\" path=cases.def", "r");
     char line[200];
     unsigned theirs[CASES] = {0}, ours[CASES] = {0};
     int counts[DRC_RULES] = {0};
