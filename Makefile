@@ -39,7 +39,7 @@ REPORT_PARTS := $(wildcard common/report/*) examples/fingerprint
 UNIT_TESTS := $(TEST_SOURCES:tests/unit/%.c=$(BUILD)/tests/%)
 WITH_PROGRAMS = PATH="$(abspath $(BUILD))/bin:$$PATH"
 
-.PHONY: all deps lint-deps test lint install uninstall dist deb clean always
+.PHONY: all deps demo-deps lint-deps test lint install uninstall dist deb clean always
 .SECONDARY: $(call objects,$(SOURCES))
 .DELETE_ON_ERROR:
 
@@ -73,7 +73,7 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(call objects,$(TEST_HELPERS)) $(
 
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 install_packages = @dpkg -s $1 >/dev/null 2>&1 || { echo Installing $1 && $(AS_ROOT) apt-get -qq update && \
-	$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends $1 >/dev/null; }
+	$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends --no-upgrade $1 >/dev/null; }
 
 # Beside goals that only build or run the demo, `deps` leaves out what the tests need.
 OTHER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
@@ -81,6 +81,9 @@ WANTS_TESTS := $(if $(OTHER_GOALS),$(filter-out all install demo demo-%,$(OTHER_
 
 deps:
 	$(call install_packages,$(DEMO_PACKAGES) $(if $(WANTS_TESTS),$(TEST_PACKAGES)))
+
+demo-deps:
+	$(call install_packages,$(DEMO_PACKAGES))
 
 lint-deps:
 	$(call install_packages,$(LINT_PACKAGES))

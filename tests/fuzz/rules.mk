@@ -1,7 +1,7 @@
 # `make fuzz` and `make sanitize`; see README.md here.
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS := $(patsubst tests/fuzz/%_fuzz.c,fuzz-%,$(wildcard tests/fuzz/*_fuzz.c))
-SANITIZERS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZERS := -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: fuzz fuzz-deps fuzzers $(FUZZ_TARGETS) sanitize
 
@@ -18,7 +18,7 @@ $(BUILD)/fuzz/seeds: tests/fuzz/seeds | $(PROGRAMS)
 
 fuzzers:
 	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang $(FUZZ_TARGETS:fuzz-%=$(BUILD)/fuzz/%_fuzz) \
-		CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link -fno-openmp -Dexit=fuzz_exit'
+		CFLAGS='-O1 $(SANITIZERS) -fsanitize=fuzzer-no-link -fno-openmp -Dexit=fuzz_exit'
 
 # No target reaches the attack, the searches or the training.
 NOT_FUZZED := $(addprefix common/split/,features/% model/% match/%) \
@@ -34,10 +34,11 @@ $(BUILD)/%_fuzz: $(call objects,tests/fuzz/%_fuzz.c tests/fuzz/harness.c) $(BUIL
 	$(LINK) -fsanitize=fuzzer
 
 # LeakSanitizer stays off: a program that fails frees nothing. The fuzzers look for leaks.
+# -Og compiles in two thirds of the time of -O1, and leaves more accesses to be checked.
 sanitize:
 	@SANITIZED=1 UBSAN_OPTIONS=exitcode=99 \
 		ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:exitcode=99 \
-		$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' test
+		$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='-Og $(SANITIZERS)' test
 
 # stb_ds's hash shifts a byte into an int's sign bit.
 $(call objects,common/base/memory.c): override CFLAGS += -fno-sanitize=shift-base
