@@ -58,12 +58,8 @@ static void report_pins(Report *report, const NetResult *pins) {
 }
 
 static void report_nets(Report *report, const Attack *attack, const NetResult *nets,
-                        const NetRole *roles) {
+                        const NetRole *roles, const char *const *names) {
     const Design *design = &attack->design;
-    const char **names = NEW(const char *, arrlenu(design->fragments));
-    foreach (net, attack->key.nets)
-        if (net->net != NONE)
-            names[net->net] = net->name;
     Arena arena = {0};
     Span shown = first_rows(LENGTH(nets));
     foreach (result, nets, shown) {
@@ -75,21 +71,21 @@ static void report_nets(Report *report, const Attack *attack, const NetResult *n
         report_text(report, "driver", "driver", pin_name(design, driver, &arena));
         report_pins(report, result);
         report_text(report, "role", "role", NET_ROLE_NAMES[roles[net]]);
-        report_text(report, "module", NULL, pin_module(design, driver, depth, &arena));
+        report_text(report, "module", NULL, net_module(design, driver, names[net], depth, &arena));
     }
     arena_free(&arena);
-    free(names);
 }
 
 static void report_groups(Report *report, const Attack *attack, const NetResult *nets,
-                          const NetRole *roles) {
+                          const NetRole *roles, const char *const *net_names) {
     const Design *design = &attack->design;
     Arena arena = {0};
     const char **names = NULL;
     foreach (net, nets)
         arrput(names, grouping == BY_ROLE
                           ? NET_ROLE_NAMES[roles[net_of(attack, net)]]
-                          : pin_module(design, &design->pins[net->driver], depth, &arena));
+                          : net_module(design, &design->pins[net->driver],
+                                       net_names[net_of(attack, net)], depth, &arena));
     NetGroup *groups = net_groups(nets, names);
     Span shown = first_rows(LENGTH(groups));
     foreach (group, groups, shown) {
@@ -109,7 +105,12 @@ static void report_design(Report *report, const Attack *attack) {
     foreach (net, all)
         if (role == NONE || roles[net_of(attack, net)] == (NetRole)role)
             arrput(nets, *net);
-    (grouping == BY_NET ? report_nets : report_groups)(report, attack, nets, roles);
+    const char **names = NEW(const char *, arrlenu(attack->design.fragments));
+    foreach (net, attack->key.nets)
+        if (net->net != NONE)
+            names[net->net] = net->name;
+    (grouping == BY_NET ? report_nets : report_groups)(report, attack, nets, roles, names);
+    free(names);
     arrfree(nets);
     arrfree(all);
     free(roles);

@@ -40,7 +40,7 @@ commands_run() {
 }
 
 @test "documents: the tutorials run" {
-    commands_run "$ROOT"/man/*-tutorial.7
+    commands_run "$ROOT"/man/fabveil-{split,captive}-tutorial.7
 }
 
 @test "documents: the READMEs' commands run" {

@@ -47,7 +47,7 @@ attack_uart() {
 }
 
 @test "evalnets: modules and roles sum their nets, and clocks are found without Liberty data" {
-    gzip -dc "$ROOT/examples/designs/crc.def.gz" | sed -E 's|\bDFFX1_([0-9])|core/bank\1/ff\1|g' >a.def
+    gzip -dc "$ROOT/examples/designs/crc.def.gz" | sed -E 's|\bDFFX1_([0-9])|core/bank\1/ff\1|g; s|^- _100_ *$|- alu.sum|' >a.def
     layout2frag -q --lef "$DEMO.lef" --split 2 a.def | frag2feat | nnscore | netmatch >choices
     evalnets --json <choices >rows
     for by in module role; do
@@ -56,7 +56,7 @@ attack_uart() {
                 | [length, (map(.missed) | add)] == [$group.nets, $group.missed])'
     done
     evalnets --json --by module --depth 2 <choices | jq -se 'any(.["module"] == "core/bank1")'
-    jq -se '(map(.["module"]) | unique) == ["", "core"]
+    jq -se '(map(.["module"]) | unique) == ["", "alu", "core"]
         and all((.role == "clock") == (.net | test("^clk")))
         and all(.role == "clock" or (.role == "buffer") == (.driver | test("^(INV|BUF)")))' rows
     [[ $(evalnets --json --role clock <choices) == "$(grep '"clock"' rows)" ]]

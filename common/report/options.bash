@@ -3,7 +3,7 @@
 # shellcheck disable=SC2034 # the other parts read the settings
 
 technology=() # the --lef and --lib options, as the filters take them
-lefs=() cell_files=() rules='' cell_layer=metal1 architecture=recognet
+lefs=() cell_files=() rules='' cell_layer='' method=grow architecture=recognet
 layout='' output='' nets='' split='' goal='' model='' depth=1 seed=1 quiet=''
 threads=$(nproc) # which follows OMP_NUM_THREADS
 
@@ -30,7 +30,9 @@ stdout: the answer, in three sentences
                            (may be repeated)
       --rules NAME         with --gds, the process: a built-in name, or a rule file
       --layer NAME         with --gds, the layer that is photographed and hardened
-                           (default metal1)
+                           (default the rules' metal)
+      --method NAME        with --gds, how advgen hardens the cells
+                           (one of grow, twin, redraw; default grow)
       --arch NAME          with --gds, the network to harden against
                            (default recognet)
   -o, --output FOLDER      write report.html and report.json here
@@ -91,6 +93,10 @@ set_option() {
     --gds) set_input path "$2" && cell_files+=("$path") ;;
     --rules) set_input rules "$2" ;;
     --layer) cell_layer=$2 ;;
+    --method)
+        [[ $2 =~ ^(grow|twin|redraw)$ ]] || fail_usage "--method is '$2'; give one of grow, twin, redraw"
+        method=$2
+        ;;
     --arch) architecture=$2 ;;
     --nets)
         [[ ! $nets ]] || fail_usage "--nets is given twice; list all the secrets in one file"
@@ -121,7 +127,7 @@ parse_options() {
         --version | -V) echo "fabveil-report (fabveil) $(version)" && exit ;;
         --quiet | -q) quiet=1 ;;
         --lef | --lib | --nets | --split | --goal | --depth | --model | -m | --output | -o | --seed | --threads | \
-            --gds | --rules | --layer | --arch)
+            --gds | --rules | --layer | --method | --arch)
             [[ ${2:-} ]] || fail_usage "$1 needs a value"
             set_option "$1" "$2"
             shift

@@ -17,6 +17,13 @@ def seen_caveat:
     | caveat("The model was trained on this very layout, which flatters it. These figures are therefore not lower ",
         "bounds. For bounds, give ", code("--model"), " a model that has not seen the layout.");
 
+def what_it_bounds:
+    if .chosen.all.trained_on_design then " The model has seen this layout, so a foundry may recover less, or more."
+    else " What is recovered is a lower bound: a stronger attack gets more." end;
+
+# A line may break only between words, or an option would lose its dashes.
+def command_line: el("pre"; code(. / " " | el("span"; .[0]), (.[1:][] | " ", el("span"; .))));
+
 # Takes runs.
 def coverage_caveat(name):
     map(select(.all and (scored.coverage // 100) < LOW_COVERAGE) | name) | select(. != [])
@@ -33,7 +40,7 @@ def tile($title; $detail): el("div"; el("b"; .), el("span"; $title), el("small";
 def opening:
     styled("section"; "answer";
         (.answer[] | p(.)),
-        (.recommendation // .closest | .command // empty | el("pre"; code(.))),
+        (.recommendation // .closest | .command // empty | command_line),
         (.split as $split | select(.recommendation.split != $split) | .cheapest_at_split // empty
             | styled("p"; "aside"; "If the split must stay at \($split), ",
                 if .command then "the goal costs \(cost_in_words) (see “\(defence_name)” below)."
@@ -64,8 +71,8 @@ def by_layer:
                 styled("td"; "wide"; .all | {uncut: .uncut_pins, recovered: .recovered_pins, missed: .missed_pins} | pins_bar),
                 figure_td(.all.netlist_recovered | percent), figure_td(.all.sink_pins | count),
                 figure_td(.all.ccr | percent), (.secrets // empty | figure_td(.netlist_recovered | percent)))),
-        bounds("Each row is the layout as routed. The part in plain sight is exact; the recovered part is what this ",
-            "attack achieved. A lower split hides more, but leaves more and finer layers to the trusted foundry."),
+        bounds("Each row is the layout as routed. A lower split hides more, but leaves more and finer layers to the ",
+            "trusted foundry. The part in plain sight is exact.", what_it_bounds),
         (.layers | coverage_caveat(.split), nearest_caveat(.split)),
         (select(.inputs.has_liberty | not)
             | caveat("No Liberty file was given. A foundry knows the cells’ loads and functions, and may recover more.")),
@@ -100,8 +107,7 @@ def by_cost:
           bounds("Each defence is a real run of liftnets, attacked afresh. ",
             if .inputs.model then "The attacker is your model, which knows the defence only if it was trained on defended layouts. "
             else "The attacker knows the defence: it was trained on layouts that liftnets had rerouted above their third layer. " end,
-            "A higher split counts as cheaper than any rerouting, and then fewer vias do."),
-          (select($best.command) | seen_caveat),
+            "A higher split counts as cheaper than any rerouting, and then fewer vias do.", what_it_bounds),
           (select(any($runs[], .layers[]; .leak <= $goal and .meets_goal == false and .secrets == null and .all.nearest_ccr <= $goal))
             | caveat("A split above \(.split) counts only if it hides as much of the netlist as meeting the goal at \(.split) does. ",
                 "Few pins are cut up there, so their rate alone says little.")),
@@ -125,7 +131,8 @@ def by_secret:
             | table("Net", ">Now", "", (select($has_after) | ">After", "");
                 .[] | el("tr"; td(code(.net)), ((., $after[.net] // empty) | figure_td("\(.exposed_pins | count) of \(.sink_pins | count)"), td(pins_bar))))),
         bounds("A pin that was missed once is not safe: with a few candidates left, a guess is often right. ",
-            "Judge the secrets by their total, and a single net only if it leaks."),
+            "Judge the secrets by their total, and a single net only if it leaks.", what_it_bounds),
+        ([.chosen, after_run] | coverage_caveat("\(.split) (\(defence_name))")),
         (.chosen.secrets.unscored_sink_pins | select(. > 0)
             | caveat("Left out are \(counted("sink pin")) of named nets that are open, are supplies or have no single driver.")));
 
@@ -139,10 +146,11 @@ def by_module:
                 ((., $after[.["module"]] // empty) | figure_td(.exposed | percent), styled("td"; "half"; pins_bar)))),
         bounds("The share of each module’s sink pins that is recovered, now (split at \(.split))",
             (after_name | " and after (\(.))"),
-            ". A net belongs to the module of its driver.",
-            (.before.modules | select(length > MOST_MODULES) | " The modules that leak most pins are shown; report.json has all.")),
+            ". A net belongs to the module that its driver’s name shows, or else its own.",
+            (.before.modules | select(length > MOST_MODULES) | " The modules that leak most pins are shown; report.json has all."),
+            what_it_bounds),
         (select(.before.modules | length == 1)
-            | caveat("The instance names show no hierarchy at this depth, so the design is one module.")));
+            | caveat("The names show no hierarchy at this depth, so the design is one module.")));
 
 def nets_of($role; $title; $most):
     (.before.roles[] | select(.role == $role)) as $all
@@ -157,7 +165,7 @@ def by_net:
         nets_of("signal"; "Signals"; 10),
         bounds("Ranked by the sink pins that the foundry knows at \(.split). Only you know which of them matter: list ",
             "those in a file, and give it as ", code("--nets"), ". The trees below have many pins but tell little about ",
-            "the logic, and liftnets leaves clocks alone."),
+            "the logic, and liftnets leaves clocks alone.", what_it_bounds),
         nets_of("buffer"; "Buffer and inverter trees"; 5), nets_of("clock"; "Clock trees"; 5));
 
 def die($picture; $title):
@@ -168,30 +176,38 @@ def by_place($pictures):
         die($pictures.before; "Now: split at \(.split), as routed"),
         (after_name as $name | die($pictures.after; "After: \($name)")),
         bounds("Each line joins a cut sink to its true source: on the left those that the attack recovered, on the right ",
-            "those that it missed. Connections that the split does not cut are known too, and are not drawn."));
+            "those that it missed. Connections that the split does not cut are known too, and are not drawn.",
+            what_it_bounds));
 
 def ATTACKERS: {
-    targeted: "The network that the cells were hardened against",
-    unseen: "Another network, trained on the stock cells",
-    template: "Template matching against the stock cells",
+    targeted: "A network trained on the stock cells",
+    unseen: "A smaller network trained on them",
+    template: "Template matching against them",
     retrained: "A network trained on the hardened cells"
 };
+
+def HARDENING: {grow: "added metal", twin: "twins", redraw: "twins and redrawn cells"};
 
 def by_attacker:
     .gates // empty
     | section("What a reverse engineer reads from \(.layer)";
-        p("A photograph of the finished chip shows each cell. This is the share of the design’s ",
-            (.attackers[0].stock.images | counted("gate")), " that each attacker names correctly, with the stock ",
-            "cells and with cells that advgen has hardened for this design."),
+        p("A photograph of the finished chip shows each cell. Of the design’s ",
+            (.attackers[0].stock.images | counted("gate")), ", the best of these attackers names ",
+            el("b"; [.attackers[].stock.accuracy] | max | percent), " correctly, and ",
+            el("b"; [.attackers[].hardened.accuracy] | max | percent), " once the cells are hardened with ",
+            HARDENING[.method], " (", code("advgen --method \(.method)"), ")."),
         legend(["recovered", "named correctly"], ["missed", "misnamed"]),
         table("Attacker", ">Stock", "", ">Hardened", "";
             .attackers[] | el("tr"; td(ATTACKERS[.attacker]),
                 ((.stock, .hardened).accuracy | figure_td(percent),
-                    styled("td"; "half"; [["recovered", .], ["missed", 100 - .]] | bar)))),
+                    styled("td"; "half"; select(.) | [["recovered", .], ["missed", 100 - .]] | bar)))),
         bounds("The images are simulated, one for each instance as it is placed and wired. Cells of no known class ",
-            "are not counted. Each figure is a lower bound for its kind of attacker."),
-        caveat("Judge the hardening by the highest figure. The first row holds only for an attacker with that very ",
-            "network, and one who can label some of your cells is in the last."));
+            "are not counted. Each figure is a lower bound for its kind of attacker, who sees this layer alone."),
+        caveat("Judge the hardening by the highest figure: an attacker who can label some of your cells is in the last row.",
+            (select(.method != "twin") | " The cells were hardened against the very network of the first row.")),
+        (select(.method == "grow")
+            | caveat("Added metal can short the present wiring, so route again or use swapcells. To see what twins hide ",
+                "from every recogniser, give ", code("--method twin"), ".")));
 
 def page($style; $pictures):
     "<!DOCTYPE html>\n<html lang=\"en\">",

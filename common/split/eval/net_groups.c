@@ -58,23 +58,30 @@ NetRole *net_roles(const Attack *attack) {
     return roles;
 }
 
-// Synthesis starts the names that it makes up with `$`, and a dot in those divides nothing.
-const char *pin_module(const Design *design, const Pin *pin, int32_t depth, Arena *arena) {
-    if (pin->cell == NONE)
-        return "";
-    const Instance *cell = &design->cells[pin->cell];
-    const char *end = cell->name, *next = cell->name;
-    for (; depth > 0; depth--) {
+// The first `*depth` levels of a name; those that it lacks are left in `*depth`. Synthesis starts
+// the names that it makes up with `$`, and a dot in those divides nothing.
+static const char *levels_of(const char *name, int32_t *depth, Arena *arena) {
+    const char *end = name;
+    for (const char *next = name; *depth > 0; --*depth) {
         next += strcspn(next, "/.$");
         if (*next != '/' && *next != '.')
             break;
         end = next++;
     }
+    if (end > name && end[-1] == '\\')
+        end--;
+    return arena_text(arena, name, (size_t)(end - name));
+}
+
+const char *net_module(const Design *design, const Pin *driver, const char *net_name, int32_t depth,
+                       Arena *arena) {
+    if (driver->cell == NONE)
+        return "";
+    const Instance *cell = &design->cells[driver->cell];
+    const char *module = levels_of(cell->name, &depth, arena);
     if (depth > 0 && design->masters[cell->master].terminal_count > MOST_STANDARD_CELL_PINS)
         return cell->name;
-    if (end > cell->name && end[-1] == '\\')
-        end--;
-    return arena_text(arena, cell->name, (size_t)(end - cell->name));
+    return *module || !net_name ? module : levels_of(net_name, &depth, arena);
 }
 
 static int compare_groups(const void *a, const void *b) {

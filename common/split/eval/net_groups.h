@@ -15,9 +15,10 @@ extern const char *const NET_ROLE_NAMES[]; // ends with NULL
 // The role of each of the key's nets. Release it with free().
 NetRole *net_roles(const Attack *attack);
 
-// The first `depth` levels of the name of the pin's instance, in `arena`; "" at the top level.
-// A hard macro is a module of its own.
-const char *pin_module(const Design *design, const Pin *pin, int32_t depth, Arena *arena);
+// The first `depth` levels of the name of the driver's instance, or if that has none of the net's
+// name, which may be NULL. It is "" at the top level. A hard macro is a module of its own.
+const char *net_module(const Design *design, const Pin *driver, const char *net_name, int32_t depth,
+                       Arena *arena);
 
 typedef struct {
     const char *name;
