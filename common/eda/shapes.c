@@ -152,9 +152,9 @@ static void add_cover(LefShape **shapes, int32_t layer, const Point *corners, in
 }
 
 static int32_t height_of(const Point *corners) {
-    Rect hull = rect_between(corners[0], corners[0]);
+    Rect hull = rect_at(corners[0]);
     foreach (corner, corners)
-        hull = rect_hull(hull, rect_between(*corner, *corner));
+        hull = rect_hull(hull, rect_at(*corner));
     return hull.y1 - hull.y0;
 }
 

@@ -13,13 +13,9 @@ static bool faces_up_axis(Side side) {
     return side & 1;
 }
 
-static Rect transposed(Rect rect) {
-    return (Rect){rect.y0, rect.x0, rect.y1, rect.x1};
-}
-
 // Swaps the axes for a bottom or top side, so that all sides can be treated as left or right.
 static Rect upright(Rect rect, Side side) {
-    return is_upright(side) ? rect : transposed(rect);
+    return is_upright(side) ? rect : rect_transposed(rect);
 }
 
 // A region less itself, moved up or down by one, leaves strips along its bottom or top edges.
@@ -46,8 +42,8 @@ static void find_flat_edges(Boundary *boundary, Side low_side, const Rect *rects
 void boundary_find(Boundary *boundary, const Rect *rects, Rect window) {
     Rect *flipped = NULL;
     foreach (rect, rects)
-        arrput(flipped, transposed(*rect));
-    find_flat_edges(boundary, SIDE_LEFT, flipped, transposed(window));
+        arrput(flipped, rect_transposed(*rect));
+    find_flat_edges(boundary, SIDE_LEFT, flipped, rect_transposed(window));
     find_flat_edges(boundary, SIDE_BOTTOM, rects, window);
     arrfree(flipped);
 }

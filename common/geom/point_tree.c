@@ -40,9 +40,9 @@ static void halve(Site *sites, int32_t count, bool by_y) {
 
 static void build(PointTree *tree, Node node, Point weights) {
     Site *sites = tree->sites + node.first;
-    Rect bounds = rect_between(sites->at, sites->at);
+    Rect bounds = rect_at(sites->at);
     for (int32_t i = 1; i < node.count; i++)
-        bounds = rect_hull(bounds, rect_between(sites[i].at, sites[i].at));
+        bounds = rect_hull(bounds, rect_at(sites[i].at));
     tree->bounds[node.number] = bounds;
     if (node.count <= LEAF_SITES)
         return;

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/param.h> // MIN, MAX
 
 typedef struct {
@@ -16,6 +17,25 @@ typedef struct {
 } Rect;
 
 #define WHOLE_PLANE ((Rect){INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX})
+
+static inline bool points_equal(Point a, Point b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+// Along x plus along y.
+static inline int64_t points_distance(Point a, Point b) {
+    return llabs((int64_t)a.x - b.x) + llabs((int64_t)a.y - b.y);
+}
+
+// The coarsest grid that both lengths lie on.
+static inline int32_t common_divisor(int32_t a, int32_t b) {
+    return b ? common_divisor(b, a % b) : abs(a);
+}
+
+// It has no area.
+static inline Rect rect_at(Point point) {
+    return (Rect){point.x, point.y, point.x, point.y};
+}
 
 static inline Rect rect_between(Point a, Point b) {
     return (Rect){MIN(a.x, b.x), MIN(a.y, b.y), MAX(a.x, b.x), MAX(a.y, b.y)};
@@ -32,6 +52,15 @@ static inline Rect rect_moved(Rect rect, Point by) {
 
 static inline Rect rect_grown(Rect rect, int32_t by) {
     return (Rect){rect.x0 - by, rect.y0 - by, rect.x1 + by, rect.y1 + by};
+}
+
+// With x and y swapped.
+static inline Rect rect_transposed(Rect rect) {
+    return (Rect){rect.y0, rect.x0, rect.y1, rect.x1};
+}
+
+static inline bool rect_fits_grid(Rect rect, int32_t grid) {
+    return !(rect.x0 % grid || rect.y0 % grid || rect.x1 % grid || rect.y1 % grid);
 }
 
 // The smallest rectangle that holds both.

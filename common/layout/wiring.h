@@ -39,13 +39,4 @@ static inline Point point_nearest(Rect rect, Point to) {
     return (Point){MIN(MAX(to.x, rect.x0), rect.x1), MIN(MAX(to.y, rect.y0), rect.y1)};
 }
 
-static inline bool points_equal(Point a, Point b) {
-    return a.x == b.x && a.y == b.y;
-}
-
-// Along x plus along y.
-static inline int64_t points_distance(Point a, Point b) {
-    return llabs((int64_t)a.x - b.x) + llabs((int64_t)a.y - b.y);
-}
-
 #endif

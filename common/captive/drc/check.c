@@ -6,10 +6,6 @@
 #include "captive/drc/pin_access.h"
 #include "geom/cover.h"
 
-static bool is_on_grid(Rect rect, int32_t grid) {
-    return !(rect.x0 % grid || rect.y0 % grid || rect.x1 % grid || rect.y1 % grid);
-}
-
 // A contact across the outline belongs to the next cell too.
 static ViolationKind check_removal(const Baseline *baseline, Rect contact) {
     if (rects_find(baseline->contacts, contact) < 0)
@@ -23,7 +19,7 @@ static ViolationKind check_shapes(const Baseline *baseline, const Edit *edit) {
     if (baseline->contact_ban && (edit_has(edit->contact) || edit_has(edit->removed)))
         return baseline->contact_ban;
     int32_t grid = baseline->rules->grid;
-    if (!is_on_grid(edit->metal, grid) || !is_on_grid(edit->contact, grid))
+    if (!rect_fits_grid(edit->metal, grid) || !rect_fits_grid(edit->contact, grid))
         return VIOLATION_OFF_GRID;
     ViolationKind violation =
         edit_has(edit->metal) ? check_metal_landing(baseline, edit->metal) : NO_VIOLATION;
@@ -173,7 +169,7 @@ static Marker check_lost_metal(const Edited *edited) {
         if (!rect_holds(rect_grown(baseline->cell->outline, -1), *rect) ||
             cover_overlaps(baseline->rails, *rect))
             fault = (Marker){VIOLATION_RAIL, *rect};
-        else if (!is_on_grid(*rect, baseline->rules->grid))
+        else if (!rect_fits_grid(*rect, baseline->rules->grid))
             fault = (Marker){VIOLATION_OFF_GRID, *rect};
     foreach (contact, edited->contacts)
         if (!is_padded(baseline, edited->metal, *contact) &&

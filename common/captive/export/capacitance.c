@@ -170,16 +170,12 @@ static void cut_strip(Extraction *cell, int32_t bottom, int32_t top) {
     arrfree(crossing);
 }
 
-static void transpose(OwnedRect *rects) {
-    foreach (owned, rects)
-        owned->rect = (Rect){owned->rect.y0, owned->rect.x0, owned->rect.y1, owned->rect.x1};
-}
-
 // Each pass turns the cell over, and sees the edges that then run across its strips.
 static void extract(Extraction *cell) {
     for (int pass = 0; pass < 2; pass++) {
         int32_t *cuts = cuts_of(cell->rects);
-        transpose(cell->rects);
+        foreach (owned, cell->rects)
+            owned->rect = rect_transposed(owned->rect);
         for (int32_t i = 0; i < LENGTH(cuts) - 1; i++) {
             cut_strip(cell, cuts[i], cuts[i + 1]);
             add_edges(cell);

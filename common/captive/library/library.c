@@ -24,10 +24,6 @@ void library_free(Library *library) {
     arena_free(&library->arena);
 }
 
-int32_t common_divisor(int32_t a, int32_t b) {
-    return b ? common_divisor(b, a % b) : abs(a);
-}
-
 static int32_t coarsened(int32_t grid, int32_t unit) {
     if (grid == NO_RULE || unit == 0)
         return grid;

@@ -52,8 +52,6 @@ void library_free(Library *library);
 // Also makes the rules' grids multiples of the unit, so that every edit can be written.
 void library_set_unit(Library *library, int32_t unit);
 
-int32_t common_divisor(int32_t a, int32_t b);
-
 // Sorts the cells by name, and fails if two share one. Call it once all have been added.
 void library_sort(Library *library);
 

@@ -63,7 +63,7 @@ static void write_wiring(Editor *editor, const DefWiring *wiring) {
     }
     foreach (via, wiring->vias) {
         const DefViaKind *kind = &editor->def->via_kinds[via->kind];
-        need_whole_units(editor, net, rect_between(via->at, via->at));
+        need_whole_units(editor, net, rect_at(via->at));
         def_write_via(writer, layer_at(editor, MAX(kind->bottom, 0))->name, via->at, kind->name);
         if (kind->orientation != ORIENT_N)
             fprintf(writer->file, " %s", orientation_name(kind->orientation));

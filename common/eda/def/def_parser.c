@@ -37,10 +37,10 @@ static void read_units(DefParser *parser) {
 
 static void read_die(Def *def, Lexer *lexer) {
     Point corner = def_take_point(lexer, (Point){0}, NULL);
-    def->die = rect_between(corner, corner);
+    def->die = rect_at(corner);
     while (!lexer_accept(lexer, ";")) {
         corner = def_take_point(lexer, corner, NULL);
-        def->die = rect_hull(def->die, rect_between(corner, corner));
+        def->die = rect_hull(def->die, rect_at(corner));
     }
     def->has_die = true;
 }

@@ -87,7 +87,7 @@ static void draw_to_point(DefParser *parser, Pen *pen) {
                     pen->rule};
     pen->at = wire.to = def_take_point(parser->lexer, pen->at, &wire.reach[1]);
     pen->reach = wire.reach[1];
-    bool stays = wire.from.x == wire.to.x && wire.from.y == wire.to.y;
+    bool stays = points_equal(wire.from, wire.to);
     bool is_dot = stays && !pen->is_special && pen->reach == REACH_UNSTATED && !pen->follows_wire;
     if (pen->level == NOT_FOUND)
         draw_side_wire(parser, pen, wire.from);

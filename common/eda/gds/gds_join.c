@@ -40,8 +40,8 @@ static void add_marks(const GdsElement *leaf, const Point *points, int32_t count
     Mark **marks = context;
     Rect *rects = NULL;
     if (leaf->kind == GDS_TEXT)
-        arrput(*marks, ((Mark){MARK_TEXT, leaf->layer, leaf->datatype,
-                               rect_between(*points, *points), leaf->text}));
+        arrput(*marks,
+               ((Mark){MARK_TEXT, leaf->layer, leaf->datatype, rect_at(*points), leaf->text}));
     else if (polygon_is_slanted(points, count))
         add_edges(marks, leaf, points, count);
     else

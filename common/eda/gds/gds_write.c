@@ -102,7 +102,7 @@ void gds_end_structure(FILE *file) {
 
 void gds_put_polygon(FILE *file, int32_t layer, int32_t datatype, const Point *corners,
                      int32_t count) {
-    bool closed = corners[0].x == corners[count - 1].x && corners[0].y == corners[count - 1].y;
+    bool closed = points_equal(corners[0], corners[count - 1]);
     put_head(file, GDS_BOUNDARY, NO_DATA, 0);
     put_short(file, GDS_LAYER, layer);
     put_short(file, GDS_DATATYPE, datatype);

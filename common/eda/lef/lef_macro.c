@@ -181,8 +181,8 @@ static bool has_signal_pins_of(const LefMacro *macro, const LefMacro *other) {
 }
 
 static bool macros_agree(const LefMacro *a, const LefMacro *b) {
-    return a->units == b->units && a->size.x == b->size.x && a->size.y == b->size.y &&
-           a->origin.x == b->origin.x && a->origin.y == b->origin.y && has_signal_pins_of(a, b) &&
+    return a->units == b->units && points_equal(a->size, b->size) &&
+           points_equal(a->origin, b->origin) && has_signal_pins_of(a, b) &&
            has_signal_pins_of(b, a);
 }
 

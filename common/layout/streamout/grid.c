@@ -40,6 +40,5 @@ Rect rect_on_grid(GdsScale scale, Rect rect) {
 }
 
 bool rect_is_on_grid(GdsScale scale, Rect rect) {
-    int32_t step = (int32_t)scale.other_units;
-    return step == 1 || !(rect.x0 % step || rect.y0 % step || rect.x1 % step || rect.y1 % step);
+    return scale.other_units == 1 || rect_fits_grid(rect, (int32_t)scale.other_units);
 }

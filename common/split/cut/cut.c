@@ -101,7 +101,7 @@ static Rank rank_fragment(const Renumbering *renumbering, int32_t index) {
     foreach (wire, parts->wires, fragment->wires)
         rank_rect(&rank, wire_metal(wire), wire->layer);
     foreach (via, parts->vias, fragment->vias)
-        rank_rect(&rank, rect_between(via->at, via->at), renumbering->via_kinds[via->kind]);
+        rank_rect(&rank, rect_at(via->at), renumbering->via_kinds[via->kind]);
     foreach (pin, parts->virtual_pins, fragment->virtual_pins)
         rank_rect(&rank, pin->pad, pin->is_port);
     rank_patches(&rank, parts->patches, fragment->patches);
@@ -191,7 +191,7 @@ static Rank rank_supply(const Renumbering *renumbering, int32_t index) {
     rank_patches(&rank, parts->patches, supply->port_shapes);
     rank_patches(&rank, parts->patches, supply->patches);
     foreach (via, parts->supply_vias, supply->vias)
-        rank_rect(&rank, rect_between(via->at, via->at), renumbering->via_kinds[via->kind]);
+        rank_rect(&rank, rect_at(via->at), renumbering->via_kinds[via->kind]);
     return rank;
 }
 

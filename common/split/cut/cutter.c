@@ -105,7 +105,7 @@ static void keep_pin(Cutter *cutter, const Item *item) {
     if (!item->in_beol)
         return;
     Point centre = rect_centre(item->above);
-    add_crossing(cutter, item, centre, rect_between(centre, centre), pin.cell == NONE);
+    add_crossing(cutter, item, centre, rect_at(centre), pin.cell == NONE);
 }
 
 // Of a via that crosses the split from more than one layer down, the lower pads stay as patches.
@@ -117,8 +117,7 @@ static void keep_via(Cutter *cutter, const Item *item) {
         arrput(design->vias, via);
         return;
     }
-    add_crossing(cutter, item, via.at, item->has_pad ? item->pad : rect_between(via.at, via.at),
-                 false);
+    add_crossing(cutter, item, via.at, item->has_pad ? item->pad : rect_at(via.at), false);
     foreach (patch, whole->patches, whole->via_kinds[via.kind].shapes)
         if (patch->layer < cutter->split && !patch->is_cut)
             arrput(design->patches, ((Patch){rect_moved(patch->rect, via.at), patch->layer}));
@@ -141,8 +140,7 @@ static void keep_item(Cutter *cutter, const Item *item) {
 
 static int compare_crossings(const void *a, const void *b) {
     const VirtualPin *first = a, *second = b;
-    int order =
-        rect_order(rect_between(first->at, first->at), rect_between(second->at, second->at));
+    int order = rect_order(rect_at(first->at), rect_at(second->at));
     return order ? order : COMPARE(first->is_port, second->is_port);
 }
 

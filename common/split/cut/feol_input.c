@@ -13,7 +13,7 @@ typedef struct {
 
 static void add_end(EndSearch *search, Point at) {
     arrput(search->ends, at);
-    arrput(search->rects, ((OwnedRect){rect_between(at, at), .owner = LENGTH(search->ends)}));
+    arrput(search->rects, ((OwnedRect){rect_at(at), .owner = LENGTH(search->ends)}));
 }
 
 static void add_wire(EndSearch *search, Rect line) {
@@ -167,7 +167,7 @@ static Span infer_for(const Design *design, const Fragment *fragment, VirtualPin
     if (!loose && !fragment->virtual_pins.count && lacks_partner(design, fragment))
         arrput(loose, rect_centre(design->pins[fragment->pins.first].box));
     foreach (at, loose)
-        arrput(*pins, ((VirtualPin){*at, rect_grown(rect_between(*at, *at), half)}));
+        arrput(*pins, ((VirtualPin){*at, rect_grown(rect_at(*at), half)}));
     arrfree(loose);
     return SPAN_SINCE(*pins, first);
 }

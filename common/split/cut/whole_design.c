@@ -122,12 +122,12 @@ static Span add_bridges(const Nets *nets, int32_t net) {
 
 // A port that has a place but no shape is a point on the lowest of the net's wires that passes.
 static void add_bare_port(Design *design, Point at, const Fragment *net) {
-    Patch point = {rect_between(at, at), UINT8_MAX};
+    Patch point = {rect_at(at), UINT8_MAX};
     foreach (wire, design->wires, net->wires)
         if (rects_touch(wire_metal(wire), point.rect))
             point.layer = MIN(point.layer, wire->layer);
     foreach (via, design->vias, net->vias)
-        if (via->at.x == at.x && via->at.y == at.y)
+        if (points_equal(via->at, at))
             point.layer = MIN(point.layer, via->layer);
     point.layer = point.layer == UINT8_MAX ? 0 : point.layer;
     arrput(design->patches, point);
@@ -141,9 +141,7 @@ static void add_port(const WholeBuilder *builder, const DefPort *port, const Fra
         whole_add_shape(builder, *shape, false);
     if (LENGTH(design->patches) == first)
         foreach (shape, port->shapes)
-            whole_add_landing(builder, (LefShape){rect_between(rect_centre(shape->rect),
-                                                               rect_centre(shape->rect)),
-                                                  shape->layer});
+            whole_add_landing(builder, (LefShape){rect_at(rect_centre(shape->rect)), shape->layer});
     if (port->is_placed && LENGTH(design->patches) == first)
         add_bare_port(design, port->at, net);
     Span shapes = canonical_patches(design->patches, first);

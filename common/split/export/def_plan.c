@@ -18,20 +18,16 @@ static Rect pad_of(const VirtualPin *pin) {
     return rect_moved(pin->pad, (Point){-pin->at.x, -pin->at.y});
 }
 
-static bool is_on_grid(Rect rect, int32_t grid) {
-    return !(rect.x0 % grid || rect.y0 % grid || rect.x1 % grid || rect.y1 % grid);
-}
-
 static bool patches_are_on_grid(const Design *design, Span span, int32_t grid) {
     bool is_on = true;
     foreach (patch, design->patches, span)
-        is_on &= is_on_grid(patch->rect, grid);
+        is_on &= rect_fits_grid(patch->rect, grid);
     return is_on;
 }
 
 static bool wire_is_on_grid(const Design *design, const Wire *wire, int32_t grid) {
     int32_t half = wire->width / 2;
-    return is_on_grid(wire->line, grid) &&
+    return rect_fits_grid(wire->line, grid) &&
            (wire->width == design->layers[wire->layer].width || wire->width % grid == 0) &&
            (wire->reach_low == half || wire->reach_low % grid == 0) &&
            (wire->reach_high == half || wire->reach_high % grid == 0);
@@ -42,20 +38,20 @@ static bool wiring_is_on_grid(const Design *design, int32_t grid) {
     foreach (wire, design->wires)
         is_on &= wire_is_on_grid(design, wire, grid);
     foreach (via, design->vias)
-        is_on &= is_on_grid(rect_between(via->at, via->at), grid);
+        is_on &= rect_fits_grid(rect_at(via->at), grid);
     foreach (via, design->supply_vias)
-        is_on &= is_on_grid(rect_between(via->at, via->at), grid);
+        is_on &= rect_fits_grid(rect_at(via->at), grid);
     foreach (pin, design->virtual_pins)
         is_on &= !virtual_pin_is_via(pin) ||
-                 (is_on_grid(pin->pad, grid) && is_on_grid(pad_of(pin), grid));
+                 (rect_fits_grid(pin->pad, grid) && rect_fits_grid(pad_of(pin), grid));
     return is_on;
 }
 
 // Vias' shapes come from the LEF, which may be finer than the DEF was.
 static bool design_is_on_grid(const Design *design, int32_t grid) {
-    bool is_on = is_on_grid(design->die, grid) && wiring_is_on_grid(design, grid);
+    bool is_on = rect_fits_grid(design->die, grid) && wiring_is_on_grid(design, grid);
     foreach (cell, design->cells)
-        is_on &= is_on_grid((Rect){cell->box.x0, cell->box.y0}, grid);
+        is_on &= rect_fits_grid((Rect){cell->box.x0, cell->box.y0}, grid);
     foreach (pin, design->pins)
         is_on &= patches_are_on_grid(design, pin->shapes, grid);
     foreach (fragment, design->fragments)
@@ -66,15 +62,6 @@ static bool design_is_on_grid(const Design *design, int32_t grid) {
         is_on &= patches_are_on_grid(design, supply->patches, grid) &&
                  patches_are_on_grid(design, supply->port_shapes, grid);
     return is_on;
-}
-
-static int32_t common_divisor(int32_t a, int32_t b) {
-    while (b) {
-        int32_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
 }
 
 // The first DEF's own units are not asked, as its BEOL may have been what needed them.

@@ -107,7 +107,7 @@ static void find_in_corridors(Finder *finder, int32_t from, Pair **pairs) {
             MAX(1, finder->corridors[c].quota * finder->count / DEFAULT_CANDIDATE_COUNT);
         Span found = {0, search(finder, c, from, quota)};
         foreach (to, finder->found, found)
-            arrput(finder->keys, manhattan(vpins[from].at, vpins[to->id].at) << 32 | to->id);
+            arrput(finder->keys, points_distance(vpins[from].at, vpins[to->id].at) << 32 | to->id);
     }
     arrsetlen(finder->ranked, arrlenu(finder->keys));
     place_by_rank(finder->keys, LENGTH(finder->keys), finder->ranked);
@@ -124,7 +124,8 @@ static int32_t across_weight(const VirtualPins *vpins, PairRule rule) {
 
 static int64_t distance_by_rule(const VirtualPins *vpins, Pair pair, PairRule rule) {
     Point from = vpins->items[pair.from].at, to = vpins->items[pair.to].at;
-    return manhattan(from, to) + (across_weight(vpins, rule) - 1) * llabs((int64_t)from.x - to.x);
+    return points_distance(from, to) +
+           (across_weight(vpins, rule) - 1) * llabs((int64_t)from.x - to.x);
 }
 
 int64_t flow_cost(const VirtualPins *vpins, Pair pair) {

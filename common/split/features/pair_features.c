@@ -92,7 +92,7 @@ static void fill_towards(const FeatureContext *context, int32_t v, PinCodes *pin
 
 static BestOffer offer_of(const VirtualPins *vpins, Pair pair) {
     return (BestOffer){flow_cost(vpins, pair),
-                       manhattan(vpins->items[pair.from].at, vpins->items[pair.to].at)};
+                       points_distance(vpins->items[pair.from].at, vpins->items[pair.to].at)};
 }
 
 static void improve(BestOffer *best, BestOffer offer) {
@@ -183,7 +183,7 @@ ALWAYS_INLINE void measure_distances(const FeatureContext *context, const Virtua
     measures->distance = (float)(abs(dx) + abs(dy));
     measures->same_track = (float)(dx == 0);
     measures->level = (float)(dy == 0);
-    measures->pin_distance = (float)manhattan(from->pin_at, to->pin_at);
+    measures->pin_distance = (float)points_distance(from->pin_at, to->pin_at);
 
     // A router would have joined the fragments where they come closest.
     Rect a = from->extent, b = to->extent;

@@ -14,8 +14,8 @@ static void describe_wiring(const FeatureContext *context, const Fragment *fragm
     int32_t vias[3] = {0};
     for (int32_t i = 0; i < fragment->wires.count; i++) {
         const Wire *wire = &design->wires[fragment->wires.first + i];
-        length[MIN(design->split - wire->layer, 3)] +=
-            manhattan((Point){wire->line.x0, wire->line.y0}, (Point){wire->line.x1, wire->line.y1});
+        length[MIN(design->split - wire->layer, 3)] += points_distance(
+            (Point){wire->line.x0, wire->line.y0}, (Point){wire->line.x1, wire->line.y1});
     }
     for (int32_t i = 0; i < fragment->vias.count; i++)
         vias[MIN(MAX(design->split - 1 - design->vias[fragment->vias.first + i].layer, 0), 2)]++;
@@ -86,7 +86,7 @@ static void describe_place(const FeatureContext *context, int32_t v, PinFeatures
     features->port_above = pin->is_port;
     features->last_across = log_length(context, abs(vpin->last_wire.x));
     features->last_along = log_length(context, abs(vpin->last_wire.y));
-    features->lower_wire = log_length(context, manhattan(vpin->lower_wire, (Point){0}));
+    features->lower_wire = log_length(context, points_distance(vpin->lower_wire, (Point){0}));
     features->pin_across = log_length(context, abs(vpin->at.x - vpin->pin_at.x));
     features->pin_along = log_length(context, abs(vpin->at.y - vpin->pin_at.y));
     features->pad_across = log_length(context, pad.x1 - pad.x0);

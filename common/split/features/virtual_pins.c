@@ -15,7 +15,7 @@ Point turned_point(bool turned, Point point) {
 }
 
 Rect turned_rect(bool turned, Rect rect) {
-    return turned ? (Rect){rect.y0, rect.x0, rect.y1, rect.x1} : rect;
+    return turned ? rect_transposed(rect) : rect;
 }
 
 // A fragment's pins and wires. Without an index, a trunk with a via up at every step would cost the
@@ -81,7 +81,7 @@ static int32_t nearest_pin(const FragmentIndex *index, Point at) {
     }
     Span pins = index->fragment->pins;
     for (int32_t p = pins.first; p < pins.first + pins.count; p++) {
-        Neighbour pin = {manhattan(rect_centre(index->design->pins[p].box), at), p};
+        Neighbour pin = {points_distance(rect_centre(index->design->pins[p].box), at), p};
         nearest = is_nearer(pin, nearest) ? pin : nearest;
     }
     return nearest.id;

@@ -48,8 +48,4 @@ static inline bool virtual_pin_prefers(const VirtualPinGeometry *vpin,
            (vpin->last_wire.y * ((int64_t)other->at.y - vpin->at.y) >= 0);
 }
 
-static inline int64_t manhattan(Point a, Point b) {
-    return llabs((int64_t)a.x - b.x) + llabs((int64_t)a.y - b.y);
-}
-
 #endif

@@ -37,8 +37,8 @@ static GraphFragment describe(const Attack *attack, const VirtualPins *vpins, in
     described.source = attack->key.fragments[f].source;
     Span origin = attack->design.fragments[described.source].virtual_pins;
     if (origin.count > 0)
-        described.source_distance = (float)manhattan(vpins->items[origin.first].centre,
-                                                     vpins->items[described.nodes.first].centre);
+        described.source_distance = (float)points_distance(
+            vpins->items[origin.first].centre, vpins->items[described.nodes.first].centre);
     return described;
 }
 
