@@ -33,8 +33,7 @@ static bool swap_component(LayoutDb *db, Fitter *fitter, DefComponent *component
 
 const LefLayer *metal_layer(const Lef *lef, const Rules *rules) {
     if (rules_lack(rules, ROLE_METAL))
-        fail("the rules '%s' lack '%s'; see fabveil-rules(5)", rules->name,
-             rules_lack(rules, ROLE_METAL));
+        fail("%s", rules_lack_text(rules, ROLE_METAL, &(Arena){0}));
     const char *name = rules->layers[rules->layer_of[ROLE_METAL]].name;
     const LefLayer *layer = lef_layer(lef, name);
     if (!layer || layer->type != LEF_ROUTING)

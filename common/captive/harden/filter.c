@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "captive/edit/sites.h"
+#include "captive/image/editable.h"
 #include "geom/cover.h"
 #include "geom/morphology.h"
 

@@ -9,6 +9,7 @@
 #include "captive/harden/redraw.h"
 #include "captive/harden/search_report.h"
 #include "captive/harden/search_state.h"
+#include "captive/image/editable.h"
 #include "captive/image/image_stream.h"
 #include "captive/library/placed_design.h"
 
@@ -80,8 +81,7 @@ static void check_image(const Hardening *hardening, const Image *image) {
         fail("the image of %s has been through morph, but fabrication comes after the edit; "
              "put morph after drcfilter",
              image->name);
-    if (settings->method != METHOD_TWIN)
-        image_require_editable(image);
+    image_require_editable(image);
     if (!is_control(hardening, image))
         check_earlier_edits(image);
 }
@@ -192,6 +192,8 @@ static SearchResult find(const Job *job, const Image *image, const Image *start)
     random = random_fork(random_fork(random, image->variant), image->copy);
     if (image->twinned && (settings->method == METHOD_TWIN || !editable_kinds(image)))
         return untouched(image, STOP_EDITED_BEFORE);
+    if (!settings->unconstrained && *image->class_name && *image->cell->frozen)
+        return (SearchResult){image_copy(image), .stop = STOP_FROZEN, .missed = true};
     const Twin *twin = twin_of(&job->twins, image->cell);
     if (twin && !image->twinned)
         return search_twin(twin, image, job->twins.layer);

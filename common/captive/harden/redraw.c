@@ -4,10 +4,9 @@
 
 Role layer_to_hide(Method method, const Image *image) {
     const Rules *rules = &image->library->rules;
-    const char *lack = rules_lack(rules, ROLE_CONTACT);
-    if (lack)
-        fail("--method %s moves contacts, and the rules '%s' lack '%s'; see fabveil-rules(5)",
-             METHOD_NAMES[method], rules->name, lack);
+    if (rules_lack(rules, ROLE_CONTACT))
+        fail("--method %s moves contacts, and %s", METHOD_NAMES[method],
+             rules_lack_text(rules, ROLE_CONTACT, &(Arena){0}));
     bool shows_contacts = image_plane_of(image, ROLE_CONTACT) >= 0;
     return image_plane_of(image, ROLE_METAL) < 0 || (method == METHOD_TWIN && shows_contacts)
                ? ROLE_CONTACT

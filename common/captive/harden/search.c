@@ -9,9 +9,9 @@ const char *const METHOD_NAMES[METHODS + 1] = {"grow",     "jsma",   "deepfool",
                                                "combined", "random", "twin",     "redraw"};
 
 const char *const STOP_TEXTS[STOPS] = {
-    "fooled",       "misread before", "out of queries", "no move helps",
-    "no more room", "no room",        "area reached",   "twinned",
-    "no twin",      "no class",       "edited before",  "not in the design",
+    "fooled",        "misread before",    "out of queries",   "no move helps", "no more room",
+    "no room",       "area reached",      "twinned",          "no twin",       "no class",
+    "edited before", "not in the design", "cannot be edited",
 };
 
 enum { FRESH_AFTER = 10, IDLE_ROUNDS = 3, GROW_ATTEMPTS = 3 };

@@ -24,6 +24,7 @@ typedef enum {
     STOP_NO_CLASS,
     STOP_EDITED_BEFORE,
     STOP_NOT_PLACED,
+    STOP_FROZEN,
     STOPS
 } StopReason;
 

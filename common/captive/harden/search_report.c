@@ -107,6 +107,8 @@ void search_report_add(SearchReport *report, Writer *writer, const SearchResult 
     report->queries += result->queries;
     if (result->stop == STOP_NO_ROOM)
         list_add(&report->without_room, image->name);
+    if (result->stop == STOP_FROZEN)
+        list_add(&report->frozen, image->name);
     report->redrawn += result->moves && redrawing_length(image->edits);
     if (result->drawer_failed)
         list_add(&report->undrawn, image->name);
@@ -158,6 +160,8 @@ void search_report_finish(SearchReport *report) {
              report->undrawn);
     if (report->without_room)
         note("passed on unchanged for lack of room: %s", report->without_room);
+    if (report->frozen)
+        note("passed on unchanged, for the reasons that lib2cell gave: %s", report->frozen);
     if (report->thinned)
         note("a connection keeps under half of its contacts in: %s", report->thinned);
     if (report->gates > report->goals.searches)
@@ -165,6 +169,7 @@ void search_report_finish(SearchReport *report) {
              report->gates - report->gates_missed, report->gates);
     goal_tally_tell(report->goals);
     arrfree(report->without_room);
+    arrfree(report->frozen);
     arrfree(report->thinned);
     arrfree(report->undrawn);
 }

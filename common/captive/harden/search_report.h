@@ -24,7 +24,7 @@ typedef struct {
     GoalTally goals;
     int64_t gates, gates_missed; // the same, with each cell counted once for each instance
     EditCost cost;
-    char *without_room, *thinned, *undrawn; // stb_ds arrays: lists of names
+    char *without_room, *thinned, *undrawn, *frozen; // stb_ds arrays: lists of names
 } SearchReport;
 
 SearchReport search_report_new(Method method, FILE *table);

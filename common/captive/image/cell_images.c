@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "base/array.h"
+#include "captive/image/editable.h"
 #include "captive/image/image_stream.h"
 #include "captive/image/instance_images.h"
 
@@ -40,6 +41,7 @@ typedef struct {
     const Library *library;
     const char *layers;
     int32_t pixel;
+    bool has_told; // whether these layers can be edited
     struct {
         const char *key;
         bool value;
@@ -54,6 +56,7 @@ static void turn_to(Canvas *canvas, const Library *library) {
         fail("this library holds pictures and no cells to draw; start the pipe with lib2cell");
     const ImageFormat *format = canvas->format;
     canvas->library = library;
+    canvas->has_told = canvas->format->def_path != NULL; // instances are never edited
     canvas->layers = chosen_layers(library, format->layer_lists, &canvas->arena);
     canvas->pixel =
         format->pixel_nm > 0 ? (int32_t)lround(format->pixel_nm * PM_PER_NM) : library->rules.pixel;
@@ -62,9 +65,13 @@ static void turn_to(Canvas *canvas, const Library *library) {
     shfree(canvas->drawn);
 }
 
-static Image draw_cell(const Canvas *canvas, const Cell *cell) {
-    return image_of_cell(canvas->library, cell, canvas->layers, canvas->format->width,
-                         canvas->format->height, canvas->pixel);
+static Image draw_cell(Canvas *canvas, const Cell *cell) {
+    Image image = image_of_cell(canvas->library, cell, canvas->layers, canvas->format->width,
+                                canvas->format->height, canvas->pixel);
+    if (!canvas->has_told)
+        image_tell_uneditable(&image);
+    canvas->has_told = true;
+    return image;
 }
 
 static void draw_library(Canvas *canvas, const Library *library) {
@@ -88,7 +95,7 @@ static bool is_new_version(Canvas *canvas, const Image *image) {
     return is_new;
 }
 
-static Image redrawn(const Canvas *canvas, const Image *old) {
+static Image redrawn(Canvas *canvas, const Image *old) {
     if (image_has_free_changes(old))
         fail("the image of %s has changed pixels and no edits for them, so drawing it anew would "
              "lose them; put drcfilter, without --paper, before rasterize",

@@ -160,19 +160,6 @@ int32_t image_plane_of_layer(const Image *image, int32_t layer) {
     return -1;
 }
 
-void image_require_editable(const Image *image) {
-    const Rules *rules = &image->library->rules;
-    bool shows_metal = image_plane_of(image, ROLE_METAL) >= 0;
-    if (!shows_metal && image_plane_of(image, ROLE_CONTACT) < 0)
-        fail("layer %s cannot be edited: the rules '%s' make it neither their metal nor their "
-             "contact",
-             image->layers, rules->name);
-    const char *lack = rules_lack(rules, shows_metal ? ROLE_METAL : ROLE_CONTACT);
-    if (lack)
-        fail("layer %s cannot be edited: the rules '%s' lack '%s'; see fabveil-rules(5)",
-             image->layers, rules->name, lack);
-}
-
 const char *image_checksum(const Image *image, Arena *arena) {
     uint64_t hash = 0;
     foreach (plane, image->planes, ((Span){0, image->plane_count}))

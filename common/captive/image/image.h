@@ -81,9 +81,6 @@ void image_cut_at_outline(Image *image, Point offset);
 int32_t image_plane_of_layer(const Image *image, int32_t layer);
 int32_t image_plane_of(const Image *image, Role role);
 
-// Fails unless the rules allow edits of a layer that the image shows.
-void image_require_editable(const Image *image);
-
 // Whether it shows changes that its edits do not describe.
 static inline bool image_has_free_changes(const Image *image) {
     return image->stage == IMAGE_PERTURBED || image->stage == IMAGE_PAPER_RULE;

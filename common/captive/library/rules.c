@@ -60,37 +60,58 @@ static bool has_contact_rule(const Rules *rules, LayerRuleKind kind, Role on, Ro
     return false;
 }
 
-static const char *contact_rule_lacking(const Rules *rules) {
-    for (Role on = ROLE_ACTIVE; on <= ROLE_POLY; on++) {
-        if (!has_contact_rule(rules, RULE_MARGIN, on, ROLES))
-            return "contact-margin";
-        if (on == ROLE_ACTIVE && !has_contact_rule(rules, RULE_SPACE, on, ROLE_POLY))
-            return "contact-to-poly";
-        if (!has_contact_rule(rules, RULE_ENCLOSE, on, on))
-            return "contact-inside";
-        if (!has_contact_rule(rules, RULE_ENCLOSE, on, ROLE_METAL))
-            return "contact-overhang";
-    }
-    return NULL;
+static bool has_on_both(const Rules *rules, LayerRuleKind kind, Role other) {
+    return has_contact_rule(rules, kind, ROLE_ACTIVE, other) &&
+           has_contact_rule(rules, kind, ROLE_POLY, other);
 }
 
-const char *rules_lack(const Rules *rules, Role role) {
-    Role last_needed = role == ROLE_CONTACT ? ROLE_POLY : ROLE_METAL;
-    for (Role needed = ROLE_METAL; needed <= last_needed; needed++)
-        if (rules->layer_of[needed] == NO_LAYER)
-            return ROLE_NAMES[needed];
+// A new stb_ds array of keywords.
+static const char **keywords_lacking(const Rules *rules, Role role) {
     const struct {
         const char *keyword;
-        int32_t length;
         Role needed_by;
-    } needs[] = {{"grid", rules->grid, ROLE_METAL},
-                 {"metal-width", rules->metal_width, ROLE_METAL},
-                 {"metal-space", rules->metal_space, ROLE_METAL},
-                 {"metal-margin", rules->metal_margin, ROLE_METAL},
-                 {"contact-size", rules->contact_size, ROLE_CONTACT},
-                 {"contact-space", rules->contact_space, ROLE_CONTACT}};
+        bool is_given;
+    } needs[] = {
+        {"metal", ROLE_METAL, rules->layer_of[ROLE_METAL] != NO_LAYER},
+        {"grid", ROLE_METAL, rules->grid != NO_RULE},
+        {"metal-width", ROLE_METAL, rules->metal_width != NO_RULE},
+        {"metal-space", ROLE_METAL, rules->metal_space != NO_RULE},
+        {"metal-margin", ROLE_METAL, rules->metal_margin != NO_RULE},
+        {"contact", ROLE_CONTACT, rules->layer_of[ROLE_CONTACT] != NO_LAYER},
+        {"active", ROLE_CONTACT, rules->layer_of[ROLE_ACTIVE] != NO_LAYER},
+        {"poly", ROLE_CONTACT, rules->layer_of[ROLE_POLY] != NO_LAYER},
+        {"contact-size", ROLE_CONTACT, rules->contact_size != NO_RULE},
+        {"contact-space", ROLE_CONTACT, rules->contact_space != NO_RULE},
+        {"contact-margin", ROLE_CONTACT, has_on_both(rules, RULE_MARGIN, ROLES)},
+        {"contact-to-poly", ROLE_CONTACT,
+         has_contact_rule(rules, RULE_SPACE, ROLE_ACTIVE, ROLE_POLY)},
+        {"contact-inside", ROLE_CONTACT,
+         has_contact_rule(rules, RULE_ENCLOSE, ROLE_ACTIVE, ROLE_ACTIVE) &&
+             has_contact_rule(rules, RULE_ENCLOSE, ROLE_POLY, ROLE_POLY)},
+        {"contact-overhang", ROLE_CONTACT, has_on_both(rules, RULE_ENCLOSE, ROLE_METAL)},
+    };
+    const char **keywords = NULL;
     for (size_t i = 0; i < COUNT_OF(needs); i++)
-        if (needs[i].needed_by <= role && needs[i].length == NO_RULE)
-            return needs[i].keyword;
-    return role == ROLE_CONTACT ? contact_rule_lacking(rules) : NULL;
+        if (needs[i].needed_by <= role && !needs[i].is_given)
+            arrput(keywords, needs[i].keyword);
+    return keywords;
+}
+
+bool rules_lack(const Rules *rules, Role role) {
+    const char **keywords = keywords_lacking(rules, role);
+    bool lacks = LENGTH(keywords) > 0;
+    arrfree(keywords);
+    return lacks;
+}
+
+const char *rules_lack_text(const Rules *rules, Role role, Arena *arena) {
+    const char **keywords = keywords_lacking(rules, role), *list = "";
+    foreach (keyword, keywords)
+        list = arena_format(arena, "%s%s'%s'", list, *list ? ", " : "", *keyword);
+    arrfree(keywords);
+    return arena_format(arena, "the rules '%s' lack %s; %ssee fabveil-rules(5)", rules->name, list,
+                        role == ROLE_CONTACT
+                            ? "give every rule that the process has for a contact, "
+                              "those to further layers too; "
+                            : "");
 }

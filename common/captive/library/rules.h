@@ -149,7 +149,10 @@ bool rules_judge_by(const Rules *rules, int32_t layer);
 // Whether the rule is between a contact and the metal, both of which edits change.
 bool rule_is_of_pad(const Rules *rules, const LayerRule *rule);
 
-// NULL if the rules suffice to edit ROLE_METAL or ROLE_CONTACT, else a keyword that they lack.
-const char *rules_lack(const Rules *rules, Role role);
+// Whether the rules lack something that edits of ROLE_METAL or ROLE_CONTACT need.
+bool rules_lack(const Rules *rules, Role role);
+
+// For rules that do, a message that names all that they lack.
+const char *rules_lack_text(const Rules *rules, Role role, Arena *arena);
 
 #endif
