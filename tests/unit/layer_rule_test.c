@@ -95,8 +95,9 @@ TEST(a_contact_keeps_clear_of_an_implant_edge_and_of_the_next_row) {
     draw("Metal1", nm(0, -220, 4000, 220));
     draw("Cont", contact_at(160, -80));
     draw("Cont", contact_at(640, -80));
-    assert_int_equal(verdict_on((Edit){EDIT_DROP, .removed = contact_at(160, -80)}),
-                     VIOLATION_MARGIN);
+    Editor *editor = editor_new(&rules, &cell, NULL, edit_budget_unlimited());
+    assert_null(editor_candidates(editor, 1 << EDIT_DROP));
+    editor_free(editor);
 }
 
 TEST(the_only_place_on_a_poly_pad_is_proposed) {

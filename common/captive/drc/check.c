@@ -6,13 +6,6 @@
 #include "captive/drc/pin_access.h"
 #include "geom/cover.h"
 
-// A contact across the outline belongs to the next cell too.
-static ViolationKind check_removal(const Baseline *baseline, Rect contact) {
-    if (rects_find(baseline->contacts, contact) < 0)
-        return VIOLATION_NO_SUCH_CONTACT;
-    return rect_holds(baseline->cell->outline, contact) ? NO_VIOLATION : VIOLATION_MARGIN;
-}
-
 static ViolationKind check_shapes(const Baseline *baseline, const Edit *edit) {
     if (baseline->metal_ban)
         return baseline->metal_ban;
@@ -23,8 +16,9 @@ static ViolationKind check_shapes(const Baseline *baseline, const Edit *edit) {
         return VIOLATION_OFF_GRID;
     ViolationKind violation =
         edit_has(edit->metal) ? check_metal_landing(baseline, edit->metal) : NO_VIOLATION;
-    if (!violation && !edit_redraws(edit) && edit_has(edit->removed))
-        violation = check_removal(baseline, edit->removed);
+    if (!violation && !edit_redraws(edit) && edit_has(edit->removed) &&
+        rects_find(baseline->contacts, edit->removed) < 0)
+        violation = VIOLATION_NO_SUCH_CONTACT;
     if (!violation && edit_has(edit->contact))
         violation = check_contact_landing(baseline, edit->contact);
     return violation;

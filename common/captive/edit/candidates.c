@@ -19,8 +19,14 @@ static bool wants(const Proposer *proposer, EditKind kind) {
     return (proposer->kinds >> kind & 1) && editor->made[kind] < editor->budget.most[kind];
 }
 
+// The next cell draws a contact that straddles the outline too, so removing it would hide nothing.
+static bool is_wanted(const Proposer *proposer, const Edit *edit) {
+    return wants(proposer, edit->kind) &&
+           (!edit_has(edit->removed) || rect_holds(proposer->editor->cell.outline, edit->removed));
+}
+
 static bool propose(Proposer *proposer, Edit edit) {
-    bool legal = wants(proposer, edit.kind) && !editor_test(proposer->editor, &edit);
+    bool legal = is_wanted(proposer, &edit) && !editor_test(proposer->editor, &edit);
     if (legal)
         arrput(proposer->found, edit);
     return legal;
@@ -86,7 +92,7 @@ static void propose_growth(Proposer *proposer) {
 }
 
 static void propose_contact(Proposer *proposer, Edit edit) {
-    if (wants(proposer, edit.kind) && !fit_pad(proposer->editor, &edit))
+    if (is_wanted(proposer, &edit) && !fit_pad(proposer->editor, &edit))
         arrput(proposer->found, edit);
 }
 
