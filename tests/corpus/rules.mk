@@ -11,3 +11,7 @@ $(CORPUS_CHECKS): corpus-%: $(BUILD)/bin/layout2frag $(BUILD)/bin/rec2json $(BUI
 .PHONY: corpus-capacitance
 corpus-capacitance: $(PROGRAMS)
 	@$(WITH_PROGRAMS) tests/corpus/capacitance $(DATA) $(BUILD)/corpus/capacitance --method random
+
+.PHONY: corpus-signoff
+corpus-signoff: $(PROGRAMS)
+	@$(WITH_PROGRAMS) tests/corpus/signoff $(DATA) "$(DECKS)" $(BUILD)/corpus/signoff
