@@ -21,15 +21,46 @@ static void take_unindexed(void *db, const LayoutShape *shape) {
     store(db, shape);
 }
 
-static void index_layers(LayoutDb *db) {
+static LefWideSpacing *wide_spacings_in(const LefLayer *layer, int32_t units) {
+    LefWideSpacing *rules = NULL;
+    foreach (given, layer->rules.wide_spacings) {
+        LefWideSpacing rule = *given;
+        rule.wider_than = (int32_t)((int64_t)rule.wider_than * units / LEF_UNITS);
+        rule.at_most = lef_length_in(rule.at_most, units);
+        rule.spacing = lef_length_in(rule.spacing, units);
+        if (rule.run_length != ANY_RUN_LENGTH)
+            rule.run_length = lef_length_in(rule.run_length, units);
+        arrput(rules, rule);
+    }
+    return rules;
+}
+
+int32_t layout_db_halo(const LayoutDb *db, const LayoutShape *shape) {
+    if (shape->kind == SHAPE_BLOCKAGE)
+        return MAX(db->def->blockages[shape->owner].spacing, 0);
+    int32_t halo = 0;
+    foreach (rule, db->wide_spacings[shape->layer])
+        if (rect_width(shape->rect) > rule->wider_than)
+            halo = MAX(halo, rule->spacing);
+    return halo;
+}
+
+// A new stb_ds array: of all shapes, or of the halos.
+static RectIndex *index_layers(const LayoutDb *db, bool is_of_halos) {
     IndexedRect **layers = NEW(IndexedRect *, arrlenu(db->lef->layers));
-    for (int32_t id = 0; id < LENGTH(db->shapes); id++)
-        arrput(layers[db->shapes[id].layer], ((IndexedRect){db->shapes[id].rect, id}));
+    foreach (shape, db->shapes) {
+        int32_t halo = is_of_halos ? layout_db_halo(db, shape) : 0;
+        if (halo || !is_of_halos)
+            arrput(layers[shape->layer],
+                   ((IndexedRect){rect_grown(shape->rect, halo), (int32_t)(shape - db->shapes)}));
+    }
+    RectIndex *indexes = NULL;
     for (int32_t layer = 0; layer < LENGTH(db->lef->layers); layer++) {
-        arrput(db->indexes, rect_index_new(layers[layer], LENGTH(layers[layer])));
+        arrput(indexes, rect_index_new(layers[layer], LENGTH(layers[layer])));
         arrfree(layers[layer]);
     }
     free(layers);
+    return indexes;
 }
 
 LayoutDb layout_db_new(const Def *def, const Lef *lef, ShapeKind kinds, int32_t layer) {
@@ -38,15 +69,23 @@ LayoutDb layout_db_new(const Def *def, const Lef *lef, ShapeKind kinds, int32_t 
         arrput(db.newest, NOT_FOUND);
     foreach (blockage, def->blockages)
         db.blockage_spacing = MAX(db.blockage_spacing, blockage->spacing);
+    foreach (given, lef->layers)
+        arrput(db.wide_spacings, wide_spacings_in(given, def->units));
     shapes_of_design(def, lef, &(ShapeSink){take_unindexed, &db, kinds, layer});
-    index_layers(&db);
+    db.indexes = index_layers(&db, false);
+    db.halos = index_layers(&db, true);
     return db;
 }
 
 void layout_db_free(LayoutDb *db) {
-    foreach (index, db->indexes)
-        rect_index_free(index);
+    for (int32_t layer = 0; layer < LENGTH(db->indexes); layer++) {
+        rect_index_free(&db->indexes[layer]);
+        rect_index_free(&db->halos[layer]);
+        arrfree(db->wide_spacings[layer]);
+    }
     arrfree(db->indexes);
+    arrfree(db->halos);
+    arrfree(db->wide_spacings);
     arrfree(db->shapes);
     arrfree(db->newest);
     arrfree(db->older);
@@ -59,9 +98,17 @@ void layout_db_find(const LayoutDb *db, int32_t layer, Rect window, IndexedRect 
     rect_index_find(&db->indexes[layer], window, found);
 }
 
+static void update_indexes(LayoutDb *db, int32_t id, void update(RectIndex *, IndexedRect)) {
+    const LayoutShape *shape = &db->shapes[id];
+    int32_t halo = layout_db_halo(db, shape);
+    update(&db->indexes[shape->layer], (IndexedRect){shape->rect, id});
+    if (halo)
+        update(&db->halos[shape->layer], (IndexedRect){rect_grown(shape->rect, halo), id});
+}
+
 int32_t layout_db_add(LayoutDb *db, const LayoutShape *shape) {
     int32_t id = store(db, shape);
-    rect_index_add(&db->indexes[shape->layer], (IndexedRect){db->shapes[id].rect, id});
+    update_indexes(db, id, rect_index_add);
     return id;
 }
 
@@ -77,7 +124,7 @@ void layout_db_set_wiring(LayoutDb *db, const DefWiring *wiring) {
             link = &db->older[id];
             continue;
         }
-        rect_index_remove(&db->indexes[shape->layer], (IndexedRect){shape->rect, id});
+        update_indexes(db, id, rect_index_remove);
         shape->kind = 0;
         arrput(db->free_ids, id);
         *link = db->older[id];

@@ -20,6 +20,8 @@ typedef struct {
     int32_t *newest;          // for each net, an id or NOT_FOUND
     int32_t *older;           // for each id, the next of its net
     int32_t *free_ids;
+    LefWideSpacing **wide_spacings; // for each of the Lef's layers, in the Def's units
+    RectIndex *halos;               // likewise: the shapes that have a halo, each grown by it
 } LayoutDb;
 
 // Holds the shapes of some kinds, on one layer or on ALL_LAYERS. `def` and `lef` must outlive it.
@@ -29,6 +31,10 @@ void layout_db_free(LayoutDb *db);
 // Puts in the stb_ds array `*found`, which it empties first, the place and id of each shape that
 // touches the window.
 void layout_db_find(const LayoutDb *db, int32_t layer, Rect window, IndexedRect **found);
+
+// The most spacing that a shape may ask for because it is wide, or a blockage; else 0. Such rules
+// reach far but concern few shapes, so it pays to look for those apart.
+int32_t layout_db_halo(const LayoutDb *db, const LayoutShape *shape);
 
 // Runs through the ids of a net's shapes: wiring, ports and cells' signal pins.
 #define foreach_shape_of_net(id, db, net) \

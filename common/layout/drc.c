@@ -13,16 +13,11 @@ const char *drc_rule_name(DrcRule rule) {
     return NAMES[rule];
 }
 
-static void add_wide_spacing(DrcLayer *layer, LefWideSpacing rule, int32_t units) {
-    rule.wider_than = (int32_t)((int64_t)rule.wider_than * units / LEF_UNITS);
-    rule.at_most = lef_length_in(rule.at_most, units);
-    rule.spacing = lef_length_in(rule.spacing, units);
-    if (rule.run_length != ANY_RUN_LENGTH)
-        rule.run_length = lef_length_in(rule.run_length, units);
-    arrput(layer->wide_spacings, rule);
-    layer->most_spacing = MAX(layer->most_spacing, rule.spacing);
-    if (rule.wider_than >= 2 * layer->width)
-        layer->narrow = MIN(layer->narrow, rule.wider_than);
+static void add_wide_spacing(DrcLayer *layer, const LefWideSpacing *rule) {
+    layer->most_spacing = MAX(layer->most_spacing, rule->spacing);
+    layer->plain_width = MIN(layer->plain_width, rule->wider_than);
+    if (rule->wider_than >= 2 * layer->width)
+        layer->narrow = MIN(layer->narrow, rule->wider_than);
 }
 
 static void add_line_end(DrcLayer *layer, LefLineEnd rule, int32_t units) {
@@ -52,16 +47,20 @@ static DrcLayer layer_in_units(const LayoutDb *db, const LefLayer *given) {
     int32_t units = db->def->units;
     DrcLayer layer = {.width = given->type == LEF_ROUTING ? lef_length_in(given->width, units) : 0,
                       .spacing = lef_length_in(given->spacing, units),
+                      .wide_spacings = db->wide_spacings[given - db->lef->layers],
+                      .plain_width = INT32_MAX,
                       .narrow = INT32_MAX,
+                      .culprit = NOT_FOUND,
                       .area = round(given->rules.area * units * units),
                       .enclosed_area = round(given->rules.enclosed_area * units * units)};
     layer.new_spacing = MAX(layer.spacing, lef_length_in(given->rules.lone_cut_spacing, units));
-    layer.most_spacing = MAX(layer.new_spacing, db->blockage_spacing);
+    layer.plain_spacing = MAX(layer.new_spacing, 1);
     if (given->type == LEF_ROUTING)
         foreach (rule, db->def->rules)
-            layer.most_spacing = MAX(layer.most_spacing, rule->wires[given->level].spacing);
-    foreach (rule, given->rules.wide_spacings)
-        add_wide_spacing(&layer, *rule, units);
+            layer.plain_spacing = MAX(layer.plain_spacing, rule->wires[given->level].spacing);
+    layer.most_spacing = MAX(layer.plain_spacing, db->blockage_spacing);
+    foreach (rule, layer.wide_spacings)
+        add_wide_spacing(&layer, rule);
     foreach (rule, given->rules.line_ends)
         add_line_end(&layer, *rule, units);
     // A piece or a hole that is longer than this has area enough, or else is too narrow.
@@ -81,10 +80,8 @@ Drc drc_new(const LayoutDb *db) {
 }
 
 void drc_free(Drc *drc) {
-    foreach (layer, drc->layers) {
-        arrfree(layer->wide_spacings);
+    foreach (layer, drc->layers)
         arrfree(layer->line_ends);
-    }
     arrfree(drc->layers);
     arrfree(drc->found);
     arrfree(drc->found_within);
@@ -167,21 +164,48 @@ static bool forbids(Drc *drc, const LayoutShape *other, const LayoutShape *shape
     return rects_closer(shape->rect, other->rect, spacing_between(drc, shape, other));
 }
 
+// Fills `drc->found` with all that could forbid the shape.
+static void find_around(Drc *drc, const LayoutShape *shape) {
+    const LayoutDb *db = drc->db;
+    const DrcLayer *layer = &drc->layers[shape->layer];
+    int32_t halo = rect_width(shape->rect) > layer->plain_width ? layout_db_halo(db, shape) : 0;
+    Rect near = rect_grown(shape->rect, MAX(layer->plain_spacing, halo) - 1);
+    layout_db_find(db, shape->layer, near, &drc->found);
+    if (!db->halos[shape->layer].count)
+        return;
+    CLEAR(drc->found_within);
+    rect_index_find(&db->halos[shape->layer], shape->rect, &drc->found_within);
+    foreach (item, drc->found_within)
+        if (!rects_touch(db->shapes[item->id].rect, near))
+            arrput(drc->found, ((IndexedRect){db->shapes[item->id].rect, item->id}));
+}
+
+// Its id may have been freed since, or given to another shape.
+static bool culprit_forbids(Drc *drc, const LayoutShape *shape) {
+    int32_t id = drc->layers[shape->layer].culprit;
+    const LayoutShape *culprit = id == NOT_FOUND ? NULL : &drc->db->shapes[id];
+    return culprit && culprit->kind && culprit->layer == shape->layer &&
+           rects_touch(culprit->rect, rect_grown(shape->rect, drc->layers[shape->layer].spacing)) &&
+           forbids(drc, culprit, shape);
+}
+
 bool drc_allows(Drc *drc, const LayoutShape *shape, int32_t **in_the_way) {
+    if (!in_the_way && culprit_forbids(drc, shape))
+        return false;
     const Def *def = drc->db->def;
-    bool allows =
-        drc_is_on_grid(drc, shape->rect) && (!def->has_die || rect_holds(def->die, shape->rect));
-    layout_db_find(drc->db, shape->layer,
-                   rect_grown(shape->rect, drc->layers[shape->layer].most_spacing), &drc->found);
+    bool is_free = true;
+    find_around(drc, shape);
     foreach (item, drc->found) {
         if (!forbids(drc, &drc->db->shapes[item->id], shape))
             continue;
+        drc->layers[shape->layer].culprit = item->id;
         if (!in_the_way)
             return false;
         arrput(*in_the_way, item->id);
-        allows = false;
+        is_free = false;
     }
-    return allows;
+    return is_free && drc_is_on_grid(drc, shape->rect) &&
+           (!def->has_die || rect_holds(def->die, shape->rect));
 }
 
 void drc_check_design(Drc *drc, Violation **violations) {

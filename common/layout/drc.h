@@ -21,11 +21,6 @@ typedef enum {
     DRC_RULES
 } DrcRule;
 
-// The lesser of its sides.
-static inline int32_t rect_width(Rect rect) {
-    return MIN(rect.x1 - rect.x0, rect.y1 - rect.y0);
-}
-
 // What they share, or the gap between them.
 static inline Rect rects_meeting(Rect a, Rect b) {
     Rect shared = rect_within(a, b);
@@ -47,11 +42,14 @@ typedef struct {
     int32_t
         new_spacing; // that drc_allows() asks for: of cuts, enough for the rules of adjacent ones
     double area, enclosed_area;
-    LefWideSpacing *wide_spacings;
+    const LefWideSpacing *wide_spacings; // the database's
     LefLineEnd *line_ends;
-    int32_t most_spacing;         // of the plain and wide rules, and of blockages
+    int32_t plain_width;          // up to which no rule for wide metal holds
+    int32_t plain_spacing;        // the most between shapes with no halo
+    int32_t most_spacing;         // the same with any halo
     int32_t reach;                // nothing farther from a place bears on it
     int32_t narrow, narrow_reach; // the same where no metal is wider than `narrow`
+    int32_t culprit; // the shape that drc_allows() last found in the way, which often is again
 } DrcLayer;
 
 // Follows the database as it changes. It holds scratch memory, so give each thread its own.

@@ -103,16 +103,20 @@ static int32_t judge_shape(StepJudge *judge, const RouteStep *step, const Layout
     return count != STEP_FORBIDDEN && makes_notch(judge, step, shape) ? STEP_FORBIDDEN : count;
 }
 
+// Most vias fail where they land, so that layer comes first.
 static int32_t judge_via(StepJudge *judge, const RouteStep *step, int32_t kind) {
-    int32_t total = 0;
-    foreach (part, judge->drc->db->def->via_kinds[kind].shapes) {
-        LayoutShape shape = {rect_moved(part->rect, step->at), judge->query->net,
-                             .layer = (int16_t)part->layer, .kind = SHAPE_VIA};
-        int32_t count = judge_shape(judge, step, &shape);
-        if (count == STEP_FORBIDDEN)
-            return count;
-        total += count;
-    }
+    int32_t total = 0, landing = judge->levels[step->point.level].layer;
+    for (int round = 0; round < 2; round++)
+        foreach (part, judge->drc->db->def->via_kinds[kind].shapes) {
+            if ((part->layer == landing) != (round == 0))
+                continue;
+            LayoutShape shape = {rect_moved(part->rect, step->at), judge->query->net,
+                                 .layer = (int16_t)part->layer, .kind = SHAPE_VIA};
+            int32_t count = judge_shape(judge, step, &shape);
+            if (count == STEP_FORBIDDEN)
+                return count;
+            total += count;
+        }
     return total;
 }
 

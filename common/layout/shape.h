@@ -34,6 +34,11 @@ typedef struct {
     uint8_t kind;  // one ShapeKind
 } LayoutShape;
 
+// The lesser of its sides.
+static inline int32_t rect_width(Rect rect) {
+    return MIN(rect.x1 - rect.x0, rect.y1 - rect.y0);
+}
+
 // Whether the two are of one wire, via, patch, port or pin.
 static inline bool shapes_are_one_part(const LayoutShape *a, const LayoutShape *b) {
     return a->kind == b->kind && a->owner == b->owner && a->pin == b->pin;
