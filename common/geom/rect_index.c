@@ -141,6 +141,10 @@ void rect_index_remove(RectIndex *index, IndexedRect item) {
     index->count--;
 }
 
+// A Rect in one register, so that all its sides are compared at once.
+typedef int32_t Sides __attribute__((vector_size(sizeof(Rect))));
+typedef int64_t Halves __attribute__((vector_size(sizeof(Rect))));
+
 // Appends those that touch the window and start no lower than `least`, with no branch to guess.
 static void find_in_bin(const RectIndex *index, const RectBin *bin, Rect window, Point least,
                         IndexedRect **found) {
@@ -148,11 +152,14 @@ static void find_in_bin(const RectIndex *index, const RectBin *bin, Rect window,
     int32_t count = bin->count;
     if (count == 0)
         return;
+    Sides low = {least.x, least.y, window.x0, window.y0}, sides;
+    Sides high = {window.x1, window.y1, INT32_MAX, INT32_MAX};
     IndexedRect *end = arraddnptr(*found, count);
     for (int32_t i = 0; i < count; i++) {
-        Rect rect = entries[i].rect;
+        memcpy(&sides, &entries[i].rect, sizeof sides);
+        Halves is_beyond = (Halves)((sides < low) | (sides > high));
         *end = entries[i];
-        end += rects_touch(rect, window) & (rect.x0 >= least.x) & (rect.y0 >= least.y);
+        end += !(is_beyond[0] | is_beyond[1]);
     }
     stbds_header(*found)->length = (size_t)(end - *found);
 }
