@@ -1,7 +1,7 @@
 """Lays copies of a routed DEF side by side, to make a design of any size.
 
 usage: tile.py COLUMNS ROWS < DEF > DEF
-Copies share no net. Rows, tracks and power wiring are left out.
+Copies share no net. Rows and power wiring are left out.
 """
 import re
 import sys
@@ -10,6 +10,7 @@ NUMBER = r"-?\d+|\*"
 POINT = re.compile(rf"\( ({NUMBER}) ({NUMBER}) ")
 PLACEMENT = re.compile(rf"(?:(?<=PLACED )|(?<=FIXED )){POINT.pattern}")
 NAME = re.compile(r"(^\s*- |\+ NET |\( PIN |\( (?![-\d*]))(\S+)", re.M)
+TRACKS = re.compile(r"^TRACKS ([XY]) (-?\d+) (.*)", re.M)
 
 
 def section(text: str, name: str) -> str:
@@ -30,6 +31,10 @@ def main(columns: int, rows: int, text: str) -> None:
         sys.exit("tile.py: the DEF needs a rectangular DIEAREA that starts at the origin")
     width, height = int(die[1]), int(die[2])
     print(text[: die.start()] + f"DIEAREA ( 0 0 ) ( {columns * width} {rows * height} ) ;")
+    for axis, first, rest in TRACKS.findall(text):
+        count, size = (columns, width) if axis == "X" else (rows, height)
+        for copy in range(count):
+            print(f"TRACKS {axis} {int(first) + copy * size} {rest}")
     print(f"VIAS 0 ;\n{section(text, 'VIAS')}END VIAS")
     for name, points in (("COMPONENTS", PLACEMENT), ("PINS", PLACEMENT), ("NETS", POINT)):
         body = section(text, name)
