@@ -34,7 +34,7 @@ typedef struct {
     RectIndex virtual_pins;
     int32_t *pin_nets; // for each of those
     IndexedRect *found;
-    int64_t haste_at, stop_at; // efforts
+    int64_t most_effort; // at which the careful search ends, and then the hasty one
     bool is_hasty;
     double surcharges; // by which first trials were dearer than hoped, summed
     int64_t first_trials;
@@ -234,9 +234,9 @@ static int by_worth(const void *left, const void *right) {
                                         : COMPARE(a->first_terminal, b->first_terminal);
 }
 
-static bool is_round_over(const Hider *hider) {
-    int64_t limit = hider->is_hasty ? hider->stop_at : hider->haste_at;
-    return budget_is_spent(hider->budget) || router_effort(hider->disguiser->router) >= limit;
+static bool may_go_on(const Hider *hider) {
+    return !budget_is_spent(hider->budget) &&
+           router_effort(hider->disguiser->router) < hider->most_effort;
 }
 
 static void start_haste(Hider *hider) {
@@ -251,12 +251,21 @@ static void play_round(Hider *hider) {
     double bar = ROUND_FACTOR * worth_of(hider->moves);
     int32_t open = 0;
     foreach (move, hider->moves) {
-        if (worth_of(move) >= bar && !is_round_over(hider))
+        if (worth_of(move) >= bar && may_go_on(hider))
             try_move(hider, move, bar);
         if (!move->is_settled)
             hider->moves[open++] = *move;
     }
     arrsetlen(hider->moves, (size_t)open);
+}
+
+static void play_rounds(Hider *hider, int64_t effort) {
+    const Router *router = hider->disguiser->router;
+    hider->most_effort = router_effort(router) + effort;
+    while (LENGTH(hider->moves) && may_go_on(hider)) {
+        play_round(hider);
+        progress("hiding", MAX(router_added_cost(router).vias, 0), hider->budget->most.vias + 1);
+    }
 }
 
 void hide_netlist(const Disguiser *disguiser, Budget *budget, float *leaks) {
@@ -266,16 +275,10 @@ void hide_netlist(const Disguiser *disguiser, Budget *budget, float *leaks) {
     for (int32_t net = 0; net < nets; net++)
         if (!router_lock_reason(disguiser->router, net))
             survey_net(&hider, net);
-    int64_t total = budget->most.vias + 1;
-    hider.haste_at = router_effort(disguiser->router) + PATIENCE + PATIENCE_A_NET * nets;
-    hider.stop_at = hider.haste_at + HASTY_EFFORT_A_NET * nets;
-    while (LENGTH(hider.moves) && !is_round_over(&hider)) {
-        play_round(&hider);
-        if (!hider.is_hasty && is_round_over(&hider))
-            start_haste(&hider);
-        progress("hiding", MAX(router_added_cost(disguiser->router).vias, 0), total);
-    }
-    progress("hiding", total, total);
+    play_rounds(&hider, PATIENCE + PATIENCE_A_NET * nets);
+    start_haste(&hider);
+    play_rounds(&hider, HASTY_EFFORT_A_NET * nets);
+    progress("hiding", budget->most.vias + 1, budget->most.vias + 1);
     arrfree(hider.moves);
     arrfree(hider.pin_nets);
     arrfree(hider.found);
