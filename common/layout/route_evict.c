@@ -8,7 +8,8 @@
 enum {
     ROUNDS = 6, // for the net that was asked for; half as many at each step down a chain
     LONGEST_CHAIN = 3,
-    MOST_PROBES = 40 // in all
+    MOST_PROBES = 40, // in all
+    FEW_PROBES = 2,   // for a request that gives up soon
 };
 
 typedef struct {
@@ -19,9 +20,18 @@ typedef struct {
 typedef struct {
     Router *router;
     int32_t probes_left;
+    bool gives_up_soon;
 } Evictor;
 
-static RerouteResult make_room(Evictor *evictor, const Reroute *request, int32_t depth);
+// A net that wants room.
+typedef struct {
+    const Reroute *request;
+    int32_t depth; // in the chain of nets that push each other; 0 for the one that was asked for
+    LayoutShape *bans;
+    RerouteResult result;
+} Claim;
+
+static RerouteResult reroute(Evictor *evictor, const Reroute *request, int32_t depth);
 
 // Rips up the links that lie within a pitch of the shape.
 static void rip_near(const Router *router, Eviction *eviction, const LayoutShape *shape) {
@@ -47,9 +57,9 @@ static Eviction *eviction_of(const Router *router, Eviction **evictions, int32_t
 }
 
 // The shapes of the way that the net would take if its neighbours gave way.
-static LayoutShape *probe(Router *router, const Reroute *request) {
-    const DefWiring *present = &router->wirings[request->tree->wiring.net];
-    Joiner joiner = journal_joiner(router, request);
+static LayoutShape *probe(Router *router, Claim *claim) {
+    const DefWiring *present = &router->wirings[claim->request->tree->wiring.net];
+    Joiner joiner = journal_joiner(router, claim->request, &claim->bans);
     joiner.is_movable = router->is_movable;
     DefWiring way;
     LayoutShape *shapes = NULL;
@@ -60,8 +70,8 @@ static LayoutShape *probe(Router *router, const Reroute *request) {
     return shapes;
 }
 
-static Eviction *find_evictions(Router *router, const Reroute *request) {
-    LayoutShape *shapes = probe(router, request);
+static Eviction *find_evictions(Router *router, Claim *claim) {
+    LayoutShape *shapes = probe(router, claim);
     Eviction *evictions = NULL;
     int32_t *in_the_way = NULL;
     foreach (shape, shapes) {
@@ -83,51 +93,50 @@ static Eviction *find_evictions(Router *router, const Reroute *request) {
 static bool rejoin(Evictor *evictor, const Eviction *eviction, int32_t depth) {
     Router *router = evictor->router;
     Reroute request = {&eviction->tree, eviction->rips, .is_lifted = router->split >= 0,
-                       .may_rip_neighbours = true};
+                       .gives_up_soon = evictor->gives_up_soon, .may_rip_neighbours = true};
     foreach (rip, eviction->rips) {
         const RouteNode *node = &eviction->tree.nodes[*rip];
         if (MAX(node->level, eviction->tree.nodes[node->parent].level) <= router->split)
             request.is_lifted = false;
     }
-    RouteStatus status = journal_reroute(router, &request, false).status;
-    if (status == ROUTE_NO_ROOM && depth < LONGEST_CHAIN)
-        status = make_room(evictor, &request, depth).status;
-    return status == ROUTE_DONE;
+    return reroute(evictor, &request, depth).status == ROUTE_DONE;
+}
+
+static bool finds_room(Router *router, Claim *claim) {
+    claim->result = journal_reroute(router, claim->request, &claim->bans, claim->depth == 0);
+    return claim->result.status == ROUTE_DONE;
 }
 
 // Returns the neighbour to blame for a failure, or NOT_FOUND. It leaves the undoing to the caller.
-static int32_t displace(Evictor *evictor, const Reroute *request, const Eviction *evictions,
-                        int32_t depth, RerouteResult *result) {
+static int32_t displace(Evictor *evictor, Claim *claim, const Eviction *evictions) {
     Router *router = evictor->router;
     foreach (eviction, evictions) {
         DefWiring rest = route_tree_without(&eviction->tree, eviction->rips);
         layout_db_set_wiring(&router->db, &rest);
         wiring_free(&rest);
     }
-    *result = journal_reroute(router, request, depth == 0);
-    if (result->status != ROUTE_DONE)
+    if (!finds_room(router, claim))
         return evictions->tree.wiring.net;
     foreach (eviction, evictions)
-        if (!rejoin(evictor, eviction, depth + 1)) {
-            result->status = ROUTE_NO_ROOM;
+        if (!rejoin(evictor, eviction, claim->depth + 1)) {
+            claim->result.status = ROUTE_NO_ROOM;
             return eviction->tree.wiring.net;
         }
     return NOT_FOUND;
 }
 
 // Returns the neighbour to leave in place next time, or NOT_FOUND if there is to be no next time.
-static int32_t try_round(Evictor *evictor, const Reroute *request, int32_t depth,
-                         RerouteResult *result) {
+static int32_t try_round(Evictor *evictor, Claim *claim) {
     Router *router = evictor->router;
-    Eviction *evictions = find_evictions(router, request);
+    Eviction *evictions = find_evictions(router, claim);
     if (!evictions)
         return NOT_FOUND;
     int32_t mark = LENGTH(router->journal);
     foreach (eviction, evictions)
         journal_hold(router, eviction->tree.wiring.net, 1);
-    int32_t blamed = displace(evictor, request, evictions, depth, result);
-    if (blamed == NOT_FOUND && depth == 0 && !journal_is_clean(router, mark)) {
-        result->status = ROUTE_NO_ROOM;
+    int32_t blamed = displace(evictor, claim, evictions);
+    if (blamed == NOT_FOUND && claim->depth == 0 && !journal_is_clean(router, mark)) {
+        claim->result.status = ROUTE_NO_ROOM;
         blamed = evictions->tree.wiring.net;
     }
     if (blamed != NOT_FOUND)
@@ -142,11 +151,10 @@ static int32_t try_round(Evictor *evictor, const Reroute *request, int32_t depth
     return blamed;
 }
 
-static RerouteResult make_room(Evictor *evictor, const Reroute *request, int32_t depth) {
-    RerouteResult result = {ROUTE_NO_ROOM};
+static void make_room(Evictor *evictor, Claim *claim) {
     int32_t *held = NULL;
-    for (int round = 0; round < ROUNDS >> depth && evictor->probes_left-- > 0; round++) {
-        int32_t blamed = try_round(evictor, request, depth, &result);
+    for (int round = 0; round < ROUNDS >> claim->depth && evictor->probes_left-- > 0; round++) {
+        int32_t blamed = try_round(evictor, claim);
         if (blamed == NOT_FOUND)
             break;
         journal_hold(evictor->router, blamed, 1);
@@ -155,9 +163,19 @@ static RerouteResult make_room(Evictor *evictor, const Reroute *request, int32_t
     foreach (net, held)
         journal_hold(evictor->router, *net, -1);
     arrfree(held);
-    return result;
+}
+
+static RerouteResult reroute(Evictor *evictor, const Reroute *request, int32_t depth) {
+    Claim claim = {request, depth};
+    if (!finds_room(evictor->router, &claim) && claim.result.status == ROUTE_NO_ROOM &&
+        request->may_rip_neighbours && depth < LONGEST_CHAIN)
+        make_room(evictor, &claim);
+    arrfree(claim.bans);
+    return claim.result;
 }
 
 RerouteResult route_evicting(Router *router, const Reroute *request) {
-    return make_room(&(Evictor){router, MOST_PROBES}, request, 0);
+    Evictor evictor = {router, request->gives_up_soon ? FEW_PROBES : MOST_PROBES,
+                       request->gives_up_soon};
+    return reroute(&evictor, request, 0);
 }

@@ -4,7 +4,8 @@
 
 #include "layout/route_journal.h"
 
-// For a request that journal_reroute() has found no room for. The result has no cost.
+// Reroutes a net round all others or, if there is no room and the request allows it, by pushing
+// them aside. The result has no cost.
 RerouteResult route_evicting(Router *router, const Reroute *request);
 
 #endif

@@ -29,7 +29,9 @@ static int32_t line_within(const GridLine *lines, Range range) {
 }
 
 static void add_line(GridLine **lines, GridLine line) {
-    int32_t place = route_grid_line_from(*lines, line.at);
+    line.beside[0] = line.beside[1] = NOT_FOUND;
+    bool is_last = !LENGTH(*lines) || arrlast(*lines).at < line.at;
+    int32_t place = is_last ? LENGTH(*lines) : route_grid_line_from(*lines, line.at);
     if (place < LENGTH(*lines) && (*lines)[place].at == line.at)
         return;
     arrput(*lines, line);
@@ -80,6 +82,18 @@ static void add_landmark(RouteGrid *grid, Span used, const Seat *landmark, int32
     }
 }
 
+static void pair_lines(GridLine *lower, GridLine *upper) {
+    for (int32_t low = 0, high = 0; low < LENGTH(lower) && high < LENGTH(upper);) {
+        int order = COMPARE(lower[low].at, upper[high].at);
+        if (order == 0) {
+            lower[low].beside[1] = high;
+            upper[high].beside[0] = low;
+        }
+        low += order <= 0;
+        high += order >= 0;
+    }
+}
+
 void route_grid_lay(RouteGrid *grid, const RouteLevel *levels, Span used, Rect window,
                     const Seat *landmarks, int32_t step) {
     for (int32_t level = 0; level < LENGTH(levels); level++) {
@@ -93,6 +107,8 @@ void route_grid_lay(RouteGrid *grid, const RouteLevel *levels, Span used, Rect w
             add_landmark(grid, used, landmark, step);
     grid->count = 0;
     for (GridLevel *level = grid->levels; level < grid->levels + LENGTH(levels); level++) {
+        for (int axis = 0; axis < AXES && level > grid->levels; axis++)
+            pair_lines(level[-1].lines[axis], level->lines[axis]);
         level->first = grid->count;
         grid->count += arrlen(level->lines[ALONG_X]) * arrlen(level->lines[ALONG_Y]);
     }
@@ -102,11 +118,4 @@ void route_grid_free(RouteGrid *grid) {
     for (size_t level = 0; level < COUNT_OF(grid->levels); level++)
         for (int axis = 0; axis < AXES; axis++)
             arrfree(grid->levels[level].lines[axis]);
-}
-
-bool route_grid_find(const RouteGrid *grid, int32_t level, Point at, GridPoint *found) {
-    *found = (GridPoint){level,
-                         {line_within(grid->levels[level].lines[ALONG_X], (Range){at.x, at.x}),
-                          line_within(grid->levels[level].lines[ALONG_Y], (Range){at.y, at.y})}};
-    return found->line[ALONG_X] != NOT_FOUND && found->line[ALONG_Y] != NOT_FOUND;
 }

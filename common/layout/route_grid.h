@@ -14,7 +14,8 @@ enum { ALONG_X, ALONG_Y, AXES };
 
 typedef struct {
     int32_t at;
-    bool is_track; // of this level or, across its direction, of a neighbour
+    bool is_track;     // of this level or, across its direction, of a neighbour
+    int32_t beside[2]; // the same line's index on the level below and on that above, or NOT_FOUND
 } GridLine;
 
 typedef struct {
@@ -41,8 +42,15 @@ void route_grid_free(RouteGrid *grid);
 // The first line at `at` or beyond it; their count if there is none.
 int32_t route_grid_line_from(const GridLine *lines, int32_t at);
 
-// Whether `level` has a point at `at`, which then becomes `*found`.
-bool route_grid_find(const RouteGrid *grid, int32_t level, Point at, GridPoint *found);
+// Whether there is a point right above `point`, or below it, which then becomes `*found`.
+static inline bool route_grid_beside(const RouteGrid *grid, GridPoint point, bool is_above,
+                                     GridPoint *found) {
+    const GridLevel *level = &grid->levels[point.level];
+    *found = (GridPoint){point.level + (is_above ? 1 : -1),
+                         {level->lines[ALONG_X][point.line[ALONG_X]].beside[is_above],
+                          level->lines[ALONG_Y][point.line[ALONG_Y]].beside[is_above]}};
+    return found->line[ALONG_X] != NOT_FOUND && found->line[ALONG_Y] != NOT_FOUND;
+}
 
 static inline Point route_grid_place(const RouteGrid *grid, GridPoint point) {
     const GridLevel *level = &grid->levels[point.level];

@@ -12,6 +12,7 @@ enum {
     WIDE_MARGIN = 40,
     TRIES = 24,  // at one connection
     POCKET = 80, // points of the BEOL that may be shut in together, for each pitch of the margin
+    SMALL_POCKET = 300, // the same for a site that is only being scouted
 };
 
 // What it costs for each unit of length that a virtual pin lies from its wish.
@@ -166,10 +167,10 @@ static void frame(Connection *connection) {
                 connection->top = MAX(connection->top, seat->level - 1);
             }
     connection->top = MIN(connection->top + SPARE_LEVELS, LENGTH(joiner->levels) - 1);
-    if (connection->hindsight->margin == WIDE_MARGIN) {
+    if (connection->hindsight->margin == WIDE_MARGIN || joiner->needs_jumpers)
         connection->top = LENGTH(joiner->levels) - 1;
+    if (connection->hindsight->margin == WIDE_MARGIN)
         add_off_track_access(connection);
-    }
 }
 
 static RouteQuery query_from(const Connection *connection, RouteEnd end, int32_t bottom) {
@@ -180,7 +181,7 @@ static RouteQuery query_from(const Connection *connection, RouteEnd end, int32_t
                         .starts = connection->seats[end],
                         .goals = connection->seats[other_end(end)],
                         .landmarks = connection->landmarks,
-                        .bans = connection->joiner->bans,
+                        .bans = *connection->joiner->bans,
                         .is_movable = connection->joiner->is_movable};
 }
 
@@ -192,12 +193,26 @@ static bool draw(Connection *connection, const RouteQuery *query, DefWiring *pat
     return true;
 }
 
-static bool join_ends(Connection *connection, int32_t bottom) {
+static bool join_ends(Connection *connection, int32_t bottom, const LayoutShape *strangers) {
     RouteQuery query = query_from(connection, SINK_END, bottom);
+    query.strangers = strangers;
     DefWiring path = {0};
     bool is_joined = draw(connection, &query, &path, &(Seat){0});
     wiring_free(&path);
     return is_joined;
+}
+
+// Leaves the end with one seat.
+static void settle(Connection *connection, RouteEnd end, Seat seat) {
+    CLEAR(connection->seats[end]);
+    arrput(connection->seats[end], seat);
+    arrput(connection->landmarks, seat);
+}
+
+static void drop_shapes_above(const Lef *lef, LayoutShape *shapes, int32_t level) {
+    for (int32_t i = LENGTH(shapes) - 1; i >= 0; i--)
+        if (lef->layers[shapes[i].layer].level > level)
+            arrdelswap(shapes, i);
 }
 
 static double cost_of_site(void *context, Point at, Point heading) {
@@ -207,14 +222,41 @@ static double cost_of_site(void *context, Point at, Point heading) {
     int64_t miss = wish.radius ? points_distance(at, wish.at) : 0;
     if (miss > wish.radius)
         return INFINITY;
-    foreach (pocket, connection->hindsight->pockets)
-        if (points_equal(*pocket, at))
-            return INFINITY;
     RouteEnd first = connection->hindsight->first;
     PinSite site = {connection->rising, at, heading, connection->rising != first,
                     connection->joiner->pins[first]};
     return (WISH_PULL - 1) * (double)miss +
            (request->pin_cost ? request->pin_cost(request->context, &site) : 0);
+}
+
+// Whether fewer than `most` points of the BEOL can be reached from `starts`, and not the other end.
+static bool finds_pocket(Connection *connection, RouteEnd end, const Seat *starts, int32_t most) {
+    const Joiner *joiner = connection->joiner;
+    RouteQuery query = query_from(connection, end, joiner->split + 1);
+    query.starts = starts;
+    if (!route_search_is_shut_in(joiner->scout, &query, most))
+        return false;
+    foreach (step, joiner->scout->judge.steps)
+        if (step->point.level == joiner->split + 1)
+            arrput(connection->hindsight->pockets, step->at);
+    return true;
+}
+
+// Where the BEOL is crowded most sites lie in a small pocket, so after a failure each is scouted.
+static bool site_leads_on(void *context, const RouteStep *exit) {
+    Connection *connection = context;
+    foreach (pocket, connection->hindsight->pockets)
+        if (points_equal(*pocket, exit->at))
+            return false;
+    if (!connection->hindsight->failures || exit->from == NOT_FOUND)
+        return true;
+    Seat pin = {exit->point.level, rect_between(exit->at, exit->at)}, *starts = NULL;
+    arrput(starts, pin);
+    arrput(connection->landmarks, pin);
+    bool leads_on = !finds_pocket(connection, connection->rising, starts, SMALL_POCKET);
+    (void)arrpop(connection->landmarks);
+    arrfree(starts);
+    return leads_on;
 }
 
 // The FEOL of all other pieces.
@@ -227,9 +269,7 @@ static LayoutShape *strangers_to(const Connection *connection, RouteEnd end) {
         if (node < root || node >= forest->nodes[root].end)
             route_tree_add_shapes(db, forest, node, &shapes);
     wiring_add_shapes(db->def, db->lef, &connection->stubs[other_end(end)], &shapes);
-    for (int32_t i = LENGTH(shapes) - 1; i >= 0; i--)
-        if (db->lef->layers[shapes[i].layer].level > connection->joiner->split)
-            arrdelswap(shapes, i);
+    drop_shapes_above(db->lef, shapes, connection->joiner->split);
     return shapes;
 }
 
@@ -271,39 +311,58 @@ static bool rise(Connection *connection, RouteEnd end) {
     query.levels.count = joiner->split + 2;
     query.starts = starts;
     query.strangers = strangers;
+    query.has_exits = true;
     query.exit_cost = cost_of_site;
+    query.leads_on = site_leads_on;
     query.context = connection;
     connection->rising = end;
     bool has_risen = draw(connection, &query, &connection->stubs[end], &pin);
-    if (has_risen) {
-        Seat *above =
-            connection->stubs[end].vias ? NULL : seats_beside_split(connection, end, true);
-        if (!above) {
-            arrput(above, pin);
-            arrput(connection->landmarks, pin);
-        }
+    if (has_risen && connection->stubs[end].vias) {
+        settle(connection, end, pin);
+    } else if (has_risen) {
+        Seat *above = seats_beside_split(connection, end, true);
         arrfree(connection->seats[end]);
         connection->seats[end] = above;
-        joiner->pins[end] = rect_centre(pin.place);
     }
+    if (has_risen)
+        joiner->pins[end] = rect_centre(pin.place);
     arrfree(wished);
     arrfree(strangers);
     arrfree(starts);
     return has_risen;
 }
 
-static bool is_shut_in(Connection *connection, RouteEnd end) {
-    const Joiner *joiner = connection->joiner;
+static void learn_if_shut_in(Connection *connection, RouteEnd end) {
     Hindsight *hindsight = connection->hindsight;
-    RouteQuery query = query_from(connection, end, joiner->split + 1);
-    if (!route_search_is_shut_in(joiner->search, &query, POCKET * hindsight->margin))
-        return false;
-    foreach (step, joiner->search->judge.steps)
-        if (step->point.level == joiner->split + 1)
-            arrput(hindsight->pockets, step->at);
+    if (!finds_pocket(connection, end, connection->seats[end], POCKET * hindsight->margin))
+        return;
     hindsight->is_news |= connection->stubs[end].vias || !hindsight->needs_pin[end];
     hindsight->needs_pin[end] = true;
-    return true;
+}
+
+static bool climb_to_top(Connection *connection, RouteEnd end) {
+    RouteQuery query = query_from(connection, end, connection->joiner->split + 1);
+    query.has_exits = true;
+    DefWiring path = {0};
+    Seat summit;
+    bool has_climbed = draw(connection, &query, &path, &summit);
+    if (has_climbed)
+        settle(connection, end, summit);
+    wiring_free(&path);
+    return has_climbed;
+}
+
+// The wire then charges no gate until the last layer is etched, when the driver drains it.
+static bool join_by_jumpers(Connection *connection) {
+    if (!climb_to_top(connection, SINK_END) || !climb_to_top(connection, DRIVER_END))
+        return false;
+    const LayoutDb *db = connection->joiner->db;
+    LayoutShape *below = NULL;
+    wiring_add_shapes(db->def, db->lef, connection->wiring, &below);
+    drop_shapes_above(db->lef, below, connection->top - 1);
+    bool is_joined = join_ends(connection, connection->joiner->split + 1, below);
+    arrfree(below);
+    return is_joined;
 }
 
 // The first end's way up may close the second's, so then they change turns.
@@ -316,11 +375,13 @@ static bool join_above_split(Connection *connection) {
         hindsight->first = DRIVER_END;
         return false;
     }
-    if (!hindsight->failures && join_ends(connection, connection->joiner->split + 1))
+    if (connection->joiner->needs_jumpers
+            ? join_by_jumpers(connection)
+            : join_ends(connection, connection->joiner->split + 1, NULL))
         return true;
-    bool is_sink_shut_in = is_shut_in(connection, SINK_END);
-    return !is_shut_in(connection, DRIVER_END) && !is_sink_shut_in && hindsight->failures &&
-           join_ends(connection, connection->joiner->split + 1);
+    learn_if_shut_in(connection, SINK_END);
+    learn_if_shut_in(connection, DRIVER_END);
+    return false;
 }
 
 static PinWish wish_of(const Connection *connection, RouteEnd end) {
@@ -341,8 +402,8 @@ static bool try_to_join(Joiner *joiner, const RouteTree *forest, DefWiring *wiri
         connection.wishes[end] = wish_of(&connection, end);
     }
     frame(&connection);
-    bool is_joined =
-        joiner->request->is_lifted ? join_above_split(&connection) : join_ends(&connection, 0);
+    bool is_joined = joiner->request->is_lifted ? join_above_split(&connection)
+                                                : join_ends(&connection, 0, NULL);
     for (RouteEnd end = 0; end < ROUTE_ENDS; end++) {
         arrfree(connection.seats[end]);
         wiring_free(&connection.stubs[end]);
@@ -360,7 +421,7 @@ static bool join_next_piece(Joiner *joiner, const RouteTree *forest, DefWiring *
         arrsetlen(wiring->wires, wires);
         arrsetlen(wiring->vias, vias);
         layout_db_set_wiring(joiner->db, wiring);
-        if (++hindsight.failures == TRIES || joiner->search->steps_left <= 0 ||
+        if (++hindsight.failures == TRIES || joiner->search->count->left <= 0 ||
             (!hindsight.is_news && hindsight.margin == WIDE_MARGIN))
             break;
         if (!hindsight.is_news) {

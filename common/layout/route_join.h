@@ -10,12 +10,14 @@ typedef struct {
     LayoutDb *db;
     Drc *drc;
     const RouteLevel *levels;
-    RouteSearch *search;
+    RouteSearch *search, *scout; // the scout looks ahead while the search waits
     int32_t split;
     const Reroute *request;
-    LayoutShape *bans;      // as the search takes them
+    LayoutShape **bans;     // as the search takes them
     const bool *is_movable; // likewise
-    int32_t *urgent; // an stb_ds array of terminals that found no room; the last is joined first
+    int32_t *urgent;    // an stb_ds array of terminals that found no room; the last is joined first
+    bool needs_jumpers; // against antennas: a lifted connection meets its ends on the top level
+                        // alone
     Point pins[ROUTE_ENDS];
 } Joiner;
 

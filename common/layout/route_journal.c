@@ -7,9 +7,9 @@ void journal_hold(Router *router, int32_t net, int32_t more) {
     router->is_movable[net] = !router->holds[net];
 }
 
-Joiner journal_joiner(Router *router, const Reroute *request) {
-    return (Joiner){&router->db,     &router->drc,  router->levels,
-                    &router->search, router->split, request};
+Joiner journal_joiner(Router *router, const Reroute *request, LayoutShape **bans) {
+    return (Joiner){&router->db,    &router->drc,  router->levels, &router->search,
+                    &router->scout, router->split, request,        bans};
 }
 
 // Puts the entry's wiring in place of the net's, and the net's in the entry.
@@ -24,9 +24,10 @@ static void exchange(Router *router, JournalEntry *entry, int32_t way) {
     journal_hold(router, net, way * entry->holds);
 }
 
-RerouteResult journal_reroute(Router *router, const Reroute *request, bool holds) {
+RerouteResult journal_reroute(Router *router, const Reroute *request, LayoutShape **bans,
+                              bool holds) {
     const DefWiring *present = &router->wirings[request->tree->wiring.net];
-    Joiner joiner = journal_joiner(router, request);
+    Joiner joiner = journal_joiner(router, request, bans);
     JournalEntry entry = {.holds = holds};
     RerouteResult result = {route_trial(&joiner, present, &entry.wiring)};
     memcpy(result.pins, joiner.pins, sizeof result.pins);

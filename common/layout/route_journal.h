@@ -13,7 +13,8 @@ struct Router {
     LayoutDb db;
     Drc drc;
     RouteLevel *levels;
-    RouteSearch search;
+    RouteSearch search, scout;
+    StepCount steps;
     int32_t split;
     DefWiring *wirings; // this and the next four have an item for each net
     const char **locks;
@@ -27,10 +28,12 @@ struct Router {
 // Adds to the net's holds, or with a negative `more` takes from them.
 void journal_hold(Router *router, int32_t net, int32_t more);
 
-Joiner journal_joiner(Router *router, const Reroute *request);
+// The stb_ds array `*bans` holds what trials at the request have learnt to avoid, and may grow.
+Joiner journal_joiner(Router *router, const Reroute *request, LayoutShape **bans);
 
 // Reroutes one net round all others. The result has no cost.
-RerouteResult journal_reroute(Router *router, const Reroute *request, bool holds);
+RerouteResult journal_reroute(Router *router, const Reroute *request, LayoutShape **bans,
+                              bool holds);
 void journal_undo(Router *router, int32_t mark);
 
 // Whether the changes since the mark, taken together, break no rule that was kept before them.

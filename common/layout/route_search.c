@@ -26,14 +26,14 @@ static int32_t top_level(const RouteQuery *query) {
 }
 
 static bool is_exit(const RouteQuery *query, int32_t level) {
-    return query->exit_cost && level == top_level(query);
+    return query->has_exits && level == top_level(query);
 }
 
 static float rest_of_way(const RouteSearch *search, const RouteStep *step) {
     const RouteQuery *query = search->judge.query;
     float least = INFINITY;
     foreach (goal, search->goals) {
-        int32_t vias = abs((query->exit_cost ? top_level(query) : goal->level) - step->point.level);
+        int32_t vias = abs((query->has_exits ? top_level(query) : goal->level) - step->point.level);
         Point near = point_nearest(goal->place, step->at);
         float rest = search->rates[ALONG_X] * (float)abs(near.x - step->at.x) +
                      search->rates[ALONG_Y] * (float)abs(near.y - step->at.y) +
@@ -103,7 +103,7 @@ static float wire_rate(const RouteQuery *query, const RouteLevel *level, int axi
            (!is_jog           ? 1
             : query->jog_cost ? query->jog_cost
                               : JOG) *
-           (query->exit_cost ? BELOW_EXIT : 1);
+           (query->has_exits ? BELOW_EXIT : 1);
 }
 
 static void offer_wires(RouteSearch *search, int32_t from, int axis) {
@@ -127,15 +127,14 @@ static void offer_wires(RouteSearch *search, int32_t from, int axis) {
     }
 }
 
-static void offer_via(RouteSearch *search, int32_t from, int32_t level) {
+static void offer_via(RouteSearch *search, int32_t from, bool is_upward) {
     const RouteQuery *query = search->judge.query;
     const RouteStep *step = &search->judge.steps[from];
     GridPoint next;
-    if (level < query->levels.first || level > top_level(query) ||
-        !route_grid_find(&search->grid, level, step->at, &next))
+    if (!route_grid_beside(&search->grid, step->point, is_upward, &next))
         return;
     float cost = step->cost + search->via_cost;
-    if (is_exit(query, level))
+    if (is_exit(query, next.level) && query->exit_cost)
         cost +=
             (float)fmax(0, query->exit_cost(query->context, step->at, last_heading(search, step)));
     if (isfinite(cost))
@@ -153,7 +152,7 @@ static void offer_starts(RouteSearch *search, const Seat *seat) {
 
 // Beyond an exit the way costs what plain wire does.
 static float least_rate(const RouteSearch *search, const RouteQuery *query, int axis) {
-    float least = query->exit_cost ? 1 : OFF_TRACK * JOG;
+    float least = query->has_exits ? 1 : OFF_TRACK * JOG;
     foreach (level, search->judge.levels, query->levels)
         least = MIN(least, wire_rate(query, level, axis));
     return least;
@@ -215,19 +214,24 @@ static void trace_back(const RouteSearch *search, DefWiring *path) {
 static bool explore(RouteSearch *search, const RouteQuery *query, Effort effort) {
     start(search, query, effort.haste);
     while (LENGTH(search->queue) && LENGTH(search->judge.steps) < effort.most_steps &&
-           search->steps_left > 0) {
+           search->count->left > 0) {
         if (!take(search, dequeue(search)))
             continue;
-        search->steps_left--;
-        search->steps_taken++;
+        search->count->left--;
+        search->count->taken++;
         int32_t last = LENGTH(search->judge.steps) - 1;
         const RouteStep *step = &search->judge.steps[last];
-        if (query->exit_cost ? is_exit(query, step->point.level) : rest_of_way(search, step) == 0)
+        if (is_exit(query, step->point.level)) {
+            if (!query->leads_on || query->leads_on(query->context, step))
+                return true;
+            continue;
+        }
+        if (!query->has_exits && rest_of_way(search, step) == 0)
             return true;
         offer_wires(search, last, ALONG_X);
         offer_wires(search, last, ALONG_Y);
-        offer_via(search, last, step->point.level - 1);
-        offer_via(search, last, step->point.level + 1);
+        offer_via(search, last, false);
+        offer_via(search, last, true);
     }
     return false;
 }

@@ -5,13 +5,17 @@
 
 #include "layout/route_step.h"
 
+typedef struct {
+    int64_t taken; // by all searches so far
+    int64_t left;  // which each search uses up, and without which it gives up
+} StepCount;
+
 // The scratch memory is zeroed at first.
 typedef struct {
     StepJudge judge;
     float via_cost;
+    StepCount *count;
     float haste, rates[AXES]; // by which the rest of the way is rated
-    int64_t steps_taken;      // by all searches so far
-    int64_t steps_left;       // which each search uses up, and without which it gives up
     RouteGrid grid;
     RouteStep *offers;
     uint64_t *queue;   // a heap of the offers, each with its rank in the upper half

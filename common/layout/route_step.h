@@ -5,22 +5,6 @@
 #include "layout/drc.h"
 #include "layout/route_grid.h"
 
-// Lists are stb_ds arrays. Costs are lengths of wire.
-typedef struct {
-    int32_t net;
-    Rect window;
-    Span levels;
-    float jog_cost; // a factor; 0 for the usual one
-    const Seat *starts, *goals, *landmarks;
-    // If set, the path ends as soon as it reaches the highest of `levels`, and the goals only draw
-    // it. This gives what more it costs to end there, up to INFINITY.
-    double (*exit_cost)(void *context, Point at, Point heading);
-    void *context;
-    const LayoutShape *strangers; // of the net's own, but to be kept clear of
-    const LayoutShape *bans; // a via's shape that is not to be, or a place that no wire touches
-    const bool *is_movable;  // for each net, whether its wiring may be run over; or NULL
-} RouteQuery;
-
 typedef struct {
     GridPoint point; // where it ends
     Point at;
@@ -29,6 +13,25 @@ typedef struct {
     float cost;       // of the path up to here
     bool is_judged;
 } RouteStep;
+
+// Lists are stb_ds arrays. Costs are lengths of wire.
+typedef struct {
+    int32_t net;
+    Rect window;
+    Span levels;
+    float jog_cost; // a factor; 0 for the usual one
+    const Seat *starts, *goals, *landmarks;
+    // The path ends as soon as it reaches the highest of `levels`, and the goals only draw it.
+    bool has_exits;
+    // If set, what more it costs to end there, up to INFINITY.
+    double (*exit_cost)(void *context, Point at, Point heading);
+    // If set, it is asked only of the exits that are reached. The search goes on if it says no.
+    bool (*leads_on)(void *context, const RouteStep *exit);
+    void *context;
+    const LayoutShape *strangers; // of the net's own, but to be kept clear of
+    const LayoutShape *bans; // a via's shape that is not to be, or a place that no wire touches
+    const bool *is_movable;  // for each net, whether its wiring may be run over; or NULL
+} RouteQuery;
 
 // The lists are stb_ds arrays, empty at first.
 typedef struct {

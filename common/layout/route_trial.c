@@ -10,7 +10,8 @@
 
 // What one reroute may spend, so that a hopeless one ends soon. One that may rip up neighbours is
 // needed more.
-enum { ATTEMPTS = 8, STEPS_A_PIECE = 6000, FEW_STEPS_A_PIECE = 1000, STEPS_IN_NEED = 150000 };
+enum { ATTEMPTS = 8, STEPS_A_PIECE = 6000, STEPS_IN_NEED = 150000 };
+enum { FEW_STEPS_A_PIECE = 1000, FEW_STEPS_IN_NEED = 10000 }; // for one that gives up soon
 
 typedef struct {
     Joiner *joiner;
@@ -123,9 +124,9 @@ static void ban_cause(Trial *trial, const Violation *violation) {
             cause = shape;
     if (!cause)
         return;
-    arrput(trial->joiner->bans, *cause);
+    arrput(*trial->joiner->bans, *cause);
     if (cause->kind != SHAPE_VIA)
-        arrlast(trial->joiner->bans).rect = rect_within(cause->rect, violation->place);
+        arrlast(*trial->joiner->bans).rect = rect_within(cause->rect, violation->place);
 }
 
 static RouteStatus finish(Trial *trial, const DefWiring *kept) {
@@ -159,25 +160,41 @@ static DefWiring kept_wiring(const Joiner *joiner, int32_t *pieces) {
     return kept;
 }
 
+static int64_t steps_allowed(const Reroute *request, int64_t pieces) {
+    if (request->gives_up_soon)
+        return FEW_STEPS_A_PIECE * pieces + (request->may_rip_neighbours ? FEW_STEPS_IN_NEED : 0);
+    return STEPS_A_PIECE * pieces + (request->may_rip_neighbours ? STEPS_IN_NEED : 0);
+}
+
+static RouteStatus route_in_attempts(Trial *trial, const DefWiring *kept) {
+    Joiner *joiner = trial->joiner;
+    RouteStatus status = ROUTE_NO_ROOM;
+    for (int attempt = 0; attempt < ATTEMPTS && status == ROUTE_NO_ROOM; attempt++) {
+        wiring_free(trial->wiring);
+        *trial->wiring = wiring_copy(kept);
+        int32_t lessons = LENGTH(*joiner->bans) + LENGTH(joiner->urgent);
+        if (route_join(joiner, trial->wiring))
+            status = finish(trial, kept);
+        if (LENGTH(*joiner->bans) + LENGTH(joiner->urgent) == lessons)
+            break;
+    }
+    return status;
+}
+
 RouteStatus route_trial(Joiner *joiner, const DefWiring *present, DefWiring *found) {
     Trial trial = {joiner, joiner->drc, present, found};
     int32_t pieces;
     DefWiring kept = kept_wiring(joiner, &pieces);
-    RouteStatus status = pieces > 1 ? ROUTE_NO_ROOM : ROUTE_NOT_CUT;
+    RouteStatus status = ROUTE_NOT_CUT;
     *found = (DefWiring){0};
-    int64_t steps_a_piece = joiner->request->gives_up_soon ? FEW_STEPS_A_PIECE : STEPS_A_PIECE;
-    joiner->search->steps_left =
-        steps_a_piece * pieces + (joiner->request->may_rip_neighbours ? STEPS_IN_NEED : 0);
-    for (int attempt = 0; attempt < ATTEMPTS && status == ROUTE_NO_ROOM; attempt++) {
-        wiring_free(found);
-        *found = wiring_copy(&kept);
-        int32_t lessons = LENGTH(joiner->bans) + LENGTH(joiner->urgent);
-        if (route_join(joiner, found))
-            status = finish(&trial, &kept);
-        if (LENGTH(joiner->bans) + LENGTH(joiner->urgent) == lessons)
-            break;
+    joiner->search->count->left = steps_allowed(joiner->request, pieces);
+    if (pieces > 1)
+        status = route_in_attempts(&trial, &kept);
+    if (status == ROUTE_ANTENNA && joiner->request->is_lifted &&
+        joiner->request->may_rip_neighbours) {
+        joiner->needs_jumpers = true;
+        status = route_in_attempts(&trial, &kept) == ROUTE_DONE ? ROUTE_DONE : ROUTE_ANTENNA;
     }
-    arrfree(joiner->bans);
     arrfree(joiner->urgent);
     arrfree(trial.violations);
     change_free(&trial.change);

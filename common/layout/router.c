@@ -93,8 +93,9 @@ Router *router_new(Def *def, const Lef *lef, int32_t split) {
     router->drc = drc_new(&router->db);
     router->drc.wires_go_on = true;
     router->levels = route_levels_new(def, &router->db, split);
-    router->search = (RouteSearch){{&router->drc, router->levels},
-                                   (float)ROUTE_VIA_PITCHES * (float)router->levels[1].pitch};
+    float via_cost = (float)ROUTE_VIA_PITCHES * (float)router->levels[1].pitch;
+    router->search = router->scout =
+        (RouteSearch){{&router->drc, router->levels}, via_cost, &router->steps};
     for (int32_t net = 0; net < LENGTH(def->nets); net++) {
         router_lock(router, net, reason_to_lock(&router->drc, net));
         if (def->nets[net].is_regular && router->db.net_uses[net] < USE_POWER)
@@ -116,6 +117,7 @@ void router_free(Router *router) {
     free(router->holds);
     free(router->is_movable);
     route_search_free(&router->search);
+    route_search_free(&router->scout);
     route_levels_free(router->levels);
     drc_free(&router->drc);
     layout_db_free(&router->db);
@@ -176,15 +178,13 @@ RerouteResult router_reroute(Router *router, const Reroute *request) {
     if (router->locks[request->tree->wiring.net])
         return (RerouteResult){ROUTE_LOCKED};
     WiringCost before = router->added;
-    RerouteResult result = journal_reroute(router, request, true);
-    if (result.status == ROUTE_NO_ROOM && request->may_rip_neighbours)
-        result = route_evicting(router, request);
+    RerouteResult result = route_evicting(router, request);
     result.added = (WiringCost){router->added.vias - before.vias, router->added.wire - before.wire};
     return result;
 }
 
 int64_t router_effort(const Router *router) {
-    return router->search.steps_taken;
+    return router->steps.taken;
 }
 
 void router_write(const Router *router, FILE *file, const Input *input) {

@@ -45,12 +45,18 @@ static int32_t lef_nm(int32_t length) {
     return length * (LEF_UNITS / 1000);
 }
 
-// Those that the whole design has now, and that `known`, a result of this, does not.
+// Those that the whole design has now, by the LEF as it is now, and that `known`, a result of this,
+// does not.
 static Violation *violations_besides(const Violation *known) {
-    Drc drc = drc_new(router_layout(router));
+    LayoutDb db = layout_db_new(&def, &lef, ALL_SHAPES, ALL_LAYERS);
+    for (int32_t net = 0; net < LENGTH(def.nets); net++)
+        if (router_has_changed(router, net))
+            layout_db_set_wiring(&db, router_wiring(router, net));
+    Drc drc = drc_new(&db);
     Violation *found = NULL;
     drc_check_design(&drc, &found);
     drc_free(&drc);
+    layout_db_free(&db);
     violations_forgive(found, known);
     return found;
 }
@@ -338,6 +344,24 @@ TEST(no_antenna_rule_is_newly_broken) {
     assert_int_equal(antennas_broken(), 0);
 }
 
+TEST(a_net_that_is_needed_gets_jumpers_against_its_antennas) {
+    foreach (macro, lef.macros)
+        foreach (pin, macro->pins)
+            pin->gate_area = pin->direction == PIN_INPUT ? 0.1 : 0;
+    metal(METAL4)->rules.antenna[ANTENNA_AREA].bare = 8;
+    start_again();
+    int32_t refused = 0, mended = 0;
+    for (int32_t net = 0; net < LENGTH(def.nets); net += 6)
+        if (lift(net).status == ROUTE_ANTENNA) {
+            Reroute needed = {.is_lifted = true, .may_rip_neighbours = true};
+            refused++;
+            mended += reroute(net, needed, route_tree_all).status == ROUTE_DONE;
+        }
+    assert_true(refused > 0);
+    assert_int_equal(mended, refused);
+    assert_int_equal(antennas_broken(), 0);
+}
+
 static double critical_path(const Liberty *liberty) {
     PathTiming timing = path_timing_new(router, liberty);
     double critical = timing.critical;
@@ -381,6 +405,7 @@ int main(void) {
         WITH_DESIGN(spacing_by_range_is_kept),
         WITH_DESIGN(stacked_vias_get_their_least_area),
         WITH_DESIGN(no_antenna_rule_is_newly_broken),
+        WITH_DESIGN(a_net_that_is_needed_gets_jumpers_against_its_antennas),
         WITH_DESIGN(trials_within_their_slack_bound_the_critical_path),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

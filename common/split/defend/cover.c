@@ -137,7 +137,7 @@ static int by_worth(const void *left, const void *right) {
 
 static void try_net(Coverer *coverer, CoverNet *net, Budget *budget) {
     int32_t mark = router_mark(budget->router);
-    disguise_net(coverer->disguiser, net->net);
+    disguise_net(coverer->disguiser, net->net, true); // another will do if this one is hard
     coverer->has_overrun |= !budget_holds(budget);
     if (budget_admit(budget, net->net, mark))
         take_offers(coverer, net);

@@ -24,7 +24,7 @@ static const char *lift_listed_net(const Defence *defence, const Disguiser *disg
     Router *router = defence->router;
     if (router_lock_reason(router, net))
         return arena_format(arena, "it is %s", router_lock_reason(router, net));
-    RouteStatus status = defence->method == DEFENCE_DISGUISE ? disguise_net(disguiser, net)
+    RouteStatus status = defence->method == DEFENCE_DISGUISE ? disguise_net(disguiser, net, false)
                                                              : lift_whole_net(router, net);
     return status == ROUTE_DONE ? NULL : route_status_text(status);
 }

@@ -95,12 +95,16 @@ Point terminal_centre(const RouteTree *tree, int32_t terminal) {
     return rect_centre(hull);
 }
 
-RouteStatus disguise_net(const Disguiser *disguiser, int32_t net) {
+RouteStatus disguise_net(const Disguiser *disguiser, int32_t net, bool is_hasty) {
     RouteTree tree = router_tree(disguiser->router, net);
     PinWish *wishes = NULL;
     for (int32_t t = 0; t < LENGTH(tree.terminals); t++)
         arrput(wishes, wish_near(disguiser, terminal_centre(&tree, t), PIN_SCATTER));
-    Reroute request = {&tree, .is_lifted = true, .terminal_wishes = wishes, .jog_cost = JOG_COST,
+    Reroute request = {&tree,
+                       .is_lifted = true,
+                       .terminal_wishes = wishes,
+                       .jog_cost = JOG_COST,
+                       .gives_up_soon = is_hasty,
                        .may_rip_neighbours = true};
     route_tree_all(&tree, &request.rips);
     RouteStatus status = router_reroute(disguiser->router, &request).status;
