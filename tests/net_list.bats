@@ -27,7 +27,7 @@ all_select() {
 }
 
 @test "net list: any separator, heading, title, quotes or line end gives the same nets" {
-    all_select 'u1/Y u2/Y' 'a[0], b' 'a[0];b\r' 'a[0]\rb\r' 'sep=;\na[0];1,5\nb;2' \
+    all_select 'u1/Y u2/Y' 'a[0], b' 'b, a[*]' 'net\na\\[*\\]\nb' 'a[0];b\r' 'a[0]\rb\r' 'sep=;\na[0];1,5\nb;2' \
         '\xef\xbb\xbf"Net name","Why"\r\n"a[0]","a ""key"",\nsecret"\r\n,\r\n\xc2\xa0b ,\r\n' \
         'Nets to lift;;\n;;\n#;Slack;NET\n1;0,5;a[0]\n2;0,7;b\n3\n' ',net\n,a[0]\n# not, "this\n,b' \
         'design\tsplit\tnet\ntop\tM1\ta[0]\ntop\tM1\tb\n' 'a[0],key\nb,clock\n'

@@ -105,7 +105,7 @@ decide() {
 search() {
     jq -ne -L "$ROOT/common/report" 'include "decision"; include "plan";
         def run($layer; $defence): (20 * $layer - (($defence | numbers | . + 1) // 0)) as $leak
-            | {layer: $layer, defence: $defence, words: [], cost: {more_vias: $defence},
+            | {layer: $layer, defence: $defence, words: [], cost: {more_vias: $defence, more_wire: 0},
                 all: {netlist_recovered: $leak, ccr: $leak, nearest_ccr: 0}};
         def plan: decide('"$1; $2"') | next_runs;
         [run(range(1; 6); "none")] | until(plan == []; . + [plan[] | run(.[0]; .[1])]) | decide('"$1; $2) | $3"

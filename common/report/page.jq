@@ -10,6 +10,7 @@ def MOST_MODULES: 20;
 def after_run: select(.after) | .recommendation // .closest;
 def after_name: after_run | "split at \(.split), \(defence_name)";
 def tag: styled("span"; "tag"; .);
+def net_name: code(gsub("\\\\(?<bracket>[][])"; .bracket)); # as a list of nets may spell it
 def scored: .secrets // .all;
 
 def seen_caveat:
@@ -43,8 +44,8 @@ def opening:
         (.recommendation // .closest | .command // empty | command_line),
         (.split as $split | select(.recommendation.split != $split) | .cheapest_at_split // empty
             | styled("p"; "aside"; "If the split must stay at \($split), ",
-                if .command then "the goal costs \(cost_in_words) (see “\(defence_name)” below)."
-                else "the layout meets the goal as routed." end))),
+                if .command then "the goal costs \(cost_in_words):" else "the layout meets the goal as routed." end),
+              (.command // empty | command_line))),
     styled("div"; "tiles";
         (.split as $split | .chosen.all.netlist_recovered | percent
             | tile("of the netlist recovered"; "split at \($split), as routed")),
@@ -59,7 +60,7 @@ def opening:
     bounds("The untrusted foundry makes the cells and the metal up to the split layer (the FEOL), and guesses the ",
         "wires above (the BEOL). A sink pin is recovered if the foundry sees or guesses what drives it, and the share ",
         "of the netlist counts all sink pins. One attack was run, and a stronger one gets more, so a high figure ",
-        "proves a leak and a low one never proves safety.");
+        "proves a leak and a low one never proves safety. The wiring within hard macros is not judged.");
 
 def by_layer:
     has_secrets as $secrets | .split as $split
@@ -78,7 +79,8 @@ def by_layer:
             | caveat("No Liberty file was given. A foundry knows the cells’ loads and functions, and may recover more.")),
         (.chosen.all.unscored_sink_pins | select(. > 0)
             | caveat("No figure counts \(counted("sink pin")) on nets that are open, are supplies or have no single driver.")),
-        ([.layers[].notes[]] | unique[] | caveat(code(.))));
+        (.inputs.layout as $file | [.layers[].notes[] | ltrimstr("layout2frag: ") | ltrimstr("\($file): ")] | unique[]
+            | caveat("Of the input: ", code(.))));
 
 def cost_chart:
     .split as $split | .goal.percent as $goal | goal_subject as $subject
@@ -106,7 +108,8 @@ def by_cost:
             | cost_row($best)),
           bounds("Each defence is a real run of liftnets, attacked afresh. ",
             if .inputs.model then "The attacker is your model, which knows the defence only if it was trained on defended layouts. "
-            else "The attacker knows the defence: it was trained on layouts that liftnets had rerouted above their third layer. " end,
+            else "The attacker knows the defence: it was trained on layouts that liftnets had rerouted above their third layer. "
+                + "One trained on your own process and split may get more. " end,
             "A higher split counts as cheaper than any rerouting, and then fewer vias do.", what_it_bounds),
           (select(any($runs[], .layers[]; .leak <= $goal and .meets_goal == false and .secrets == null and .all.nearest_ccr <= $goal))
             | caveat("A split above \(.split) counts only if it hides as much of the netlist as meeting the goal at \(.split) does. ",
@@ -127,9 +130,9 @@ def by_secret:
         pins_legend,
         styled("div"; "secrets";
             .before.secret_nets | sort_by(.net | [scan("[0-9]+|[^0-9]+") | tonumber? // .])
-            | ([(length / 2 | ceil), 1] | max) as $half | (if length > 8 then .[:$half], .[$half:] else . end)
+            | ([(length / 2 | ceil), 1] | max) as $half | (if length > 8 and all(.net | length <= 20) then .[:$half], .[$half:] else . end)
             | table("Net", ">Now", "", (select($has_after) | ">After", "");
-                .[] | el("tr"; td(code(.net)), ((., $after[.net] // empty) | figure_td("\(.exposed_pins | count) of \(.sink_pins | count)"), td(pins_bar))))),
+                .[] | el("tr"; td(.net | net_name), ((., $after[.net] // empty) | figure_td("\(.exposed_pins | count) of \(.sink_pins | count)"), td(pins_bar))))),
         bounds("A pin that was missed once is not safe: with a few candidates left, a guess is often right. ",
             "Judge the secrets by their total, and a single net only if it leaks.", what_it_bounds),
         ([.chosen, after_run] | coverage_caveat("\(.split) (\(defence_name))")),
@@ -158,13 +161,13 @@ def nets_of($role; $title; $most):
         el("h3"; $title, el("small"; $all | "\(.nets | counted("net")), \(.exposed | percent) of their sink pins recovered")),
         table("Net", "Driver", ">Not cut", ">Recovered", ">Missed";
             limit($most; .before.exposed_nets[] | select(.role == $role))
-            | el("tr"; td(code(.net)), td(code(.driver)), ((.uncut, .recovered, .missed) | figure_td(count)))));
+            | el("tr"; td(.net | net_name), td(.driver | net_name), ((.uncut, .recovered, .missed) | figure_td(count)))));
 
 def by_net:
     section("The nets most worth hiding";
         nets_of("signal"; "Signals"; 10),
         bounds("Ranked by the sink pins that the foundry knows at \(.split). Only you know which of them matter: list ",
-            "those in a file, and give it as ", code("--nets"), ". The trees below have many pins but tell little about ",
+            "those in a file, and give it as ", code("--nets"), ". Clock and buffer trees are kept apart: they tell little about ",
             "the logic, and liftnets leaves clocks alone.", what_it_bounds),
         nets_of("buffer"; "Buffer and inverter trees"; 5), nets_of("clock"; "Clock trees"; 5));
 

@@ -20,9 +20,14 @@ def untried($layer; $defences): $defences - [runs_at($layer).defence];
 # What the secrets alone cost, in percent of the vias; null if that is not known.
 def cost_of_secrets: [runs_at(.chosen.layer) | select(.defence == "nets")][0].cost.more_vias;
 
+# Whether a run left half of its budget, of vias and of wire, so that a larger one would buy nothing.
+def is_saturated: (.defence | numbers) as $budget | .cost // empty | .more_vias < $budget / 2 and .more_wire < $budget / 4;
+
 def ladder_at_split:
-    if has_secrets | not then BUDGETS
-    else (cost_of_secrets // infinite) as $cost | ["nets", (BUDGETS[] | select(. > 0 and . > $cost))] end;
+    ([runs_at(.chosen.layer) | select(is_saturated).defence] | min // infinite) as $most
+    | if has_secrets | not then BUDGETS
+      else (cost_of_secrets // infinite) as $cost | ["nets", (BUDGETS[] | select(. > 0 and . > $cost))] end
+    | map(select(rank <= $most));
 
 # With secrets, one more point shows what a clearly larger budget buys.
 def curve:

@@ -5,7 +5,8 @@
 typedef struct {
     const NetList *list;
     const char *design;
-    Names names; // of the nets, with and without their escapes
+    const char **nets; // stb_ds array
+    Names names;       // of the nets, with and without their escapes
     long *lines;
     Arena arena;
 } Matcher;
@@ -38,8 +39,13 @@ static Word take_name(const Matcher *matcher, const char **cell, bool is_first) 
     return name;
 }
 
+static bool is_bus(Word name) {
+    return memmem(name.text, name.length, "[*]", 3) || memmem(name.text, name.length, "[*\\]", 4);
+}
+
 static bool names_net(const Matcher *matcher, const char *cell) {
-    return names_find(&matcher->names, take_name(matcher, &cell, true)) != NOT_FOUND;
+    Word name = take_name(matcher, &cell, true);
+    return names_find(&matcher->names, name) != NOT_FOUND || is_bus(name);
 }
 
 static bool any_names_net(const Matcher *matcher, Span cells) {
@@ -109,17 +115,31 @@ static bool has_only_remarks_beside(const Matcher *matcher) {
     return remarks > 1;
 }
 
+// Returns whether there is such a bus.
+static bool mark_bus(Matcher *matcher, Word name, long line) {
+    const char *pattern =
+        without_escapes(arena_text(&matcher->arena, name.text, name.length), &matcher->arena);
+    bool is_found = false;
+    for (int32_t net = 0; net < LENGTH(matcher->nets); net++)
+        if (name_matches(pattern, matcher->nets[net], '?')) {
+            matcher->lines[net] = line;
+            is_found = true;
+        }
+    return is_found;
+}
+
 // Returns whether the row goes on after the cell.
 static bool mark_cell(Matcher *matcher, const char *cell, long line) {
     for (Word name = take_name(matcher, &cell, true); name.length;
          name = take_name(matcher, &cell, false)) {
         int32_t net = names_find(&matcher->names, name);
-        if (net == NOT_FOUND)
+        if (net != NOT_FOUND)
+            matcher->lines[net] = line;
+        else if (!is_bus(name) || !mark_bus(matcher, name, line))
             fail_at(matcher->list->file, line,
                     "design '%s' has no net '%.*s'; name it as in NETS, and in a table head the "
                     "column of nets 'net'",
                     matcher->design, SHOWN(name));
-        matcher->lines[net] = line;
     }
     return !*cell;
 }
@@ -143,7 +163,7 @@ static void mark_rows(Matcher *matcher) {
 }
 
 long *net_list_lines_among(const NetList *list, const char *design, const char **nets) {
-    Matcher matcher = {list, design, .lines = NEW(long, arrlenu(nets))};
+    Matcher matcher = {list, design, nets, .lines = NEW(long, arrlenu(nets))};
     for (int32_t i = 0; i < LENGTH(nets); i++)
         names_set(&matcher.names, without_escapes(nets[i], &matcher.arena), i);
     for (int32_t i = 0; i < LENGTH(nets); i++) // the exact spelling wins

@@ -13,7 +13,8 @@ typedef Spreadsheet NetList;
 //
 // Under a heading such as "net", that column counts. With none, a row of several names does, or the
 // first column where the others name no net or tabs part them. A word that starts with `#` ends its
-// row. Escapes need not be typed. Fails if a name is of no net, or if there is no name.
+// row. Escapes need not be typed, and `key[*]` is a whole bus. Fails if a name is of no net, or if
+// there is no name.
 long *net_list_lines(const NetList *list, const Def *def);
 
 // The same for the nets of a design whose names are `nets`, an stb_ds array.
