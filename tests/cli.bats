@@ -60,3 +60,12 @@ manual_names_options() {
 @test "cli: the manual page names every option" {
     for_each_program manual_names_options
 }
+
+@test "cli: each option that a message of the library advises is one that a program has" {
+    for source in "$ROOT"/bin/*.c; do "$(basename "$source" .c)" --help; done |
+        sed -nE 's/^  (-.,|   ) (--[a-z0-9-]+).*/\2/p' | sort -u >options
+    grep -rhE '^[^/]*"' --include='*.c' "$ROOT/common" | sed 's/zstd -d --long//' |
+        grep -oP '"(?:\\.|[^"\\])*"' | grep -oP -- '[ "]\K--[a-z][a-z0-9-]*' | sort -u >advised
+    grep -qx -- --lef advised
+    comm -23 advised options | diff /dev/null -
+}

@@ -1,6 +1,7 @@
 // A k-d tree for finding the nearest points under any weighted Manhattan distance. A search by
-// growing windows in a RectIndex is as quick where points are spread evenly, but makes
-// frag2feat 1.4 times slower on a small core in a large die, whose points share a few bins.
+// growing windows in a RectIndex is as quick where points are spread evenly, but not where most
+// share a few bins: with a core of 0.1 mm in a die of 1 mm, a whole frag2feat then takes three to
+// seven times as long.
 #ifndef FABVEIL_GEOM_POINT_TREE_H
 #define FABVEIL_GEOM_POINT_TREE_H
 
