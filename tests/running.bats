@@ -55,7 +55,9 @@ setup() {
     settings() { env -u OMP_NUM_THREADS -u OMP_WAIT_POLICY OMP_DISPLAY_ENV=verbose "$@" nnscore -V 2>&1; }
     cores=$(env -u OMP_NUM_THREADS nproc)
     for binding in OMP_PROC_BIND=true OMP_PLACES=threads; do
-        [[ $(settings $binding | grep -w OMP_NUM_THREADS | cut -d"'" -f2) == "$cores" ]]
+        env -u OMP_NUM_THREADS $binding OMP_DISPLAY_AFFINITY=true OMP_AFFINITY_FORMAT='team of %N' \
+            frag2feat <frags 2>teams >/dev/null
+        ((cores == 1)) || grep -qx "team of $cores" teams
     done
     [[ $(settings) == *"GOMP_SPINCOUNT = '5000'"* ]]
     [[ $(settings GOMP_SPINCOUNT=7) == *"GOMP_SPINCOUNT = '7'"* ]]

@@ -15,6 +15,10 @@ VIA_METAL, VIA_CUT = pya.Box(-80, -50, 80, 50), pya.Box(-50, -50, 50, 50)
 UNSHIELDED = False, pya.Region.Euclidian, None, None, None, False
 
 
+def region_of(boxes: list[pya.Box]) -> pya.Region:
+    return pya.Region([pya.Polygon(box) for box in boxes]) if boxes else pya.Region()
+
+
 class Net:
     """A few boxes of m1, of which the first and the last are ports, and maybe a via or two."""
 
@@ -30,7 +34,7 @@ class Net:
             if draw.random() < 0.25:
                 self.vias.append(at)
             at = at + pya.Vector(draw.randrange(-200, 200, 10), draw.randrange(-200, 200, 10))
-        self.metal = pya.Region(self.boxes + [VIA_METAL.moved(via) for via in self.vias])
+        self.metal = region_of(self.boxes + [VIA_METAL.moved(via) for via in self.vias])
 
     def is_open(self) -> bool:
         if self.vias[1:]:
@@ -63,7 +67,7 @@ def is_near_wide(metal: pya.Region) -> bool:
 
 def broken_rules(nets: list[Net]) -> list[str]:
     metal = (nets[0].metal + nets[1].metal).merged()
-    cuts = pya.Region([VIA_CUT.moved(via) for net in nets for via in net.vias]).merged()
+    cuts = region_of([VIA_CUT.moved(via) for net in nets for via in net.vias]).merged()
     faults = {
         "short": not nets[0].metal.interacting(nets[1].metal).is_empty(),
         "open": any(net.is_open() for net in nets),
