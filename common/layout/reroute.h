@@ -12,7 +12,6 @@ typedef enum { DRIVER_END, SINK_END, ROUTE_ENDS } RouteEnd;
 typedef struct {
     RouteEnd end;
     Point at;
-    Point heading;  // of the last new wire that leads to it, as -1, 0 or 1; (0, 0) if there is none
     bool has_other; // the end that is placed second, which is mostly the driver's, knows the first
     Point other;
 } PinSite;
@@ -46,8 +45,10 @@ typedef struct {
     // which forbids it. A via costs as much as ROUTE_VIA_PITCHES pitches of the second level.
     double (*pin_cost)(void *context, const PinSite *site);
     void *context;
-    bool gives_up_soon;      // for a trial that is not worth a long search
-    bool may_rip_neighbours; // where there is no other way; never one whose reroute was asked for
+    bool gives_up_soon; // for a trial that is not worth a long search or many evictions
+    // Where there is no other way; never one whose reroute was asked for. A lifted net that is
+    // needed so much also gets jumpers, if it would break an antenna rule without.
+    bool may_rip_neighbours;
 } Reroute;
 
 enum { ROUTE_VIA_PITCHES = 12 };

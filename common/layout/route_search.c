@@ -88,12 +88,6 @@ static Point heading_of(const RouteSearch *search, const RouteStep *step) {
     return (Point){COMPARE(step->at.x, from.x), COMPARE(step->at.y, from.y)};
 }
 
-static Point last_heading(const RouteSearch *search, const RouteStep *step) {
-    while (step->via_kind != NOT_FOUND)
-        step = &search->judge.steps[step->from];
-    return heading_of(search, step);
-}
-
 // For each unit of length on a track; INFINITY where no wire may run that way.
 static float wire_rate(const RouteQuery *query, const RouteLevel *level, int axis) {
     bool is_jog = level->horizontal != (axis == ALONG_X);
@@ -135,8 +129,7 @@ static void offer_via(RouteSearch *search, int32_t from, bool is_upward) {
         return;
     float cost = step->cost + search->via_cost;
     if (is_exit(query, next.level) && query->exit_cost)
-        cost +=
-            (float)fmax(0, query->exit_cost(query->context, step->at, last_heading(search, step)));
+        cost += (float)fmax(0, query->exit_cost(query->context, step->at));
     if (isfinite(cost))
         offer(search, next, from, cost);
 }

@@ -20,11 +20,12 @@ typedef struct {
     Rect window;
     Span levels;
     float jog_cost; // a factor; 0 for the usual one
-    const Seat *starts, *goals, *landmarks;
+    const Seat *starts, *goals;
+    const Seat *landmarks; // as the grid takes them; read only before the first step
     // The path ends as soon as it reaches the highest of `levels`, and the goals only draw it.
     bool has_exits;
     // If set, what more it costs to end there, up to INFINITY.
-    double (*exit_cost)(void *context, Point at, Point heading);
+    double (*exit_cost)(void *context, Point at);
     // If set, it is asked only of the exits that are reached. The search goes on if it says no.
     bool (*leads_on)(void *context, const RouteStep *exit);
     void *context;

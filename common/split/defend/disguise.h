@@ -27,8 +27,8 @@ double disguise_affinity(const Disguiser *disguiser, int64_t distance);
 RerouteResult disguise_branch(const Disguiser *disguiser, const RouteTree *tree, int32_t node,
                               bool is_hasty);
 
-// Reroutes a whole net, with a virtual pin for each of its terminals. In haste it ends in the same
-// wiring or in none.
+// Reroutes a whole net, with a virtual pin for each of its terminals. Haste makes it give up
+// sooner.
 RouteStatus disguise_net(const Disguiser *disguiser, int32_t net, bool is_hasty);
 
 #endif
