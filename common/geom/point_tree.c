@@ -1,6 +1,7 @@
 #include "geom/point_tree.h"
 
 #include "base/memory.h"
+#include "base/prefetch.h"
 
 enum { LEAF_SITES = 12 };
 
@@ -88,12 +89,8 @@ static int64_t distance_to_node(const Search *search, Node node) {
            query->y_weight * gap(query->at.y, bounds.y0, bounds.y1);
 }
 
-static void offer(Search *search, const Site *site) {
-    const PointQuery *query = &search->query;
-    Neighbour neighbour = {query->x_weight * llabs((int64_t)site->at.x - query->at.x) +
-                               query->y_weight * llabs((int64_t)site->at.y - query->at.y),
-                           site->id};
-    if (!is_nearer(neighbour, search->limit) || site->group == query->without_group)
+static void offer(Search *search, Neighbour neighbour) {
+    if (!is_nearer(neighbour, search->limit))
         return;
     search->count += search->count < search->most;
     int32_t place = search->count - 1;
@@ -104,13 +101,34 @@ static void offer(Search *search, const Site *site) {
         search->limit = search->found[search->most - 1];
 }
 
+// Most sites are too far, and no branch could foretell which.
+static void offer_leaf(Search *search, Node leaf) {
+    const PointQuery *query = &search->query;
+    Neighbour near[LEAF_SITES];
+    int32_t count = 0;
+    for (const Site *site = search->tree->sites + leaf.first; leaf.count-- > 0; site++) {
+        int64_t distance = query->x_weight * llabs((int64_t)site->at.x - query->at.x) +
+                           query->y_weight * llabs((int64_t)site->at.y - query->at.y);
+        near[count] = (Neighbour){distance, site->id};
+        count += (distance <= search->limit.distance) & (site->group != query->without_group);
+    }
+    for (int32_t i = 0; i < count; i++)
+        offer(search, near[i]);
+}
+
 static void descend(Search *search, Node node) {
     if (node.count <= LEAF_SITES) {
-        for (int32_t i = 0; i < node.count; i++)
-            offer(search, &search->tree->sites[node.first + i]);
+        offer_leaf(search, node);
         return;
     }
     Node children[] = {child_of(node, false), child_of(node, true)};
+    // A large tree is not in the cache, so the next level is asked for while this one is read.
+    for (int i = 0; i < 2; i++)
+        if (children[i].count > LEAF_SITES)
+            prefetch_bytes(&search->tree->bounds[child_of(children[i], false).number],
+                           2 * sizeof(Rect));
+        else
+            prefetch_bytes(search->tree->sites + children[i].first, LEAF_SITES * sizeof(Site));
     int64_t distances[] = {distance_to_node(search, children[0]),
                            distance_to_node(search, children[1])};
     int nearer = distances[1] < distances[0];

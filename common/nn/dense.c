@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/prefetch.h"
 #include "base/threads.h"
 #include "nn/lanes.h"
 #include "nn/matrix_product.h"

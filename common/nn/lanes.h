@@ -15,14 +15,6 @@ typedef float WideLanes
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-// Asks for memory that will be read soon, and is unlikely to be in the cache.
-ALWAYS_INLINE void prefetch_bytes(const void *start, size_t size) {
-    enum { CACHE_LINE = 64 };
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
-        __builtin_prefetch((const char *)start + offset);
-    __builtin_prefetch((const char *)start + size - 1);
-}
-
 ALWAYS_INLINE void copy_values(float *to, const float *from, size_t count) {
     if (count < LANES) {
         for (size_t i = 0; i < count; i++)

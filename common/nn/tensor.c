@@ -4,10 +4,11 @@
 #include <sys/param.h>
 
 #include "base/memory.h"
+#include "base/prefetch.h"
 #include "base/threads.h"
 #include "nn/lanes.h"
 
-enum { CACHE_LINE = 64, CLEARED_ALONE = 1 << 15, CLEARED_BLOCK = 1 << 12 };
+enum { CLEARED_ALONE = 1 << 15, CLEARED_BLOCK = 1 << 12 };
 
 // The byte before the values says how far into their block they start. memalign() would cut off the
 // spare bytes, and the block, once freed, would be too small for the next pass's same request.

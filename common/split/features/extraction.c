@@ -6,7 +6,7 @@
 #include "split/features/pair_features.h"
 #include "split/features/pin_features.h"
 
-enum { BLOCK_PAIRS = 1 << 16 };
+enum { BLOCK_PAIRS = 1 << 14, MANY_VIRTUAL_PINS = 1000 };
 
 static const char **list_of(const char *const *names, int32_t count) {
     const char **list = NULL;
@@ -29,16 +29,27 @@ static void write_pairs(const FeatureContext *context, const Pair *pairs, Writer
 }
 
 static FeatureContext context_new(const Design *design) {
-    FeatureContext context = {.design = design,
-                              .vpins = virtual_pins_new(design),
-                              .timing = timing_estimate(design),
-                              .cell_pins = cell_pins_new(design)};
-    context.congestion = congestion_new(&context.vpins);
+    FeatureContext context = {.design = design};
+#pragma omp parallel sections if (LENGTH(design->virtual_pins) > MANY_VIRTUAL_PINS)
+    {
+#pragma omp section
+        {
+            context.vpins = virtual_pins_new(design);
+            context.congestion = congestion_new(&context.vpins);
+        }
+#pragma omp section
+        {
+            context.timing = timing_estimate(design);
+            context.cell_pins = cell_pins_new(design);
+            context.affinity = terminal_affinity_new(design, &context.cell_pins);
+        }
+    }
     return context;
 }
 
 static void context_free(FeatureContext *context) {
     cell_pins_free(&context->cell_pins);
+    terminal_affinity_free(context->affinity);
     free(context->timing);
     congestion_free(&context->congestion);
     virtual_pins_free(&context->vpins);

@@ -7,6 +7,7 @@
 #include "split/design/timing.h"
 #include "split/features/candidate_pairs.h"
 #include "split/features/congestion.h"
+#include "split/features/terminal_affinity.h"
 
 typedef struct {
     const Design *design;
@@ -14,6 +15,7 @@ typedef struct {
     Congestion congestion;
     FragmentTiming *timing;
     CellPins cell_pins;
+    TerminalAffinity *affinity;
 } FeatureContext;
 
 // Lengths and counts vary over orders of magnitude, so features hold them as

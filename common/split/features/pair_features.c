@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "base/prefetch.h"
 #include "base/threads.h"
 #include "nn/lanes.h"
 #include "split/features/netlist_neighbours.h"
 #include "split/features/pin_features.h"
-#include "split/features/terminal_affinity.h"
 
 const char *const PAIR_FEATURE_NAMES[] = {PAIR_FEATURES(AS_TEXT) NULL};
 
@@ -44,7 +44,6 @@ struct PairCoder {
     const FeatureContext *context;
     const Pair *pairs;
     PinCodes *pin_codes;
-    TerminalAffinity *affinity;
     BestOffer *best_source, *best_sink; // for each virtual pin: of pairs from it, and to it
     Measures units;                     // of those that are coded as logarithms; 0 for the others
     Measures shrinkage;                 // of logarithms that would not fit a code
@@ -132,34 +131,38 @@ static void choose_scales(PairCoder *coder) {
     coder->shrinkage.from_flow_excess = coder->shrinkage.to_flow_excess = 0.5F;
 }
 
-PairCoder *pair_coder_new(const FeatureContext *context, const Pair *pairs) {
+static void describe_pin(const FeatureContext *context, int32_t v, PinCodes *pin_codes) {
     const Design *design = context->design;
+    const VirtualPinGeometry *vpin = &context->vpins.items[v];
+    int32_t driver = context->timing[vpin->fragment].driver;
+    fill_towards(context, v, pin_codes);
+    pin_codes->terminal = vpin->cell == NONE ? NONE : design->pins[vpin->pin].terminal;
+    pin_codes->row = vpin->cell == NONE ? NONE : design->cells[vpin->cell].box.y0;
+    pin_codes->key_cell = driver == NONE ? vpin->cell : design->pins[driver].cell;
+    int32_t sink = sink_near(design, vpin);
+    if ((pin_codes->has_sink = sink != NONE))
+        pin_codes->sink = context->affinity->types[sink];
+    if ((pin_codes->has_driver = driver != NONE))
+        pin_codes->driver = context->affinity->types[driver];
+    pin_codes->bin = congestion_bin(&context->congestion, vpin->at);
+}
+
+PairCoder *pair_coder_new(const FeatureContext *context, const Pair *pairs) {
     PairCoder *coder = NEW(PairCoder, 1);
-    *coder = (PairCoder){context, pairs, NEW(PinCodes, context->vpins.count),
-                         terminal_affinity_new(design, &context->cell_pins)};
-#pragma omp parallel for
-    for (int32_t v = 0; v < context->vpins.count; v++) {
-        const VirtualPinGeometry *vpin = &context->vpins.items[v];
-        PinCodes *pin_codes = &coder->pin_codes[v];
-        int32_t driver = context->timing[vpin->fragment].driver;
-        fill_towards(context, v, pin_codes);
-        pin_codes->terminal = vpin->cell == NONE ? NONE : design->pins[vpin->pin].terminal;
-        pin_codes->row = vpin->cell == NONE ? NONE : design->cells[vpin->cell].box.y0;
-        pin_codes->key_cell = driver == NONE ? vpin->cell : design->pins[driver].cell;
-        int32_t sink = sink_near(design, vpin);
-        if ((pin_codes->has_sink = sink != NONE))
-            pin_codes->sink = coder->affinity->types[sink];
-        if ((pin_codes->has_driver = driver != NONE))
-            pin_codes->driver = coder->affinity->types[driver];
-        pin_codes->bin = congestion_bin(&context->congestion, vpin->at);
+    *coder = (PairCoder){context, pairs, NEW(PinCodes, context->vpins.count)};
+#pragma omp parallel
+    {
+#pragma omp single nowait
+        find_best_offers(coder);
+#pragma omp for schedule(dynamic, 256)
+        for (int32_t v = 0; v < context->vpins.count; v++)
+            describe_pin(context, v, &coder->pin_codes[v]);
     }
-    find_best_offers(coder);
     choose_scales(coder);
     return coder;
 }
 
 void pair_coder_free(PairCoder *coder) {
-    terminal_affinity_free(coder->affinity);
     free(coder->best_sink);
     free(coder->best_source);
     free(coder->pin_codes);
@@ -240,7 +243,7 @@ ALWAYS_INLINE void measure_pair(const PairCoder *coder, Pair pair,
     measure_distances(context, from, &context->vpins.items[pair.to], measures);
     measure_baselines(coder, pair, measures);
     measure_tracks(coder, pair, measures);
-    measure_affinities(coder->affinity, here, there, measures);
+    measure_affinities(context->affinity, here, there, measures);
 
     int32_t relations = relations_to(neighbours, there->key_cell);
     measures->same_row = (float)((from->cell != NONE) & (here->row == there->row));

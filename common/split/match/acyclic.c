@@ -83,6 +83,8 @@ Acyclic *acyclic_new(int32_t vertex_count, const DirectedEdge *expected) {
 }
 
 void acyclic_free(Acyclic *graph) {
+    if (!graph)
+        return;
     arrfree(graph->fronts[FORWARD].found);
     arrfree(graph->fronts[BACKWARD].found);
     ordering_free(&graph->order);

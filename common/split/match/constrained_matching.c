@@ -91,16 +91,16 @@ static void rescue_sources(Matcher *matcher, Constraints *constraints) {
     RankedCandidate *queue = NULL;
     for (int32_t c = 0; c < LENGTH(matcher->candidates); c++) {
         Connection connection = matcher->candidates[c];
-        if (constraints->sinks[connection.source] == 0 && connection.probability > 0 &&
+        if (connection.probability > 0 && constraints->fragments[connection.source].sinks == 0 &&
             matcher->proposed[connection.sink] != NONE)
             arrput(queue, ((RankedCandidate){regret_of(matcher, c), c}));
     }
     SORT(queue, by_cost);
     foreach (entry, queue) {
         Connection connection = matcher->candidates[entry->candidate];
-        int32_t *left =
-            &constraints->sinks[matcher->candidates[matcher->proposed[connection.sink]].source];
-        if (constraints->sinks[connection.source] == 0 && *left > 1 &&
+        int32_t present = matcher->candidates[matcher->proposed[connection.sink]].source;
+        int32_t *left = &constraints->fragments[present].sinks;
+        if (constraints->fragments[connection.source].sinks == 0 && *left > 1 &&
             constraints_admit(constraints, connection)) {
             --*left;
             matcher->proposed[connection.sink] = entry->candidate;
@@ -122,19 +122,20 @@ static Connection *solve(const Design *design, const Connection *candidates, con
                        .sink_pins = NEW(int32_t, fragments)};
     for (int32_t f = 0; f < fragments; f++)
         matcher.sink_pins[f] = fragment_sink_pins(design, f);
+    Constraints constraints = constraints_new(design, matcher.timing);
     bool solved = false;
     for (int solution = 1; !solved; solution++) {
         for (int32_t f = 0; f < fragments; f++)
             matcher.proposed[f] = first_allowed(&matcher, f);
         propose(&matcher);
         Connection *expected = proposed_choices(&matcher);
-        Constraints constraints = constraints_new(design, matcher.timing, expected);
+        constraints_start(&constraints, expected);
         solved = enforce(&matcher, &constraints) || solution == MOST_SOLUTIONS;
         if (solved && uses_every_source)
             rescue_sources(&matcher, &constraints);
-        constraints_free(&constraints);
         arrfree(expected);
     }
+    constraints_free(&constraints);
     Connection *choices = proposed_choices(&matcher);
     free(matcher.sink_pins);
     free(matcher.proposed);

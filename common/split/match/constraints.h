@@ -8,19 +8,27 @@
 #include "split/match/acyclic.h"
 
 typedef struct {
+    int32_t driving_cell; // NONE unless it is combinational
+    Span fed_cells;       // the combinational ones
+    float added_load;
+    int32_t sinks; // how many it has been given
+} FragmentLogic;
+
+typedef struct {
     const Design *design;
     const FragmentTiming *timing;
-    bool *combinational; // for each master
-    float *added_load;   // for each fragment
-    int32_t *sinks;      // for each fragment, how many it has been given
+    FragmentLogic *fragments;
+    int32_t *fed_cells;
     Acyclic *cells;
     DirectedEdge *edges; // scratch
 } Constraints;
 
-// Starts with the wiring that the foundry sees. `expected` only makes later calls quicker.
-Constraints constraints_new(const Design *design, const FragmentTiming *timing,
-                            const Connection *expected);
+Constraints constraints_new(const Design *design, const FragmentTiming *timing);
 void constraints_free(Constraints *constraints);
+
+// Starts a netlist with the wiring that the foundry sees. `expected` only makes later calls
+// quicker.
+void constraints_start(Constraints *constraints, const Connection *expected);
 
 bool constraints_admit(Constraints *constraints, Connection connection);
 

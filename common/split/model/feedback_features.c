@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/prefetch.h"
 #include "base/threads.h"
 #include "geom/point_tree.h"
 #include "split/model/network_settings.h"
@@ -261,8 +262,7 @@ void feedback_update(Feedback *feedback, const Belief *belief, const float *same
     const Links *links = feedback->links = &belief->links;
     feedback->probability = belief->probability;
     feedback->same_net = same_net;
-    sampled_statistics_free(&feedback->statistics);
-    feedback->statistics = sampled_statistics_new(feedback->graph, belief, random);
+    sampled_statistics_update(&feedback->statistics, feedback->graph, belief, random);
     free(feedback->reverse);
     feedback->reverse = NEW(int32_t, links->count);
 #pragma omp parallel for if (links->count > MANY_LINKS)
@@ -293,7 +293,8 @@ Feedback feedback_new(const Model *model, const Graph *graph) {
     Feedback feedback = {.graph = graph,
                          .node_offsets = offsets_of(model, NODE_FEEDBACK_PROPERTY, NODE_MEMBERS),
                          .link_offsets = offsets_of(model, LINK_FEEDBACK_PROPERTY, LINK_MEMBERS),
-                         .neighbourhoods = NEW(Neighbourhood, LENGTH(graph->nodes))};
+                         .neighbourhoods = NEW(Neighbourhood, LENGTH(graph->nodes)),
+                         .statistics = sampled_statistics_new(graph)};
     find_neighbours(graph, true, feedback.neighbourhoods);
     find_neighbours(graph, false, feedback.neighbourhoods);
     return feedback;

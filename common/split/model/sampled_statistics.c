@@ -1,6 +1,7 @@
 #include "split/model/sampled_statistics.h"
 
 #include <math.h>
+#include <string.h>
 
 static const float ANCHORED_BEYOND = 0.8F; // a guess, for a tree that leaves the window
 enum { LOCATED_ROOTS = 8 };
@@ -130,25 +131,33 @@ static void locate_roots(SampledStatistics *statistics, const Graph *graph) {
     }
 }
 
-SampledStatistics sampled_statistics_new(const Graph *graph, const Belief *belief, Random random) {
-    SampledStatistics statistics = {NEW(NodeStatistics, LENGTH(graph->nodes)),
-                                    forest_roots(graph, belief, FOREST_SAMPLES, random),
-                                    NEW(TypeCounts, 1)};
+SampledStatistics sampled_statistics_new(const Graph *graph) {
+    SampledStatistics statistics = {.nodes = NEW(NodeStatistics, LENGTH(graph->nodes)),
+                                    .types = NEW(TypeCounts, 1)};
+    find_siblings(&statistics, graph);
+    return statistics;
+}
+
+void sampled_statistics_update(SampledStatistics *statistics, const Graph *graph,
+                               const Belief *belief, Random random) {
+    free(statistics->roots);
+    statistics->roots = forest_roots(graph, belief, FOREST_SAMPLES, random);
+    memset(statistics->types, 0, sizeof(TypeCounts));
+    for (int32_t n = 0; n < LENGTH(graph->nodes); n++)
+        memset(&statistics->nodes[n], 0, offsetof(NodeStatistics, siblings));
 #pragma omp parallel sections if (belief->links.count > MANY_LINKS)
     {
 #pragma omp section
         {
-            sum_links(&statistics, graph, belief);
-            share_pulls(&statistics, graph);
-            locate_roots(&statistics, graph);
+            sum_links(statistics, graph, belief);
+            share_pulls(statistics, graph);
         }
 #pragma omp section
         {
-            find_siblings(&statistics, graph);
-            measure_trees(&statistics, graph);
+            locate_roots(statistics, graph);
+            measure_trees(statistics, graph);
         }
     }
-    return statistics;
 }
 
 void sampled_statistics_free(SampledStatistics *statistics) {

@@ -30,7 +30,7 @@ typedef struct {
     float root_distance;        // likewise
     int32_t partner;            // the other end of its likeliest link, in or out
     float partner_probability;
-    Siblings siblings;
+    Siblings siblings; // the same in every round
 } NodeStatistics;
 
 typedef struct {
@@ -44,7 +44,9 @@ typedef struct {
     TypeCounts *types;
 } SampledStatistics;
 
-SampledStatistics sampled_statistics_new(const Graph *graph, const Belief *belief, Random random);
+SampledStatistics sampled_statistics_new(const Graph *graph);
+void sampled_statistics_update(SampledStatistics *statistics, const Graph *graph,
+                               const Belief *belief, Random random);
 void sampled_statistics_free(SampledStatistics *statistics);
 
 ALWAYS_INLINE const int32_t *roots_of(const SampledStatistics *statistics, int32_t fragment) {

@@ -4,7 +4,7 @@
 
 #include "split/model/architecture.h"
 
-enum { DEFAULT_BAND_PAIRS = 5000000 };
+enum { DEFAULT_BAND_PAIRS = 4000000 };
 
 // Each sink fragment's likeliest sources, before calibration. Returns an stb_ds array.
 Connection *graph_candidates(Model *model, const Graph *graph);
