@@ -1,11 +1,14 @@
 // Puts the FEOL into an order that depends on nothing in the BEOL.
 #include "split/cut/cut.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "split/cut/cut_parts.h"
 #include "split/design/canonical.h"
 #include "split/design/numbering.h"
+
+enum { FRAGMENTS_A_TILE = 10000, MOST_UNTILED = 20 * FRAGMENTS_A_TILE };
 
 typedef struct {
     const Design *whole;
@@ -106,6 +109,19 @@ static Rank rank_fragment(const Renumbering *renumbering, int32_t index) {
         rank_rect(&rank, pin->pad, pin->is_port);
     rank_patches(&rank, parts->patches, fragment->patches);
     return rank;
+}
+
+static int32_t part_of(int64_t at, int64_t low, int64_t high, int32_t parts) {
+    return (int32_t)MIN(MAX((at - low) * parts / MAX(high - low, 1), 0), parts - 1);
+}
+
+// A large design is numbered tile by tile, so that every later stage finds a fragment's neighbours
+// in the cache.
+static void assign_tiles(Rank *ranks, Rect die) {
+    int32_t side = (int32_t)sqrt((double)LENGTH(ranks) / FRAGMENTS_A_TILE);
+    for (int32_t i = 0; LENGTH(ranks) > MOST_UNTILED && i < LENGTH(ranks); i++)
+        ranks[i].tile = side * part_of(ranks[i].hull.y0, die.y0, die.y1, side) +
+                        part_of(ranks[i].hull.x0, die.x0, die.x1, side);
 }
 
 // A port that is a mere point takes its layer from the wire that reaches it, which may be in the
@@ -245,6 +261,7 @@ void design_cut(const Design *whole, const bool *lacks_pins, int32_t split, Desi
     Rank *ranks = NULL;
     for (int32_t i = 0; i < LENGTH(parts.design.fragments); i++)
         arrput(ranks, rank_fragment(&renumbering, i));
+    assign_tiles(ranks, design->die);
     SORT(ranks, compare_ranks);
     foreach (rank, ranks)
         copy_fragment(&renumbering, &parts.design.fragments[rank->index]);

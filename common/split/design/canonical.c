@@ -120,7 +120,8 @@ int32_t patches_top(const Patch *patches, Span span) {
 
 int compare_ranks(const void *a, const void *b) {
     const Rank *first = a, *second = b;
-    int order = rect_order(first->hull, second->hull);
+    int order = COMPARE(first->tile, second->tile);
+    order = order ? order : rect_order(first->hull, second->hull);
     order = order ? order : COMPARE(first->digest, second->digest);
     return order ? order : COMPARE(first->index, second->index);
 }

@@ -39,6 +39,7 @@ typedef struct {
     Rect hull;
     uint64_t digest; // of all its geometry
     int32_t index;
+    int32_t tile; // of the die; it counts first
 } Rank;
 
 int compare_ranks(const void *a, const void *b);
