@@ -104,3 +104,10 @@ choose() {
     fails_with 2 "--wire does not apply without --vias" lift --nets key --wire 1
     fails_with 2 "--delay does not apply without --lib" liftnets --lef "$DEMO.lef" --split 2 --vias 1 --delay 1 "$UART"
 }
+
+@test "lifting: the budget is used where there are no cuts yet to hide among" {
+    zcat "$UART" | awk '$1 == "NETS" { on = 1 } on && $1 == "-" { net = $2 }
+        on && /metal[4-6]|via3/ { print net }' | uniq >cut.txt
+    lift --vias 10 --keep cut.txt --cost cost.json -o safe.def
+    jq -e '.more_vias > 5' cost.json
+}

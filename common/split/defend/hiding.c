@@ -22,7 +22,8 @@ enum { PATIENCE = 2000000, PATIENCE_A_NET = 40, HASTY_EFFORT_A_NET = 300 }; // s
 typedef struct {
     int32_t net, first_terminal, terminals;
     double gain, price; // as last reckoned
-    bool is_routed;     // once at least, so that its price is no mere hope
+    Point ends[ROUTE_ENDS];
+    bool is_routed; // once at least, so that its price is no mere hope
     bool is_settled;
 } Move;
 
@@ -137,15 +138,20 @@ static double least_price(const Hider *hider, const Branch *branch) {
 
 static void list_moves(Hider *hider, const RouteTree *tree) {
     int32_t split = hider->disguiser->split;
+    if (router_has_changed(hider->disguiser->router, tree->wiring.net))
+        return;
     for (int32_t node = 0; node < LENGTH(tree->nodes); node++) {
         if (!is_end_of_branch(&tree->nodes[node]))
             continue;
         Branch branch = branch_at(tree, node, split);
         if (MIN(branch.ends[DRIVER_END]->level, branch.ends[SINK_END]->level) > split)
             continue;
-        Move move = {tree->wiring.net, first_terminal_below(tree, node),
-                     tree->nodes[node].terminals, leaks_below(hider, tree, node),
-                     least_price(hider, &branch)};
+        Move move = {tree->wiring.net,
+                     first_terminal_below(tree, node),
+                     tree->nodes[node].terminals,
+                     leaks_below(hider, tree, node),
+                     least_price(hider, &branch),
+                     {branch.ends[DRIVER_END]->at, branch.ends[SINK_END]->at}};
         arrput(hider->moves, move);
     }
 }
@@ -161,8 +167,7 @@ static void survey_net(Hider *hider, int32_t net) {
             *leak = (float)(LEAST_LEAK + (1 - LEAST_LEAK) * *leak);
         }
     }
-    if (!router_has_changed(router, net))
-        list_moves(hider, &tree);
+    list_moves(hider, &tree);
     route_tree_free(&tree);
 }
 
@@ -268,6 +273,30 @@ static void play_rounds(Hider *hider, int64_t effort) {
     }
 }
 
+static bool has_half_left(const Budget *budget) {
+    WiringCost added = router_added_cost(budget->router);
+    return MAX(added.vias, 0) < budget->most.vias / 2 && added.wire < budget->most.wire / 2;
+}
+
+// A lone cut hides nothing, so where the BEOL is nearly empty no cut is worth being the first. Then
+// all are listed again, and the best that the budget can pay for count as each other's rivals.
+static void presume_cuts(Hider *hider) {
+    const Router *router = hider->disguiser->router;
+    for (int32_t net = 0; net < LENGTH(router_layout(router)->def->nets); net++)
+        if (!router_lock_reason(router, net)) {
+            RouteTree tree = router_tree(router, net);
+            list_moves(hider, &tree);
+            route_tree_free(&tree);
+        }
+    SORT(hider->moves, by_worth);
+    double spent = price_of(hider, router_added_cost(router));
+    foreach (move, hider->moves) {
+        spent += move->price;
+        for (RouteEnd end = 0; end < ROUTE_ENDS && spent <= 1; end++)
+            add_virtual_pin(hider, move->ends[end], move->net);
+    }
+}
+
 void hide_netlist(const Disguiser *disguiser, Budget *budget, float *leaks) {
     Hider hider = {disguiser, budget, .virtual_pins = rect_index_new(NULL, 0)};
     hider.leaks = leaks;
@@ -276,6 +305,10 @@ void hide_netlist(const Disguiser *disguiser, Budget *budget, float *leaks) {
         if (!router_lock_reason(disguiser->router, net))
             survey_net(&hider, net);
     play_rounds(&hider, PATIENCE + PATIENCE_A_NET * nets);
+    if (!LENGTH(hider.moves) && has_half_left(budget)) {
+        presume_cuts(&hider);
+        play_rounds(&hider, PATIENCE);
+    }
     start_haste(&hider);
     play_rounds(&hider, HASTY_EFFORT_A_NET * nets);
     progress("hiding", budget->most.vias + 1, budget->most.vias + 1);
