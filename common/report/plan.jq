@@ -8,10 +8,10 @@ def MOST_ELSEWHERE: 20;
 
 def runs_at($layer): .layers[], .defences[] | select(.layer == $layer);
 
-# Of the defences in the ladder, those above the last that failed and below the first that succeeded.
+# Of the defences in the ladder, those above the last that failed and below what the first to succeed spent.
 def undecided($layer; $ladder):
     [runs_at($layer)] as $runs
-    | ([$runs[] | select(.meets_goal) | .defence | rank] | min // infinite) as $enough
+    | ([$runs[] | select(.meets_goal) | (.defence | rank), (select(.defence | numbers).cost.more_vias)] | min // infinite) as $enough
     | ([$runs[] | .defence | rank | select(. < $enough)] | max) as $too_little
     | $ladder | map(select(rank > $too_little and rank < $enough));
 

@@ -2,7 +2,7 @@
 
 usage: pin_capacitance.py MAGIC TECHNOLOGY STOCK.gds EDITED.gds EDITED.lib
 Fails if an estimate is off by more than a third of Magic's figure, or for a small figure by more
-than FLOOR. It knows the spelling of sky130's Liberty files.
+than FLOOR.
 """
 import re
 import statistics
@@ -20,10 +20,10 @@ Loads = dict[tuple[str, str], float]  # aF by cell and pin
 def estimates(path: str) -> Loads:
     """Of all pins of the cells in which some pin has a comment."""
     loads: Loads = {}
-    for cell in re.split(r'\bcell \("', Path(path).read_text()):
+    for cell in re.split(r"\bcell ?\(", Path(path).read_text().replace('"', "")):
         if "/* fabveil:" in cell:
-            for pin, load in re.findall(r'\bpin \("(\w+)"\) {\s*(?:/\* fabveil: (\S+) fF)?', cell):
-                loads.setdefault((cell[: cell.index('"')], pin), float(load or 0) * 1000)
+            for pin, load in re.findall(r"\bpin ?\((\w+)\) ?{\s*(?:/\* fabveil: (\S+) fF)?", cell):
+                loads.setdefault((cell[: cell.index(")")], pin), float(load or 0) * 1000)
     return loads
 
 
