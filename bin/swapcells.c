@@ -40,8 +40,7 @@ static void put_variants(const Input *input, Def *def, const Lef *lef, const Rul
 
 // The old files follow the new ones, and give the technology and the cells that those lack.
 static void put_redrawn(const Input *input, BoundDesign before, const Rules *rules) {
-    foreach (path, lef_paths)
-        arrput(new_lef_paths, *path);
+    APPEND_ALL(new_lef_paths, lef_paths);
     Lef lef;
     lef_read(&lef, new_lef_paths, arrlenu(new_lef_paths));
     foreach (macro, lef.macros) { // other pins are expected, but not another size

@@ -57,8 +57,7 @@ bool journal_is_clean(Router *router, int32_t mark) {
     foreach (entry, router->journal, since) {
         WiringChange change =
             change_between(db, &entry->wiring, db, &router->wirings[entry->wiring.net]);
-        foreach (window, change.windows)
-            arrput(all.windows, *window);
+        APPEND_ALL(all.windows, change.windows);
         change_free(&change);
     }
     Violation *violations = change_violations(&router->drc, &all);

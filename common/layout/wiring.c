@@ -14,12 +14,9 @@ DefWiring *wirings_of_design(const Def *def) {
 }
 
 void wiring_append(DefWiring *wiring, const DefWiring *more) {
-    foreach (wire, more->wires)
-        arrput(wiring->wires, *wire);
-    foreach (via, more->vias)
-        arrput(wiring->vias, *via);
-    foreach (patch, more->patches)
-        arrput(wiring->patches, *patch);
+    APPEND_ALL(wiring->wires, more->wires);
+    APPEND_ALL(wiring->vias, more->vias);
+    APPEND_ALL(wiring->patches, more->patches);
 }
 
 DefWiring wiring_copy(const DefWiring *wiring) {

@@ -187,8 +187,7 @@ static int32_t *nets_by_wiring(const Baseline *baseline, const PinLabel *labels,
     }
     foreach (label, labels)
         arrput(terminals.rects, rect_between(label->at, label->at));
-    foreach (rail, baseline->rails)
-        arrput(terminals.rects, *rail);
+    APPEND_ALL(terminals.rects, baseline->rails);
     for (int32_t i = terminals.first_label; i < LENGTH(terminals.rects); i++)
         arrput(terminals.pieces, i);
     int32_t *nets = connectivity_find(&terminals, metal, contacts);

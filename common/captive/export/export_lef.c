@@ -159,15 +159,11 @@ static void extend_statement(LefWriter *writer) {
         extend_pin(writer);
     } else if (lexer_at(lexer, "OBS")) {
         extend_shapes(writer, NULL);
-    } else if (lexer_accept(lexer, "DENSITY")) {
-        while (!lexer_accept(lexer, "END"))
-            lexer_skip_statement(lexer);
-    } else if (lexer_at(lexer, "TIMING")) {
-        lexer_skip_block(lexer, lexer_take(lexer));
-    } else {
-        if (lexer_accept(lexer, "FOREIGN") && writer->version->variant)
-            replace_token(writer, writer->version->name);
+    } else if (writer->version->variant && lexer_accept(lexer, "FOREIGN")) {
+        replace_token(writer, writer->version->name);
         lexer_skip_statement(lexer);
+    } else {
+        lef_skip_macro_statement(lexer);
     }
 }
 

@@ -37,8 +37,7 @@ static Violation *new_faults(MetalJudge *before, MetalJudge *after) {
         foreach (fault, known)
             fault->layer = after->layer;
         violations_forgive(found, known);
-        foreach (fault, found)
-            arrput(faults, *fault);
+        APPEND_ALL(faults, found);
     }
     arrfree(found);
     arrfree(known);

@@ -92,8 +92,7 @@ Library library_from_record(const Record *record) {
     Arena *arena = &library.arena;
     size_t count = 0;
     const char **classes = get_texts(record, "classes", arena, &count);
-    for (size_t i = 0; i < count; i++)
-        arrput(library.classes, classes[i]);
+    APPEND(library.classes, classes, count);
     MaskLayer *layers = get_rows(record, &LAYERS, arena);
     for (int32_t i = 0; i < LENGTH(rules.layers); i++)
         if (i >= LENGTH(layers) || strcmp(layers[i].name, rules.layers[i].name) != 0)

@@ -21,7 +21,7 @@ static const char *trimmed(char *text) {
 // A new array, with empty fields too. Quotes are dropped, and hide the separators within them.
 static const char **row_fields(const char *row, Arena *arena) {
     const char **fields = NULL;
-    char *start = arena_text(arena, row, strlen(row)), *end = start;
+    char *start = arena_copy(arena, row), *end = start;
     for (bool is_quoted = false;; row++) {
         if (*row == '"') {
             is_quoted = !is_quoted;

@@ -133,8 +133,7 @@ EditCost edits_cost(const Rules *rules, const Cell *cell, const Edit *edits) {
 
 Edit *edits_copy(const Edit *edits) {
     Edit *copy = NULL;
-    for (int32_t i = 0; i < LENGTH(edits); i++)
-        arrput(copy, edits[i]);
+    APPEND_ALL(copy, edits);
     return copy;
 }
 

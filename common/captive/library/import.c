@@ -75,7 +75,7 @@ static void add_leaf(const GdsElement *leaf, const Point *points, int32_t count,
         add_polygon(importer, layer, points, count);
     else if (layer == importer->library->rules.layer_of[ROLE_LABEL])
         arrput(importer->cell.labels,
-               ((PinLabel){arena_format(&importer->library->arena, "%s", leaf->text),
+               ((PinLabel){arena_copy(&importer->library->arena, leaf->text),
                            {points->x * importer->unit, points->y * importer->unit}}));
 }
 
@@ -117,8 +117,8 @@ static void add_pin_labels(Library *library, Cell *cell, const Abstract *abstrac
     foreach (pin, abstract->macro->pins) {
         Rect *rects = abstract_metal(abstract, pin->shapes);
         foreach (rect, rects)
-            arrput(cell->labels, ((PinLabel){arena_format(&library->arena, "%s", pin->name),
-                                             rect_centre(*rect)}));
+            arrput(cell->labels,
+                   ((PinLabel){arena_copy(&library->arena, pin->name), rect_centre(*rect)}));
         arrfree(rects);
     }
 }
@@ -174,8 +174,7 @@ static void finish_library(Library *library, const Lef *lef, bool has_structures
 }
 
 static Cell new_cell(Library *library, const char *name) {
-    return (Cell){
-        .name = arena_format(&library->arena, "%s", name), .class_name = "", .frozen = ""};
+    return (Cell){.name = arena_copy(&library->arena, name), .class_name = "", .frozen = ""};
 }
 
 static void check_size(const Gds *gds, double shapes) {
@@ -224,7 +223,7 @@ static void add_lef_shapes(Library *library, Cell *cell, const Lef *lef, const L
         const char *name = lef->layers[shape->layer].name;
         if (layers_find(library->layers, name) == NO_LAYER)
             arrput(library->layers,
-                   ((MaskLayer){arena_format(&library->arena, "%s", name), NO_LAYER, NO_LAYER}));
+                   ((MaskLayer){arena_copy(&library->arena, name), NO_LAYER, NO_LAYER}));
         Rect rect = lef_macro_rect_in(macro, shape->rect, PM_PER_UM);
         if (rect_area(rect) > 0)
             arrput(cell->shapes, ((Shape){layers_find(library->layers, name), rect}));

@@ -2,10 +2,11 @@
 
 #include <string.h>
 
+#include "base/array.h"
+
 Library library_new(Rules rules, Arena arena) {
     Library library = {.rules = rules, .arena = arena};
-    for (int32_t i = 0; i < LENGTH(rules.layers); i++)
-        arrput(library.layers, rules.layers[i]);
+    APPEND_ALL(library.layers, rules.layers);
     return library;
 }
 

@@ -26,7 +26,7 @@ static GateTally *find_tally(GateTally *tallies, const char *model, const char *
 
 static ClassTally *class_tally(GateTally *tally, const char *name, Arena *arena) {
     if (shgeti(tally->classes, name) < 0) {
-        ClassTally added = {arena_text(arena, name, strlen(name)),
+        ClassTally added = {arena_copy(arena, name),
                             ARENA_NEW(arena, double, tally->model_classes)};
         shputs(tally->classes, added);
     }

@@ -44,8 +44,7 @@ void training_record_seal(Model *model) {
 
 static const char **sorted_values(const Model *model, const char *property) {
     const char **values = model_values(model, property), **sorted = NULL;
-    foreach (value, values)
-        arrput(sorted, *value);
+    APPEND_ALL(sorted, values);
     SORT(sorted, compare_texts);
     return sorted;
 }

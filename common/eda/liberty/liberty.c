@@ -145,7 +145,7 @@ static void adopt_tree(Liberty *liberty, LibertyTree *tree) {
     for (; library; library = liberty_node(library->next, "library"))
         read_library(liberty, tree, library);
     foreach (file, tree->files) {
-        file->name = arena_text(&liberty->arena, file->name, strlen(file->name));
+        file->name = arena_copy(&liberty->arena, file->name);
         arrput(liberty->files, *file);
     }
     liberty_tree_free(tree);

@@ -101,8 +101,7 @@ static void check_free(Check *check) {
 static IndexedRect *metal_on(const Check *check, int32_t level, bool is_real) {
     const Chip *chip = check->chip;
     IndexedRect *metal = NULL;
-    foreach (item, check->top_metal[level])
-        arrput(metal, *item);
+    APPEND_ALL(metal, check->top_metal[level]);
     for (int32_t i = 0; i < LENGTH(chip->def->components); i++) {
         const DrawnMacro *drawn = &chip->macros[chip->def->components[i].macro];
         const OwnedRect *shapes = is_real ? drawn->real_metal : drawn->pin_metal;

@@ -45,8 +45,7 @@ static const char **read_names(const Record *record, const char *key, Arena *are
     const char **texts = get_texts(record, key, arena, &count), **names = NULL;
     if (count == 0 || count > MOST_FEATURES)
         record_fail(record, "there are %zu %s features; give 1 to %d", count, key, MOST_FEATURES);
-    for (size_t i = 0; i < count; i++)
-        arrput(names, texts[i]);
+    APPEND(names, texts, count);
     return names;
 }
 

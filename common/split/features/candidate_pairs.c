@@ -169,8 +169,7 @@ static void find_sources(Finder *finder, int32_t from) {
         if (found < most || most >= MAX(PINS_A_SOURCE * finder->count, FEWEST_PINS))
             break;
     }
-    for (int32_t i = 0; i < LENGTH(nearby); i++)
-        arrput(finder->nearby, nearby[i]);
+    APPEND_ALL(finder->nearby, nearby);
     arrfree(nearby);
 }
 

@@ -10,8 +10,7 @@ enum { BLOCK_PAIRS = 1 << 14, MANY_VIRTUAL_PINS = 1000 };
 
 static const char **list_of(const char *const *names, int32_t count) {
     const char **list = NULL;
-    for (int32_t i = 0; i < count; i++)
-        arrput(list, names[i]);
+    APPEND(list, names, count);
     return list;
 }
 

@@ -54,7 +54,7 @@ static void select_usual(Model *model, const FeatureKind *kind) {
 }
 
 static void select_wanted(Model *model, const FeatureKinds *kinds, const char *wanted) {
-    char *rest = arena_format(&model->arena, "%s", wanted);
+    char *rest = arena_copy(&model->arena, wanted);
     for (const char *name = NULL; (name = strtok_r(rest, ", ", &rest));) {
         if (feature_column(kinds->pair.offered, name) == NONE &&
             feature_column(kinds->pin.offered, name) == NONE)

@@ -25,7 +25,7 @@ static const struct {
 };
 
 static void add_words(Model *model, const char *property, const char *words) {
-    char *rest = arena_format(&model->arena, "%s", words);
+    char *rest = arena_copy(&model->arena, words);
     for (const char *word = NULL; (word = strtok_r(rest, " ", &rest));)
         model_add_value(model, property, word);
 }
