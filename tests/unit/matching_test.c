@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "child.h"
 #include "geom/point_tree.h"
+#include "split/features/feature_context.h"
 #include "split/match/acyclic.h"
 #include "split/match/min_cost_flow.h"
 #include "unit.h"
@@ -133,7 +134,7 @@ TEST(the_tree_finds_what_sorting_finds) {
                 arrput(all, ((Neighbour){distance, id}));
         }
         SORT(all, by_distance);
-        PointTree tree = point_tree_new(sites);
+        PointTree tree = point_tree_weighted(sites, (Point){1 + seed % 5 * 9, 1 + seed % 4 * 5});
         int32_t count = point_tree_nearest(&tree, query, found, COUNT_OF(found));
         assert_int_equal(count, MIN(arrlenu(all), COUNT_OF(found)));
         for (int32_t i = 0; i < count; i++)
@@ -143,11 +144,20 @@ TEST(the_tree_finds_what_sorting_finds) {
     }
 }
 
+TEST(the_logarithm_of_features_is_that_of_the_c_library) {
+    for (int64_t length = 0; length < (int64_t)1 << 41; length += 1 + length / 7) {
+        double expected = log1p((double)length / 280);
+        assert_true(fabs(log_scaled((float)length, 280) - expected) <= 2e-7 * (1 + expected));
+        assert_true(log_scaled((float)-length, 280) == -log_scaled((float)length, 280));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_flow_costs_what_glpk_finds),
         cmocka_unit_test(exactly_the_edges_that_close_a_cycle_are_refused),
         cmocka_unit_test(the_tree_finds_what_sorting_finds),
+        cmocka_unit_test(the_logarithm_of_features_is_that_of_the_c_library),
     };
     return cmocka_run_group_tests(tests, scratch_folder_enter, scratch_folder_leave);
 }

@@ -21,13 +21,9 @@ typedef union {
     float all[MEASURES];
 } Measures;
 
-typedef struct {
-    SIDE_FEATURES(AS_CODE, side)
-} SideCodes;
-
 // What pairs need of a virtual pin, worked out once.
 typedef struct {
-    SideCodes towards[3][3];   // by the signs of x and y, plus 1, of the way to the other pin
+    SideCodes towards[3][3];
     int32_t terminal, row;     // NONE without a cell
     int32_t key_cell;          // the driver's if there is one, else the nearest
     Point bin;                 // of congestion
@@ -49,46 +45,6 @@ struct PairCoder {
     Measures shrinkage;                 // of logarithms that would not fit a code
 };
 
-// Signed so that positive means "already heading for the other pin".
-static void fill_towards(const FeatureContext *context, int32_t v, PinCodes *pin_codes) {
-    const VirtualPinGeometry *vpin = &context->vpins.items[v];
-    TrackPlace place = context->congestion.places[v];
-    Point pad =
-        rect_centre(turned_rect(context->vpins.turned, context->design->virtual_pins[v].pad));
-    Point offsets[] = {vpin->last_wire,
-                       vpin->lower_wire,
-                       {vpin->at.x - vpin->pin_at.x, vpin->at.y - vpin->pin_at.y},
-                       {vpin->at.x - vpin->centre.x, vpin->at.y - vpin->centre.y},
-                       {pad.x - vpin->at.x, pad.y - vpin->at.y}};
-    float x[COUNT_OF(offsets)], y[COUNT_OF(offsets)];
-    for (size_t i = 0; i < COUNT_OF(offsets); i++) {
-        x[i] = log_length(context, offsets[i].x);
-        y[i] = log_length(context, offsets[i].y);
-    }
-    float below = log_length(context, place.free_below),
-          above = log_length(context, place.free_above);
-    Pull pull = feol_pull(context, vpin->cell);
-    float ahead[] = {below, (below + above) / 2, above};
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++) {
-            float across = (float)(i - 1), along = (float)(j - 1);
-            pin_codes->towards[i][j] = (SideCodes){
-                .side_last_across = feature_code(across * x[0]),
-                .side_last_along = feature_code(along * y[0]),
-                .side_lower = feature_code(across * x[1] + along * y[1]),
-                .side_pin_across = feature_code(across * x[2]),
-                .side_pin_along = feature_code(along * y[2]),
-                .side_centre_across = feature_code(across * x[3]),
-                .side_centre_along = feature_code(along * y[3]),
-                .side_pad = feature_code(across * x[4] + along * y[4]),
-                .side_free_ahead = feature_code(ahead[j]),
-                .side_free_behind = feature_code(ahead[2 - j]),
-                .side_pull_across = feature_code(across * pull.across),
-                .side_pull_along = feature_code(along * pull.along),
-            };
-        }
-}
-
 static BestOffer offer_of(const VirtualPins *vpins, Pair pair) {
     return (BestOffer){flow_cost(vpins, pair),
                        points_distance(vpins->items[pair.from].at, vpins->items[pair.to].at)};
@@ -105,7 +61,6 @@ static void find_best_offers(PairCoder *coder) {
     for (int32_t v = 0; v < vpins->count; v++)
         coder->best_source[v] = coder->best_sink[v] = (BestOffer){INT64_MAX, INT64_MAX};
     foreach (pair, coder->pairs) {
-        __builtin_prefetch(&vpins->items[pair[MIN(PAIRS_AHEAD, pair_end - pair - 1)].to].last_wire);
         BestOffer offer = offer_of(vpins, *pair);
         improve(&coder->best_sink[pair->to], offer);
         if (vpins->items[pair->to].kind == FRAGMENT_SOURCE)
@@ -135,7 +90,7 @@ static void describe_pin(const FeatureContext *context, int32_t v, PinCodes *pin
     const Design *design = context->design;
     const VirtualPinGeometry *vpin = &context->vpins.items[v];
     int32_t driver = context->timing[vpin->fragment].driver;
-    fill_towards(context, v, pin_codes);
+    side_codes(context, v, pin_codes->towards);
     pin_codes->terminal = vpin->cell == NONE ? NONE : design->pins[vpin->pin].terminal;
     pin_codes->row = vpin->cell == NONE ? NONE : design->cells[vpin->cell].box.y0;
     pin_codes->key_cell = driver == NONE ? vpin->cell : design->pins[driver].cell;

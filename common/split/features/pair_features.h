@@ -2,7 +2,7 @@
 #ifndef FABVEIL_SPLIT_FEATURES_PAIR_FEATURES_H
 #define FABVEIL_SPLIT_FEATURES_PAIR_FEATURES_H
 
-#include "split/features/feature_context.h"
+#include "split/features/side_features.h"
 
 // clang-format off
 // These change when a layout is mirrored, so only the paper's networks read them.
@@ -11,11 +11,6 @@
     X(share_across) X(share_along)
 
 #define DISTANCE_FEATURES(X) X(across) X(along)
-
-#define SIDE_FEATURES(X, side)                                                               \
-    X(side##_last_across) X(side##_last_along) X(side##_lower) X(side##_pin_across)          \
-    X(side##_pin_along) X(side##_centre_across) X(side##_centre_along) X(side##_pad)         \
-    X(side##_free_ahead) X(side##_free_behind) X(side##_pull_across) X(side##_pull_along)
 
 #define JOINT_FEATURES(X)                                                                    \
     DISTANCE_FEATURES(X)                                                                     \
@@ -30,8 +25,6 @@
 
 #define PAIR_FEATURES(X) SIGNED_PAIR_FEATURES(X) CONTEXT_PAIR_FEATURES(X)
 // clang-format on
-
-#define AS_CODE(name) uint8_t name;
 
 typedef struct {
     PAIR_FEATURES(AS_CODE)

@@ -12,9 +12,8 @@ Connection *graph_candidates(Model *model, const Graph *graph);
 // The same for a new graph, and calibrated. It frees the graph.
 Connection *graph_score(Model *model, Graph *graph);
 
-// Passes a stream of designs on, with candidates in place of their pairs and images. Pairs come in
-// order of their place on the die, and a design that has more than `band_pairs` is scored band by
-// band as they arrive, which bounds the memory.
+// Passes a stream of designs on, with candidates in place of their pairs and images. A design that
+// has more than `band_pairs` is scored in bands.
 void split_score(Reader *reader, Writer *writer, Model *model, int32_t band_pairs);
 
 #endif
