@@ -10,7 +10,7 @@
 #include "nn/adam.h"
 #include "nn/loss.h"
 
-enum { BATCH = 12, LEAST_EPOCHS = 6, LEAST_STEPS = 288, MIRRORED_EFFORT = 3, MARGIN_SAMPLES = 31 };
+enum { BATCH = 12, LEAST_EPOCHS = 6, LEAST_STEPS = 288, MIRRORED_EFFORT = 4, MARGIN_SAMPLES = 31 };
 static const double DEFAULT_RATE = 5e-4, DEFAULT_HELD_OUT = 0.2;
 
 static const double ERROR_MEMORY = 0.8, LEAST_PRIORITY = 0.02;
@@ -25,16 +25,23 @@ typedef struct {
     Random random;
 } Trainer;
 
-// Data augmentation: half of the time a cell is cut as from a chip, a little off its place.
+static Point small_offset(Random *random) {
+    Point offset = {(int32_t)lround(random_normal(random))};
+    offset.y = (int32_t)lround(random_normal(random));
+    return offset;
+}
+
+// Data augmentation: half of the time a cell is cut as from a chip, a little off its place. It is
+// also shifted, since a few copies show too few of the positions that fabrication gives.
 static Image augmented(Trainer *trainer, const Example *example, Mirroring mirroring) {
     Image image = image_copy(&example->image);
     if (trainer->upright)
         return image;
-    if (image.cell && random_below(&trainer->random, 2)) {
-        Point offset = {(int32_t)lround(random_normal(&trainer->random))};
-        offset.y = (int32_t)lround(random_normal(&trainer->random));
-        image_cut_at_outline(&image, offset);
-    }
+    if (image.cell && random_below(&trainer->random, 2))
+        image_cut_at_outline(&image, small_offset(&trainer->random));
+    Point shift = small_offset(&trainer->random);
+    foreach (plane, image.planes, ((Span){0, image.plane_count}))
+        bitmap_shift(plane, shift);
     image_mirror(&image, mirroring);
     return image;
 }
