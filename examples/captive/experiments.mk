@@ -1,5 +1,6 @@
 # The CAPTIVE experiments. It runs in the folder for its results, and a file's name says what it
-# holds: ATTACKER.DEFENCE.LAYER.SHUFFLE.score is one accuracy. GDS names the library.
+# holds: ATTACKER.DEFENCE.LAYER.SHUFFLE.score is one accuracy. GDS names the library. The goal
+# `design` also needs its LEF, with the technology, and a routed DEF.
 RULES ?= nangate45
 METAL ?= metal1
 CONTACT ?= contact
@@ -18,20 +19,23 @@ SHELL := bash
 .SECONDARY:
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
-.PHONY: paper harden
+.PHONY: paper harden design
 
 LAYERS := $(METAL) $(CONTACT)
 METHODS := jsma deepfool square combined
-DEFENCES := none random square grow ensemble
-ATTACKERS := recognet deisland deep template retrained several
+DEFENCES := none random square grow ensemble twin redraw
+STRONGEST := retrained template deep recognet
+ATTACKERS := $(STRONGEST) deisland several
 RECIPES := $(lastword $(MAKEFILE_LIST))
 TABLE := $(dir $(RECIPES))table
-LIBRARY := '$(subst ','\'',$(GDS))'
+quoted = $(if $1,'$(subst ','\'',$1)')
+LIBRARY := $(if $(LEF),--lef $(call quoted,$(LEF))) $(call quoted,$(GDS))
 
 # A result is made again when an input, a setting or a program that it depends on has changed.
 stamp = $(shell $(dir $(RECIPES))../fingerprint stamp $1.inputs $2)$(if \
 	$(filter 0,$(.SHELLSTATUS)),,$(error cannot read the inputs))
 $(call stamp,library,$(RECIPES) $(LIBRARY) $(RULES) $(SEVERAL) $(UPRIGHT))
+$(call stamp,design,$(call quoted,$(DEF)))
 $(call stamp,search,$(SEARCH))
 $(call stamp,attacker,$(COPIES) $(RETRAINED))
 
@@ -60,8 +64,6 @@ twin.%.edits: $(IMAGES)
 	$(edit) --method twin < $< | drcfilter > $@
 ensemble.%.edits: $(IMAGES) recognet.%.model shallow.%.model narrow.%.model
 	$(harden) --samples 4 --queries 5000 --margin 0.5 < $< | drcfilter > $@
-twin+template.%.edits: twin.%.edits template.%.model
-	$(harden) --samples 4 --queries 5000 < $< | drcfilter > $@
 square-on-deep.%.edits: $(IMAGES) deep.%.model
 	$(harden) --method square < $< | drcfilter > $@
 
@@ -75,7 +77,7 @@ $1-paper-rule.%.seen: $1-free.%.seen
 $1-real-rules.%.edits: $1-free.%.seen
 	drcfilter < $$< > $$@
 endef
-$(foreach method,grow $(METHODS),$(eval $(call method_rules,$(method))))
+$(foreach method,grow redraw $(METHODS),$(eval $(call method_rules,$(method))))
 
 # What the attacker sees: legal edits are written as GDSII and read back.
 %.gds: %.edits
@@ -102,6 +104,24 @@ retrained.%.score: %.seen retrained.%.model
 several.%.score: %.gds recognet.several.$$(call field,3).model attacker.inputs
 	$(call draw,$<,several) | $(score) | $(ACCURACY)
 
+# The design, fitted to a hardened library, and an image of each of its instances.
+%.lef: %.edits
+	cell2lib -q --lef $@ < $<
+none.%.def: design.inputs
+	gzip -dcf $(call quoted,$(DEF)) > $@
+%.def: %.lef design.inputs
+	swapcells --rules $(RULES) --lef $(call quoted,$(LEF)) --new-lef $< $(call quoted,$(DEF)) -o $@
+%.instances: %.gds %.lef %.def
+	$(call draw,--lef $*.lef $<,$(call field,2)) --def $*.def | morph --seed 100$(call field,3) > $@
+
+define design_rule
+placed-$1.%.score: %.instances $$$$(call model_of,$1)
+	nnscore -m $$(filter %.model,$$^) < $$< | $$(ACCURACY)
+endef
+$(foreach attacker,recognet deep template,$(eval $(call design_rule,$(attacker))))
+placed-retrained.%.score: %.instances retrained.%.model
+	nnscore -m $(filter %.model,$^) < $< | $(ACCURACY)
+
 # Only the cells that have a twin, on ten times the copies.
 among-twins.%.score: %.edits retrained.%.model
 	rec2json < $< | jq -c 'select(.type != "image" or .edit_kinds != [])' | json2rec \
@@ -123,8 +143,10 @@ paper:
 	+$(foreach layer,$(LAYERS),$(call table,RecoG-Net on free squares: $(layer),$(METHODS),free paper-rule real-rules,recognet.ROW-COLUMN.$(layer));)
 	+$(foreach layer,$(LAYERS),$(call table,Transfer: $(layer),none square square-on-deep,recognet shallow deep,COLUMN.ROW.$(layer));)
 
-harden: $(foreach layer,$(LAYERS),grow.$(layer).1.gds grow.$(layer).1.png) twin.$(CONTACT).1.png
-	+$(call table,$(METAL),$(DEFENCES),$(ATTACKERS),COLUMN.ROW.$(METAL))
-	+$(call table,$(CONTACT),$(DEFENCES) twin twin+template,$(ATTACKERS),COLUMN.ROW.$(CONTACT))
-	+$(call table,Retrained on the twins,twin,among-twins,COLUMN.ROW.$(CONTACT))
-	@echo "The hardened libraries, their costs and their pictures are $(CURDIR)/grow.{$(METAL),$(CONTACT)}.1.{gds,tsv,png}"
+design:
+	+$(call table,The gates of the design on $(METAL),none grow redraw,$(STRONGEST),placed-COLUMN.ROW.$(METAL))
+
+harden: $(foreach layer,$(LAYERS),$(foreach method,grow twin redraw,$(method).$(layer).1.png))
+	+$(foreach layer,$(LAYERS),$(call table,$(layer),$(DEFENCES),$(ATTACKERS),COLUMN.ROW.$(layer));)
+	+$(call table,Retrained on the twins,$(LAYERS),among-twins,COLUMN.twin.ROW)
+	@echo "The hardened libraries, their costs and their pictures are $(CURDIR)/{grow,twin,redraw}.{$(METAL),$(CONTACT)}.1.{gds,tsv,png}"
