@@ -61,9 +61,12 @@ static const Tool TOOL = {"advgen",
                           OPTIONS,
                           .runs_networks = true};
 
+static const char *const BUDGETS[] = {"islands", "tabs",  "widenings", "contacts",
+                                      "moves",   "drops", "metal",     "keep"};
+
 static void refuse_budgets(const char *where) {
-    options_refuse(where, "islands", "tabs", "widenings", "contacts", "moves", "drops", "metal",
-                   "keep");
+    for (size_t i = 0; i < COUNT_OF(BUDGETS); i++)
+        options_refuse(where, BUDGETS[i]);
 }
 
 static void check_options_for_method(void) {
@@ -93,6 +96,13 @@ static void check_options_for_image(const Image *image) {
         options_refuse("to images that are variants already", "variants");
 }
 
+static bool has_budget(void) {
+    bool has = false;
+    for (size_t i = 0; i < COUNT_OF(BUDGETS); i++)
+        has |= option_given(BUDGETS[i]);
+    return has;
+}
+
 static void settle_options(void) {
     if (method_asks_models(method) && !model_paths)
         fail_usage("--method %s needs a model to fool; give -m FILE", METHOD_NAMES[method]);
@@ -100,6 +110,7 @@ static void settle_options(void) {
     hardening.check_options = check_options_for_image;
     hardening.matches_search = method == METHOD_RANDOM && !option_given("share");
     SEARCH.method = method;
+    SEARCH.only_adds = SEARCH.unconstrained || has_budget();
     bool grows = method == METHOD_GROW || method == METHOD_REDRAW;
     if (!SEARCH.queries)
         SEARCH.queries = grows ? GROW_QUERIES : PAPER_QUERIES;

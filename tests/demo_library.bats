@@ -17,10 +17,10 @@ load cell_helpers
 @test "demo library: KLayout notices a wrong function, rule or pin" {
     cp "$DEMO.gds" .
     sed 's/"A^B"/"A|B"/; s/next_state : "D"/next_state : "!D"/' "$DEMO.lib" >demo.lib
-    sed 's/^metal-space .*/metal-space 125/' "$DEMO.rules" >demo.rules
+    sed 's/^metal-space .*/metal-space 125/; s/^contact-overhang .*/contact-overhang 200/' "$DEMO.rules" >demo.rules
     sed 's/RECT 0.180 1.620/RECT 0.175 1.620/' "$DEMO.lef" >demo.lef
     run -1 judge library_faults library=demo
-    for fault in 'XOR2X1 is wrong' 'DFFX1 is wrong' 'rows breaks metal-space' 'INVX1/A is not the metal'; do
+    for fault in 'XOR2X1 is wrong' 'DFFX1 is wrong' 'rows breaks '{metal-space,contact-overhang} 'INVX1/A is not the metal'; do
         [[ $output == *"$fault"* ]]
     done
 }

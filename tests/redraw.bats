@@ -63,6 +63,15 @@ setup_file() {
     fails_with 1 "room for a via" cell2lib --gds x.gds <tracks
 }
 
+@test "redraw: the marks of pins follow them" {
+    judge pin_marks library="$DEMO.gds" marked=marked.gds
+    lib2cell -q --rules "$DEMO.rules" marked.gds >cells
+    CELLS=cells draw metal1 INVX1 | redraw -q >edited
+    [[ $(records search .redrawn <edited) == true ]]
+    whole <edited | cell2lib -q --gds new.gds
+    judge pin_marks library=new.gds | grep -x '0 stray marks, 0 bare labels'
+}
+
 @test "redraw: it refuses to lose earlier edits" {
     advgen -q --method random --share 0.02 <"$IMAGES" >edited
     fails_with 1 "before any other advgen" redraw <edited

@@ -84,12 +84,12 @@ def function_faults():
     groups = dict(re.findall(r"(?s)\bcell \((\w+)\)(.*?)(?=\bcell \(|\Z)", open(f"{library}.lib").read()))
     for cell in CELLS:
         group, devices, levels = groups[cell.name], transistors(cell), {}
-        inputs = re.findall(r"pin \((\w+)\) {\s*direction : input", group)
+        inputs = re.findall(r"pin \((\w+)\) {[^{}]*direction : input", group)
         said = dict(re.findall(r'(function|next_state|clocked_on) : "(.*?)"', group))
         if "function" not in said:
             yield from [f"{cell.name} has transistors and no function"] if devices else []
             continue
-        output = re.search(r"pin \((\w+)\) {\s*direction : output", group)[1]
+        output = re.search(r"pin \((\w+)\) {[^{}]*direction : output", group)[1]
         if "clocked_on" not in said:
             for case in itertools.product((False, True), repeat=len(inputs)):
                 levels = dict(zip(inputs, case))

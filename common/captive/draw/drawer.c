@@ -9,9 +9,9 @@
 #include "geom/cover.h"
 
 // A conflict takes longer in a larger formula, so the first search gets fewer there.
-static const double EFFORT = 1.5e9; // conflicts times clauses
+static const double EFFORT = 3e9; // conflicts times clauses
 enum { MOST_CONFLICTS = 20000, WISH_CONFLICTS = 50 };
-enum { LARGEST = 2600, LARGEST_WITH_TURNS = 1300 }; // in drawer_size()
+enum { LARGEST = 3000, LARGEST_WITH_TURNS = 1300 }; // in drawer_size(), and squares a cell
 
 struct CellDrawer {
     Role layer;
@@ -45,12 +45,25 @@ static SatAnswer solve_first(CellDrawer *drawer, bool paths_turn) {
     return answer;
 }
 
-static void find_first_solution(CellDrawer *drawer) {
-    drawer->lattice = lattice_new(drawer->schematics);
-    int32_t size = drawer_size(drawer);
-    if (size > 0 && size <= LARGEST &&
-        (size > LARGEST_WITH_TURNS || solve_first(drawer, true) == SAT_GAVE_UP))
-        solve_first(drawer, false);
+static SatAnswer solve_on_lattice(CellDrawer *drawer, Grain grain) {
+    lattice_free(&drawer->lattice);
+    drawer->lattice = lattice_new(drawer->schematics, grain);
+    if (drawer_size(drawer) == 0 || drawer_size(drawer) > LARGEST)
+        return SAT_GAVE_UP;
+    SatAnswer answer = lattice_size(&drawer->lattice) <= LARGEST_WITH_TURNS
+                           ? solve_first(drawer, true)
+                           : SAT_GAVE_UP;
+    return answer == SAT_GAVE_UP ? solve_first(drawer, false) : answer;
+}
+
+// Twins need not exist, but a single cell has a drawing near its stock one, which is worth more
+// time.
+static void find_first_solution(CellDrawer *drawer, const Rules *rules) {
+    SatAnswer answer = solve_on_lattice(drawer, GRAIN_VIA);
+    if (answer == SAT_IMPOSSIBLE && grain_width(rules, GRAIN_WIRE) < drawer->lattice.width)
+        answer = solve_on_lattice(drawer, GRAIN_WIRE);
+    if (answer == SAT_IMPOSSIBLE && LENGTH(drawer->schematics) == 1)
+        solve_on_lattice(drawer, GRAIN_STOCK);
 }
 
 // Twins could not be identical where one of them keeps other metal.
@@ -66,10 +79,10 @@ CellDrawer *drawer_new(const DrawRequest *request) {
     CellDrawer *drawer = NEW(CellDrawer, 1);
     drawer->layer = request->layer;
     for (int32_t i = 0; i < request->count; i++)
-        arrput(drawer->schematics,
-               schematic_new(request->library, request->cells[i], request->mirrored[i]));
+        arrput(drawer->schematics, schematic_new(request->library, request->cells[i],
+                                                 request->mirrored[i], request->keeps_pins));
     if (have_one_frame(drawer->schematics))
-        find_first_solution(drawer);
+        find_first_solution(drawer, &request->library->rules);
     if (drawer->first)
         return drawer;
     drawer_free(drawer);
@@ -91,17 +104,28 @@ void drawer_free(CellDrawer *drawer) {
     free(drawer);
 }
 
-static bool grant(Refiner *refiner, Literal wish) {
+// Grants all of the wishes, but for those known to be impossible, or else none.
+static bool grant_together(Refiner *refiner, const Wish *wishes, int32_t count) {
     Sat *sat = &refiner->formula.sat;
-    if (!solution_has(refiner->solution, wish) && !sat_excludes(sat, wish)) {
-        Literal *assumed = NULL;
-        arrput(assumed, wish);
-        solution_find(&refiner->formula, assumed, WISH_CONFLICTS, &refiner->solution);
-        arrfree(assumed);
-    }
-    if (solution_has(refiner->solution, wish))
-        CLAUSE(sat, wish);
-    return solution_has(refiner->solution, wish);
+    Literal *assumed = NULL;
+    bool is_met = true;
+    foreach (wish, wishes, ((Span){0, count}))
+        if (!sat_excludes(sat, wish->literal)) {
+            arrput(assumed, wish->literal);
+            is_met &= solution_has(refiner->solution, wish->literal);
+        }
+    is_met = is_met || solution_find(&refiner->formula, assumed, WISH_CONFLICTS,
+                                     &refiner->solution) == SAT_FOUND;
+    if (is_met)
+        foreach (literal, assumed)
+            CLAUSE(sat, *literal);
+    arrfree(assumed);
+    return is_met;
+}
+
+static bool grant(Refiner *refiner, Literal literal) {
+    grant_together(refiner, &(Wish){literal}, 1);
+    return solution_has(refiner->solution, literal);
 }
 
 static int compare_wishes(const void *a, const void *b) {
@@ -110,10 +134,16 @@ static int compare_wishes(const void *a, const void *b) {
     return order ? order : COMPARE(first->literal, second->literal);
 }
 
+// Many at a time while that works, as one search costs the same for few.
 static void grant_wishes(Refiner *refiner) {
     SORT(refiner->wishes, compare_wishes);
-    foreach (wish, refiner->wishes)
-        grant(refiner, wish->literal);
+    int32_t batch = 1;
+    for (int32_t done = 0, count = LENGTH(refiner->wishes); done < count;) {
+        batch = MIN(batch, count - done);
+        bool is_granted = grant_together(refiner, refiner->wishes + done, batch);
+        done += is_granted || batch == 1 ? batch : 0;
+        batch = is_granted ? batch + 1 + batch / 2 : (batch + 3) / 4;
+    }
     CLEAR(refiner->wishes);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     int32_t count;
     const Cell *cells[DRAWN_TOGETHER];
     bool mirrored[DRAWN_TOGETHER]; // such a cell has the mirror image of the shared layer
+    bool keeps_pins;               // only metal that belongs to no pin is drawn again
 } DrawRequest;
 
 // For each cell an stb_ds array of edits, which is a legal redrawing.

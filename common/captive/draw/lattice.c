@@ -95,6 +95,32 @@ static void suit_tight_gaps(Axis *x, Axis *y, const Baseline *baseline) {
     boundary_free(&boundary);
 }
 
+static void suit_edges(Axis *x, Axis *y, const Baseline *baseline) {
+    Boundary boundary = {0};
+    boundary_find(&boundary, baseline->metal, baseline->cell->outline);
+    for (Side side = 0; side < SIDES; side++)
+        foreach (edge, boundary.facing[side]) {
+            Rect inside = edge_band(*edge, side, x->width, 0);
+            need_line_at(side < SIDE_BOTTOM ? x : y, side < SIDE_BOTTOM ? inside.x0 : inside.y0);
+        }
+    boundary_free(&boundary);
+}
+
+// Rows for the contact as near to a rail as it can go, and for a wire that passes it there.
+static void suit_rail_contact(Axis *y, const Schematic *schematic, Rect contact, int32_t reach) {
+    Point slack = slack_of(schematic, contact, (Point){0, y->grid}, y->last - y->first);
+    Rect pad = rect_grown(contact, schematic->baseline.rules->pad.all);
+    int32_t size = pad.y1 - pad.y0, bottom = pad.y0 - slack.x, top = pad.y1 + slack.y;
+    if (bottom < y->first + y->width) {
+        need_cover(y, bottom, bottom + size, (Point){0});
+        need_line_at(y, bottom + reach);
+    }
+    if (top > y->last) {
+        need_cover(y, top - size, top, (Point){0});
+        need_line_at(y, top - y->width - reach);
+    }
+}
+
 // A contact on poly has little room to move, so it gets rows of its own.
 static void suit_contacts(Axis *x, Axis *y, const Schematic *schematic, int32_t reach) {
     const Baseline *baseline = &schematic->baseline;
@@ -104,8 +130,10 @@ static void suit_contacts(Axis *x, Axis *y, const Schematic *schematic, int32_t 
             continue;
         need_cover(x, contact->x0 - side, contact->x1 + side,
                    slack_of(schematic, *contact, (Point){x->grid, 0}, x->width));
-        if (!cover_overlaps(baseline->poly, *contact))
+        if (!cover_overlaps(baseline->poly, *contact)) {
+            suit_rail_contact(y, schematic, *contact, reach);
             continue;
+        }
         need_cover(y, contact->y0 - side, contact->y1 + side, (Point){0});
         need_cover(y, contact->y0 - overhang, contact->y1 + overhang, (Point){0});
         need_neighbours(y, contact->y0 - overhang, contact->y1 + overhang - y->width, reach);
@@ -164,16 +192,21 @@ static Axis axis_new(int32_t from, int32_t to, int32_t width, int32_t grid) {
     return axis;
 }
 
-Lattice lattice_new(Schematic *const *schematics) {
+int32_t grain_width(const Rules *rules, Grain grain) {
+    int32_t least = MAX(rules->metal_width, rules->contact_size + 2 * rules->pad.all);
+    return grain == GRAIN_VIA ? rules_wire_width(rules) : snapped_up(least, rules->edit_grid);
+}
+
+Lattice lattice_new(Schematic *const *schematics, Grain grain) {
     const Baseline *baseline = &schematics[0]->baseline;
     const Rules *rules = baseline->rules;
-    int32_t width = rules_wire_width(rules), grid = rules->edit_grid;
+    int32_t width = grain_width(rules, grain), grid = rules->edit_grid;
     Lattice lattice = {.width = width, .reach = width + rules->metal_space};
     Rect area = drawing_area(baseline);
     Axis x = axis_new(area.x0, area.x1, width, grid), y = axis_new(area.y0, area.y1, width, grid);
     add_landings(&lattice, &x, &y, baseline);
     foreach (schematic, schematics)
-        suit_tight_gaps(&x, &y, &(*schematic)->baseline);
+        (grain == GRAIN_STOCK ? suit_edges : suit_tight_gaps)(&x, &y, &(*schematic)->baseline);
     foreach (schematic, schematics)
         suit_contacts(&x, &y, *schematic, lattice.reach);
     for (int32_t wire = 0; wire < 2; wire++)

@@ -20,9 +20,19 @@ typedef Rect Block;
     for (int32_t j = (block).y0; j < (block).y1; j++) \
         for (int32_t i = (block).x0; i < (block).x1; i++)
 
+// Each is finer than the one before, which allows more drawings and takes longer.
+typedef enum {
+    GRAIN_VIA,   // wires are as wide as the metal under a via
+    GRAIN_WIRE,  // they are as narrow as the rules and the contacts allow
+    GRAIN_STOCK, // and may also lie along every edge of the stock metal
+} Grain;
+
 // One that suits all of an stb_ds array of cells with one outline: it has squares over their
 // contacts and the via sites, and as near to those and to the rails as another net may come.
-Lattice lattice_new(Schematic *const *schematics);
+Lattice lattice_new(Schematic *const *schematics, Grain grain);
+
+// The side of such a lattice's squares.
+int32_t grain_width(const Rules *rules, Grain grain);
 void lattice_free(Lattice *lattice);
 
 static inline Block lattice_extent(const Lattice *lattice) {

@@ -11,6 +11,10 @@ Sat sat_new(void) {
     ccadical_set_option(sat.solver, "quiet", 1);
     ccadical_set_option(sat.solver, "phase", 0); // start from no metal
     ccadical_set_option(sat.solver, "lucky", 0);
+    // A drawing is found by mending the last one, so the solver keeps its phases and its formula.
+    ccadical_set_option(sat.solver, "stabilizeonly", 1);
+    ccadical_set_option(sat.solver, "rephase", 0);
+    ccadical_set_option(sat.solver, "inprocessing", 0);
     ccadical_add(sat.solver, ALWAYS);
     ccadical_add(sat.solver, 0);
     return sat;

@@ -1,6 +1,7 @@
 #include "captive/draw/schematic.h"
 
 #include "base/array.h"
+#include "captive/draw/pin_marks.h"
 #include "geom/cover.h"
 
 static Cell cell_facing(const Cell *cell, bool is_mirrored) {
@@ -36,16 +37,6 @@ int32_t schematic_piece_at(const Schematic *schematic, Rect place) {
     return metal < 0 ? -1 : schematic->pieces[metal];
 }
 
-// Shapes of another purpose on the metal's GDSII layer, such as pin marks, would be left behind.
-static bool has_marked_metal(const Library *library, const Cell *cell) {
-    int32_t metal = library->rules.layer_of[ROLE_METAL], number = library->layers[metal].number;
-    foreach (shape, cell->shapes)
-        if (shape->layer != metal && number != NO_LAYER &&
-            library->layers[shape->layer].number == number)
-            return true;
-    return false;
-}
-
 static const PinLabel *label_on(const Schematic *schematic, int32_t piece) {
     foreach (label, schematic->cell.labels)
         if (schematic_piece_at(schematic, rect_between(label->at, label->at)) == piece)
@@ -70,6 +61,15 @@ static Rect *wires_of(const Schematic *schematic, int32_t piece) {
     return wires;
 }
 
+// Whether the wires have a shape of some other purpose than a pin's on the metal's GDSII layer.
+static bool is_marked(const Library *library, const Cell *cell, const Rect *wires) {
+    foreach (shape, cell->shapes)
+        if (marks_metal(library, shape->layer) && cover_overlaps(wires, shape->rect) &&
+            !marks_pins(library, cell, shape->layer))
+            return true;
+    return false;
+}
+
 // Whether the wires abut the next cell, carry a via, or have a contact that no rule covers.
 static bool must_stay(const Baseline *baseline, const Rect *wires) {
     const Terminals *terminals = &baseline->terminals;
@@ -77,7 +77,7 @@ static bool must_stay(const Baseline *baseline, const Rect *wires) {
     foreach (wire, wires)
         stays |= !rect_holds(rect_grown(baseline->cell->outline, -1), *wire);
     for (int32_t i = terminals->below; i < terminals->first_label; i++)
-        stays |= cover_touches(wires, terminals->rects[i]);
+        stays |= cover_overlaps(wires, terminals->rects[i]);
     foreach (contact, baseline->contacts)
         stays |= cover_overlaps(wires, *contact) && !cover_overlaps(baseline->active, *contact) &&
                  !cover_overlaps(baseline->poly, *contact);
@@ -189,9 +189,12 @@ static void add_ports(Schematic *schematic, int32_t piece, const Rect *wires) {
     arrfree(loose);
 }
 
-static void add_piece(Schematic *schematic, int32_t piece) {
+static void add_piece(Schematic *schematic, const Library *library, int32_t piece,
+                      bool keeps_pins) {
     Rect *wires = wires_of(schematic, piece);
-    bool stays = must_stay(&schematic->baseline, wires);
+    bool stays = must_stay(&schematic->baseline, wires) ||
+                 is_marked(library, &schematic->cell, wires) ||
+                 (keeps_pins && (label_on(schematic, piece) || has_rail(schematic, piece)));
     Rect **list = stays ? &schematic->kept : &schematic->erased;
     foreach (wire, wires)
         arrput(*list, *wire);
@@ -200,8 +203,9 @@ static void add_piece(Schematic *schematic, int32_t piece) {
     arrfree(wires);
 }
 
-Schematic *schematic_new(const Library *library, const Cell *cell, bool is_mirrored) {
-    if (*cell->frozen || has_marked_metal(library, cell))
+Schematic *schematic_new(const Library *library, const Cell *cell, bool is_mirrored,
+                         bool keeps_pins) {
+    if (*cell->frozen)
         return NULL;
     Schematic *schematic = NEW(Schematic, 1);
     *schematic = (Schematic){cell_facing(cell, is_mirrored), is_mirrored};
@@ -211,7 +215,7 @@ Schematic *schematic_new(const Library *library, const Cell *cell, bool is_mirro
     // Without transistors, as in a LEF abstract, nothing says what the metal joins.
     for (int32_t i = 0; i < LENGTH(baseline->metal) && baseline->active && baseline->contacts; i++)
         if (schematic->pieces[i] == i)
-            add_piece(schematic, i);
+            add_piece(schematic, library, i, keeps_pins);
     if (schematic->ports)
         return schematic;
     schematic_free(schematic);

@@ -29,9 +29,10 @@ typedef struct {
     Port *ports;
 } Schematic;
 
-// NULL if the cell cannot be redrawn, or if nothing is left to draw. The rules must allow contact
-// edits, and outlive the result.
-Schematic *schematic_new(const Library *library, const Cell *cell, bool is_mirrored);
+// NULL if the cell cannot be redrawn, or if nothing is left to draw. With `keeps_pins`, every piece
+// of metal that has a label stays. The rules must allow contact edits, and outlive the result.
+Schematic *schematic_new(const Library *library, const Cell *cell, bool is_mirrored,
+                         bool keeps_pins);
 void schematic_free(Schematic *schematic);
 
 // The net of the stock metal that the rectangle touches, or -1.

@@ -1,6 +1,7 @@
 #include "captive/export/export.h"
 #include "captive/library/rule_file.h"
 
+#include "captive/draw/pin_marks.h"
 #include "captive/library/import.h"
 #include "eda/gds/gds_flatten.h"
 #include "eda/gds/gds_write.h"
@@ -12,6 +13,7 @@ typedef struct {
     int32_t unit;          // pm
     Rect *removed;         // in database units: the contacts that the present cell loses
     const Edit *redrawing; // the present cell's edits, if they begin with one
+    int32_t *mark_layers;  // stb_ds array: those of its pin marks, if it is redrawn
     bool hit;
 } Pen;
 
@@ -41,10 +43,13 @@ static void put_edited_layer(const Pen *pen, const Cell *cell, const Edit *edits
     arrfree(rects);
 }
 
-static bool is_on(const Pen *pen, const GdsElement *leaf, Role role) {
-    int32_t layer = pen->library->rules.layer_of[role];
+static bool is_on_layer(const Pen *pen, const GdsElement *leaf, int32_t layer) {
     return layer != NO_LAYER && leaf->layer == pen->library->layers[layer].number &&
            leaf->datatype == pen->library->layers[layer].datatype;
+}
+
+static bool is_on(const Pen *pen, const GdsElement *leaf, Role role) {
+    return is_on_layer(pen, leaf, pen->library->rules.layer_of[role]);
 }
 
 static Point text_place(const Pen *pen, const GdsElement *leaf, Point at) {
@@ -54,8 +59,11 @@ static Point text_place(const Pen *pen, const GdsElement *leaf, Point at) {
     return (Point){moved.x / pen->unit, moved.y / pen->unit};
 }
 
-// A redrawn cell's metal and contacts are all written anew.
+// A redrawn cell's metal, contacts and pin marks are all written anew.
 static bool is_removed(const Pen *pen, const GdsElement *leaf, const Point *points, int32_t count) {
+    foreach (layer, pen->mark_layers)
+        if (is_on_layer(pen, leaf, *layer))
+            return true;
     if (pen->redrawing)
         return is_on(pen, leaf, ROLE_METAL) || is_on(pen, leaf, ROLE_CONTACT);
     if (!is_on(pen, leaf, ROLE_CONTACT))
@@ -87,14 +95,34 @@ static void put_unless_removed(const GdsElement *leaf, const Point *points, int3
         gds_put_polygon(pen->file, leaf->layer, leaf->datatype, points, count);
 }
 
+static void begin_version(Pen *pen, const Cell *cell, const Edit *edits) {
+    pen->redrawing = redrawing_length(edits) ? edits : NULL;
+    CLEAR(pen->removed);
+    foreach (edit, edits)
+        if (edit_has(edit->removed))
+            arrput(pen->removed, in_units(pen, edit->removed));
+    CLEAR(pen->mark_layers);
+    for (int32_t layer = 0; pen->redrawing && layer < LENGTH(pen->library->layers); layer++)
+        if (marks_pins(pen->library, cell, layer))
+            arrput(pen->mark_layers, layer);
+}
+
+static void put_redrawn_layers(const Pen *pen, const Cell *cell) {
+    for (Role role = ROLE_METAL; role <= ROLE_CONTACT; role++)
+        put_edited_layer(pen, cell, pen->redrawing, pen->library->rules.layer_of[role]);
+    foreach (layer, pen->mark_layers) {
+        Rect *marks = pin_marks_redrawn(cell, pen->redrawing, *layer);
+        foreach (mark, marks)
+            put_rect(pen, *layer, *mark);
+        arrfree(marks);
+    }
+}
+
 // A reference that holds something which goes or moves is written flat.
 static void put_version(Pen *pen, const Gds *gds, const GdsStructure *structure,
                         const CellVersion *version) {
-    pen->redrawing = redrawing_length(version->edits) ? version->edits : NULL;
-    CLEAR(pen->removed);
-    foreach (edit, version->edits)
-        if (edit_has(edit->removed))
-            arrput(pen->removed, in_units(pen, edit->removed));
+    const Cell *cell = library_find_cell(pen->library, structure->name);
+    begin_version(pen, cell, version->edits);
     size_t done = version->variant ? structure->name_span.end : structure->span.start;
     if (version->variant)
         gds_begin_structure(pen->file, version->name);
@@ -109,10 +137,9 @@ static void put_version(Pen *pen, const Gds *gds, const GdsStructure *structure,
         done = element->span.end;
     }
     gds_copy(pen->file, gds, (GdsSpan){done, structure->body_end});
-    const Cell *cell = library_find_cell(pen->library, structure->name);
-    for (Role role = ROLE_METAL; pen->redrawing && role <= ROLE_CONTACT; role++)
-        put_edited_layer(pen, cell, version->edits, pen->library->rules.layer_of[role]);
-    if (!pen->redrawing)
+    if (pen->redrawing)
+        put_redrawn_layers(pen, cell);
+    else
         put_additions(pen, version->edits);
     gds_end_structure(pen->file);
 }
@@ -130,6 +157,7 @@ static void put_edited_source(FILE *file, const Export *export, const char *byte
     }
     gds_end_library(file);
     arrfree(pen.removed);
+    arrfree(pen.mark_layers);
     gds_free(&gds);
 }
 

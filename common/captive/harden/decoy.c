@@ -64,8 +64,7 @@ static Recogniser *stock_templates(const Recogniser *model, const Image *example
     return stock;
 }
 
-Judges judges_new(Recogniser *const *models, const Image *example) {
-    bool adds_templates = true;
+Judges judges_new(Recogniser *const *models, const Image *example, bool adds_templates) {
     Judges judges = {.example = image_copy(example)};
     foreach (model, models) {
         arrput(judges.all, *model);

@@ -12,9 +12,9 @@ typedef struct {
     Image example;     // of the size, pixel and layers of the images that they read
 } Judges;
 
-// The models, an stb_ds array, and the templates of the example's library,
+// The models, an stb_ds array, and with `adds_templates` the templates of the example's library,
 // unless one of the models matches templates already. Those must outlive the result.
-Judges judges_new(Recogniser *const *models, const Image *example);
+Judges judges_new(Recogniser *const *models, const Image *example, bool adds_templates);
 void judges_free(Judges *judges);
 
 // Tries the most promising decoys, and returns the drawing that the judges recognise least.

@@ -108,14 +108,19 @@ static void end_drawing(Job *job) {
     job->judges = (Judges){0};
 }
 
+static bool may_draw_decoys(const SearchSettings *settings) {
+    return settings->method == METHOD_REDRAW ||
+           (settings->method == METHOD_GROW && !settings->only_adds);
+}
+
 // The images are of one library. Twins are chosen among all its cells, so that shards agree.
 static void prepare_drawing(Job *job, const Image *images, int32_t count) {
     const SearchSettings *settings = &job->hardening->search;
     if (job->twins.library != images->library) {
         end_drawing(job);
         job->twins = (TwinSearch){images->library, .counts = job->design.counts};
-        if (settings->method == METHOD_REDRAW)
-            job->judges = judges_new(settings->models, images);
+        if (may_draw_decoys(settings))
+            job->judges = judges_new(settings->models, images, settings->method == METHOD_REDRAW);
     }
     if (settings->method != METHOD_TWIN && settings->method != METHOD_REDRAW)
         return;
@@ -211,6 +216,8 @@ static SearchResult find(const Job *job, const Image *image, const Image *start)
     double effort = effort_for(job, image);
     if (settings->method == METHOD_REDRAW)
         return search_redrawn(settings, &job->judges, image, effort, random);
+    if (may_draw_decoys(settings) && !image->variant)
+        return search_keeping_pins(settings, &job->judges, image, effort, random);
     return search_image(settings, image, effort, random);
 }
 

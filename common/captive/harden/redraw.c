@@ -49,8 +49,11 @@ static SearchResult grow(const SearchSettings *settings, const Judges *judges, c
 static bool redraw_and_grow(const SearchSettings *settings, const Judges *judges,
                             const Image *image, double effort, Random random,
                             SearchResult *result) {
-    DrawRequest request = {
-        image->library, layer_to_hide(settings->method, image), 1, {image->cell}};
+    DrawRequest request = {image->library,
+                           layer_to_hide(settings->method, image),
+                           1,
+                           {image->cell},
+                           .keeps_pins = settings->method != METHOD_REDRAW};
     CellDrawer *drawer = drawer_new(&request);
     if (!drawer)
         return false;
@@ -80,4 +83,16 @@ SearchResult search_redrawn(const SearchSettings *settings, const Judges *judges
         result.drawer_failed = true;
     }
     return result;
+}
+
+SearchResult search_keeping_pins(const SearchSettings *settings, const Judges *judges,
+                                 const Image *image, double effort, Random random) {
+    SearchResult grown = grow(settings, judges, image, effort, random), redrawn = {0};
+    if (!grown.missed || image->edits || image_plane_of(image, ROLE_METAL) < 0 ||
+        rules_lack(&image->library->rules, ROLE_CONTACT) ||
+        !redraw_and_grow(settings, judges, image, effort, random, &redrawn))
+        return grown;
+    grown.queries = redrawn.queries += grown.queries;
+    image_free(redrawn.missed ? &redrawn.image : &grown.image);
+    return redrawn.missed ? grown : redrawn;
 }

@@ -16,4 +16,9 @@ SearchResult search_twin(const Twin *twin, const Image *image, Role layer);
 SearchResult search_redrawn(const SearchSettings *settings, const Judges *judges,
                             const Image *image, double effort, Random random);
 
+// Grows the cell. If that misses its goal, tries again after redrawing the metal that belongs to no
+// pin, and keeps that if it meets the goal. Safe on any thread.
+SearchResult search_keeping_pins(const SearchSettings *settings, const Judges *judges,
+                                 const Image *image, double effort, Random random);
+
 #endif

@@ -31,6 +31,11 @@ static bool had_goal(const SearchResult *result) {
            result->instances && *result->image.class_name;
 }
 
+// In this search, and not in an earlier one.
+static bool has_redrawn(const SearchResult *result) {
+    return redrawing_length(result->image.edits) > result->image.earlier_edits;
+}
+
 // Keeps the list's closing NUL.
 static void list_add(char **list, const char *item) {
     if (*list) {
@@ -54,10 +59,10 @@ static void write_record(Writer *writer, Method method, const SearchResult *resu
     put_integer(writer, "queries", result->queries);
     put_flag(writer, "redrawn", redrawing_length(result->image.edits) > 0);
     put_edit_cost(writer, cost);
-    if (result->stop == STOP_TWINNED) {
+    if (result->stop == STOP_TWINNED)
         put_integer(writer, "twin_group", result->twin->group);
+    if (has_redrawn(result))
         put_integer(writer, "thin_connections", result->thin_connections);
-    }
     record_end(writer);
 }
 
@@ -83,9 +88,13 @@ static void print_line(FILE *table, const SearchResult *result, EditCost cost) {
         fprintf(table, "%.1f", cost.capacitance);
     fprintf(table, "\t%d\t%d\t", cost.contacts_added, cost.contacts_removed);
     if (result->stop == STOP_TWINNED)
-        fprintf(table, "%d\t%d\n", result->twin->group, result->thin_connections);
+        fprintf(table, "%d\t", result->twin->group);
     else
-        fputs("-\t-\n", table);
+        fputs("-\t", table);
+    if (has_redrawn(result))
+        fprintf(table, "%d\n", result->thin_connections);
+    else
+        fputs("-\n", table);
 }
 
 void search_report_add(SearchReport *report, Writer *writer, const SearchResult *result) {

@@ -23,6 +23,7 @@ typedef struct {
     EditBudget budget;
     bool unconstrained; // change pixels without regard to the rules
     bool upright;       // leave the mirrored orientations out
+    bool only_adds;     // grow never redraws the metal that belongs to no pin
     int samples;
     int queries;   // for one image and model
     double margin; // by which a wrong class must win, as a share of the model's logit margin

@@ -6,8 +6,8 @@
 #include "captive/draw/likeness.h"
 #include "geom/cover.h"
 
-enum { MOST_FAILURES = 3 };               // before a cell is given up
-static const double LEAST_LIKENESS = 0.6; // of two cells' poly, for a try
+enum { MOST_FAILURES = 4, MOST_FAILURES_IF_USED = 8 }; // before a cell is given up
+static const double LEAST_LIKENESS = 0.6;              // of two cells' poly, for a try
 
 typedef struct {
     DrawRequest request;
@@ -64,11 +64,18 @@ static Pair *pairs_of(const TwinSearch *search, Rect outline) {
     return pairs;
 }
 
+// The cell's place in the group, or -1.
+static int32_t place_in(const Group *group, const Cell *cell) {
+    for (int32_t i = 0; i < group->request.count; i++)
+        if (group->request.cells[i] == cell)
+            return i;
+    return -1;
+}
+
 static Group *group_of(Group *groups, const Cell *cell) {
     foreach (group, groups)
-        for (int32_t i = 0; i < group->request.count; i++)
-            if (group->request.cells[i] == cell)
-                return group;
+        if (place_in(group, cell) >= 0)
+            return group;
     return NULL;
 }
 
@@ -80,44 +87,73 @@ static bool has_room_for(const Group *group, const Cell *cell) {
     return has_room;
 }
 
-static bool try_to_join(Group *group, const Cell *cell, bool is_mirrored) {
-    DrawRequest larger = group->request;
-    larger.cells[larger.count] = cell;
-    larger.mirrored[larger.count++] = is_mirrored;
-    CellDrawer *drawer = drawer_new(&larger);
-    if (!drawer)
-        return false;
-    drawer_free(group->drawer);
-    *group = (Group){larger, drawer};
-    return true;
+// A cell that could not join the group of `leader`.
+typedef struct {
+    const Cell *leader, *cell;
+    bool is_mirrored; // against the leader
+} Refusal;
+
+// The groups of one outline, while they form. The lists are stb_ds arrays.
+typedef struct {
+    const TwinSearch *search;
+    Group *groups;
+    Refusal *refusals;
+} Grouping;
+
+// A group that has refused a cell will do so again when it is larger.
+static bool is_worth_trying(const Grouping *grouping, const Group *group, Refusal join) {
+    int32_t of_guest = 0, of_host = 0;
+    foreach (refusal, grouping->refusals) {
+        if (place_in(group, refusal->leader) >= 0 && refusal->cell == join.cell &&
+            refusal->is_mirrored ==
+                (join.is_mirrored != group->request.mirrored[place_in(group, refusal->leader)]))
+            return false;
+        of_guest += refusal->leader == join.cell || refusal->cell == join.cell;
+        of_host += refusal->leader == join.leader || refusal->cell == join.leader;
+    }
+    const int32_t *counts = grouping->search->counts;
+    bool is_used = counts && counts[join.cell - grouping->search->library->cells];
+    return MAX(of_guest, group->drawer ? 0 : of_host) <
+           (is_used ? MOST_FAILURES_IF_USED : MOST_FAILURES);
 }
 
-// Each pair makes a new group, or lets one of its cells join the group that the other leads.
-static Group *groups_of(const TwinSearch *search, Rect outline) {
+// The pair makes a new group, or one of its cells joins the other's.
+static void try_pair(Grouping *grouping, const Pair *pair) {
+    const TwinSearch *search = grouping->search;
     const Cell *cells = search->library->cells;
-    int32_t *failures = NEW(int32_t, arrlenu(cells));
-    Pair *pairs = pairs_of(search, outline);
-    Group *groups = NULL;
-    foreach (pair, pairs) {
-        bool is_second_host = group_of(groups, &cells[pair->cells[1]]);
-        int32_t host = pair->cells[is_second_host], guest = pair->cells[!is_second_host];
-        Group alone = {{search->library, search->layer, 1, {&cells[host]}}};
-        Group *group = group_of(groups, &cells[host]);
-        group = group ? group : &alone;
-        if (group_of(groups, &cells[guest]) || !has_room_for(group, &cells[guest]) ||
-            group->request.cells[0] != &cells[host] || failures[guest] >= MOST_FAILURES ||
-            (group == &alone && failures[host] >= MOST_FAILURES))
-            continue;
-        if (!try_to_join(group, &cells[guest], pair->is_mirrored)) {
-            failures[host]++;
-            failures[guest]++;
-        } else if (group == &alone) {
-            arrput(groups, alone);
-        }
+    bool is_second_host = group_of(grouping->groups, &cells[pair->cells[1]]);
+    const Cell *host = &cells[pair->cells[is_second_host]];
+    const Cell *guest = &cells[pair->cells[!is_second_host]];
+    Group alone = {{search->library, search->layer, 1, {host}}};
+    Group *group = group_of(grouping->groups, host);
+    group = group ? group : &alone;
+    DrawRequest larger = group->request;
+    Refusal join = {larger.cells[0], guest,
+                    pair->is_mirrored != larger.mirrored[place_in(group, host)]};
+    if (group_of(grouping->groups, guest) || !has_room_for(group, guest) ||
+        !is_worth_trying(grouping, group, join))
+        return;
+    larger.cells[larger.count] = guest;
+    larger.mirrored[larger.count++] = join.is_mirrored;
+    CellDrawer *drawer = drawer_new(&larger);
+    if (!drawer) {
+        arrput(grouping->refusals, join);
+        return;
     }
+    drawer_free(group->drawer);
+    *group = (Group){larger, drawer};
+    if (group == &alone)
+        arrput(grouping->groups, alone);
+}
+
+static Group *groups_of(const TwinSearch *search, Rect outline) {
+    Grouping grouping = {search};
+    Pair *pairs = pairs_of(search, outline);
+    foreach (pair, pairs)
+        try_pair(&grouping, pair);
     arrfree(pairs);
-    free(failures);
-    return groups;
+    arrfree(grouping.refusals);
+    return grouping.groups;
 }
 
 static void add_twins(TwinSearch *search, const Group *group) {
