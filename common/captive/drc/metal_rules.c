@@ -108,6 +108,22 @@ static bool widens(MetalChecker *checker, WideRule rule, const Rect *metal, Rect
     return any;
 }
 
+// Whether a side of `added` is part of an edge as long as the rule's.
+static bool lengthens(MetalChecker *checker, WideRule rule, const Rect *metal, Rect added) {
+    const Rect windows[] = {rect_stretched(added, rule.length + 1, 1),
+                            rect_stretched(added, 1, rule.length + 1)};
+    for (size_t i = 0; i < COUNT_OF(windows); i++) {
+        gather_continued(checker, metal, rect_grown(windows[i], 1), rule.length);
+        boundary_find(&checker->boundary, checker->near, windows[i]);
+        boundary_keep_long(&checker->boundary, rule.length);
+        for (Side side = 0; side < SIDES; side++)
+            foreach (edge, checker->boundary.facing[side])
+                if (rects_touch(edge_band(*edge, side, 0, 0), added))
+                    return true;
+    }
+    return false;
+}
+
 // It stops at the first rule that has a new marker, as the later rules cost more.
 Marker metal_rules_check_near(MetalChecker *checker, const Rules *rules, const Rect *metal,
                               Rect added, const Marker *known) {
@@ -118,7 +134,7 @@ Marker metal_rules_check_near(MetalChecker *checker, const Rules *rules, const R
     bool is_wide = true;
     foreach (rule, rules->wide) {
         is_wide = is_wide && !fault.rule && widens(checker, *rule, metal, added);
-        if (fault.rule || !(is_wide || rule->from_any))
+        if (fault.rule || !(is_wide || (rule->from_any && lengthens(checker, *rule, metal, added))))
             continue;
         // An edge that has just become long enough may face another with its far end.
         mark_wide_space(checker, rules, *rule, metal,
