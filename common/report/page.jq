@@ -86,17 +86,17 @@ def cost_chart:
     .split as $split | .goal.percent as $goal | goal_subject as $subject
     | [.chosen, (.defences[] | select(.split == $split and .all))] | select(length > 1 and all(.leak))
     | el("figure";
-        legend(["uncut", "the netlist, split at \($split)"], ["recovered", $subject], ["goal", "the goal"]),
+        legend(["uncut", "the netlist, split at \($split)"], ["recovered", $subject], ["goal", "the goal for them"]),
         ([{class: "uncut", points: map([.cost.more_vias // 0, .all.netlist_recovered])},
           {class: "recovered", points: map([.cost.more_vias // 0, .leak])}] | line_chart("added vias"; $goal)));
 
-def cost_row($best):
+def cost_row($best; $goal):
     (. == $best) as $is_best
     | styled("tr"; if $is_best then "marked" else "" end;
         td(.split), styled("td"; "name"; defence_name),
         figure_td(.cost.rerouted_nets // 0 | count), (.cost | .more_vias, .more_wire, .more_delay | figure_td(growth)),
         figure_td(.all.netlist_recovered | percent), figure_td(.leak | percent),
-        td(if $is_best then "recommended" | tag elif .meets_goal then "met" else "not met" end));
+        styled("td"; "name"; if $is_best then "recommended" | tag elif .meets_goal then "met" elif is_within($goal) then "netlist leaks" else "not met" end));
 
 def by_cost:
     .recommendation as $best | .goal.percent as $goal | [.defences[] | select(.all)] as $runs
@@ -105,13 +105,13 @@ def by_cost:
         (select($runs != []) | table("Split at", "Defence", ">Nets rerouted", ">Vias", ">Wire", ">Delay", ">Netlist recovered",
                 ">\(if has_secrets then "Secrets" else "Cut pins" end) recovered", "Goal";
             [.chosen, $runs[], ($best | select(.defence == "none"))] | unique_by([-.layer, (.defence | rank)])[]
-            | cost_row($best)),
+            | cost_row($best; $goal)),
           bounds("Each defence is a real run of liftnets, attacked afresh. ",
             if .inputs.model then "The attacker is your model, which knows the defence only if it was trained on defended layouts. "
             else "The attacker knows the defence: it was trained on layouts that liftnets had rerouted above their third layer. "
                 + "One trained on your own process and split may get more. " end,
             "A higher split counts as cheaper than any rerouting, and then fewer vias do.", what_it_bounds),
-          (select(any($runs[], .layers[]; .leak <= $goal and .meets_goal == false and .secrets == null and .all.nearest_ccr <= $goal))
+          (select(any($runs[], .layers[]; is_within($goal) and .meets_goal == false))
             | caveat("A split above \(.split) counts only if it hides as much of the netlist as meeting the goal at \(.split) does. ",
                 "Few pins are cut up there, so their rate alone says little.")),
           ($runs | (group_by(.layer) | map(min_by(scored.coverage)) | coverage_caveat(.split)),
