@@ -42,6 +42,8 @@ def opening:
     styled("section"; "answer";
         (.answer[] | p(.)),
         (.recommendation // .closest | .command // empty | command_line),
+        (.recommendation // empty | styled("p"; "aside"; code("def2gds --split \(.split)"),
+            " then writes the files for the two foundries.")),
         (.split as $split | select(.recommendation.split != $split) | .cheapest_at_split // empty
             | styled("p"; "aside"; "If the split must stay at \($split), ",
                 if .command then "the goal costs \(cost_in_words):" else "the layout meets the goal as routed." end),
