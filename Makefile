@@ -22,8 +22,9 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvl
 	-Wno-missing-field-initializers $(WERROR)
 # `make V=1` shows the compiler's commands.
 QUIET = $(if $(V),,@)
+# CaDiCaL is a static library of C++. Its run-time library needs no package of headers.
 LINK = $(QUIET)$(CC) $(CFLAGS) $(LDFLAGS) -fopenmp -o $@ $^ -Wl,--as-needed $(LIBRARIES) -ldnnl \
-	-lcadical -lstdc++ -lm
+	-lcadical -l:libstdc++.so.6 -lm
 
 LIBRARY_SOURCES := $(sort $(wildcard common/*/*.c common/*/*/*.c))
 PROGRAM_SOURCES := $(wildcard bin/*.c)
