@@ -190,8 +190,10 @@ static void pair_fragment(Finder *finder, const Fragment *fragment, Pair **pairs
     }
 }
 
-// `finder` comes without its scratch.
-static Pair *pair_block(Finder finder, int32_t block) {
+// Each block has scratch of its own.
+static Pair *pair_block(const Finder *shared, int32_t block) {
+    Finder finder = {shared->vpins,     shared->corridors, shared->trees,
+                     shared->cell_pins, shared->rule,      shared->count};
     const Fragment *fragments = finder.vpins->design->fragments;
     Pair *pairs = NULL;
     int32_t end = MIN(LENGTH(fragments), (block + 1) * BLOCK_FRAGMENTS);
@@ -213,7 +215,7 @@ static Pair *pair_blocks(const Finder *finder) {
         Pair **found = NEW(Pair *, count);
 #pragma omp parallel for schedule(dynamic)
         for (int32_t b = 0; b < count; b++)
-            found[b] = pair_block(*finder, first + b);
+            found[b] = pair_block(finder, first + b);
         JOIN_LISTS(pairs, found, count);
     }
     return pairs;
