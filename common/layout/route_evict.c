@@ -5,12 +5,10 @@
 
 #include "geom/cover.h"
 
-enum {
-    ROUNDS = 6, // for the net that was asked for; half as many at each step down a chain
-    LONGEST_CHAIN = 3,
-    MOST_PROBES = 40, // in all
-    FEW_PROBES = 2,   // for a request that gives up soon
-};
+// For the net that was asked for, and for each further one in a chain that push each other aside.
+static const int ROUNDS[] = {32, 3, 1};
+
+enum { MOST_PROBES = 200, FEW_PROBES = 2 }; // in all; few for a request that gives up soon
 
 typedef struct {
     RouteTree tree;
@@ -153,7 +151,7 @@ static int32_t try_round(Evictor *evictor, Claim *claim) {
 
 static void make_room(Evictor *evictor, Claim *claim) {
     int32_t *held = NULL;
-    for (int round = 0; round < ROUNDS >> claim->depth && evictor->probes_left-- > 0; round++) {
+    for (int round = 0; round < ROUNDS[claim->depth] && evictor->probes_left-- > 0; round++) {
         int32_t blamed = try_round(evictor, claim);
         if (blamed == NOT_FOUND)
             break;
@@ -168,7 +166,7 @@ static void make_room(Evictor *evictor, Claim *claim) {
 static RerouteResult reroute(Evictor *evictor, const Reroute *request, int32_t depth) {
     Claim claim = {request, depth};
     if (!finds_room(evictor->router, &claim) && claim.result.status == ROUTE_NO_ROOM &&
-        request->may_rip_neighbours && depth < LONGEST_CHAIN)
+        request->may_rip_neighbours && depth < (int32_t)COUNT_OF(ROUNDS))
         make_room(evictor, &claim);
     arrfree(claim.bans);
     return claim.result;
