@@ -62,18 +62,20 @@ static GdsLayer *further_beol_layers(void) {
     return layers;
 }
 
+static GdsLayer numbers_of(MaskLayer layer) {
+    return (GdsLayer){layer.number, layer.datatype};
+}
+
 static LayerMap map_of_rules(const Lef *lef) {
     Arena arena = {0};
     Rules rules = rules_load(rules_name, &arena);
     LayerMap map = layer_map_new(rules_name, lef);
     foreach (layer, rules.stream_out)
-        layer_map_add(&map, layer->shapes.name,
-                      (GdsLayer){layer->shapes.number, layer->shapes.datatype},
-                      (GdsLayer){layer->names.number, layer->names.datatype});
-    foreach (layer, rules.layers) {
-        GdsLayer target = {layer->number, layer->datatype};
-        layer_map_add(&map, layer->name, target, target);
-    }
+        layer_map_add(&map, layer->shapes.name, numbers_of(layer->shapes), numbers_of(layer->names),
+                      numbers_of(layer->marks));
+    foreach (layer, rules.layers)
+        layer_map_add(&map, layer->name, numbers_of(*layer), numbers_of(*layer),
+                      numbers_of(*layer));
     rules_free(&rules);
     arena_free(&arena);
     return map;

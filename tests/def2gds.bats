@@ -165,4 +165,8 @@ WIRE='- n ( u1 Y ) ( u2 A ) + ROUTED M1 ( 1600 1000 ) ( 10400 * )'
     def2gds --rules nangate45 "${design[@]}" | cmp - <(def2gds --map "$lib/rtk-stream-out.map.gz" "${design[@]}")
     design=(--lef "$sky.tlef.gz" --lef "${sky}_merged.lef.gz" --gds "$sky.gds.gz" "$DATA/sky130hd/layouts/datc/gcd_1.def.gz")
     def2gds --rules sky130hd "${design[@]}" | cmp - <(def2gds --map "$FIXTURES/streamout/sky130hd.map" "${design[@]}")
+    lib=$DATA/sg13g2/lib/sg13g2
+    design=(--lef "${lib}_tech.lef.gz" --lef "${lib}_stdcell.lef.gz" --gds "${lib}_stdcell.gds.gz"
+        "$DATA/sg13g2/layouts/jku-ams/counter_top.def.gz" --split 5 --feol -)
+    def2gds --rules sg13g2 "${design[@]}" | cmp - <(def2gds --map "$lib.map.gz" "${design[@]}")
 }

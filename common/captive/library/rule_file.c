@@ -114,12 +114,14 @@ static MaskLayer layer_in(const WordLines *line, const char *numbers) {
 
 static void read_stream_out(Rules *rules, const WordLines *line) {
     int32_t count = LENGTH(line->words);
-    MaskLayer shapes = layer_in(line, count == 3 || count == 4 ? line->words[2] : "");
+    MaskLayer shapes = layer_in(line, count >= 3 && count <= 5 ? line->words[2] : "");
     if (LENGTH(rules->stream_out) == LAYER_LIMIT)
         fail_at(line->source, line->number, "over %d layers; name only those used", LAYER_LIMIT);
     for (int32_t i = 0; i < LENGTH(rules->stream_out); i++)
         refuse_repeat(line, strcmp(rules->stream_out[i].shapes.name, shapes.name) == 0);
-    arrput(rules->stream_out, ((StreamOutLayer){shapes, layer_in(line, arrlast(line->words))}));
+    arrput(rules->stream_out,
+           ((StreamOutLayer){shapes, count > 3 ? layer_in(line, line->words[3]) : shapes,
+                             count > 4 ? layer_in(line, line->words[4]) : shapes}));
 }
 
 static void read_layer(Rules *rules, const WordLines *line) {

@@ -15,9 +15,9 @@ typedef struct {
     int32_t number, datatype; // in GDSII; NO_LAYER for a layer that only LEF has
 } MaskLayer;
 
-// Where a chip's GDSII has a LEF layer's shapes, and the names of its ports.
+// Where a chip's GDSII has a LEF layer's shapes, the names of its ports, and their marks.
 typedef struct {
-    MaskLayer shapes, names;
+    MaskLayer shapes, names, marks;
 } StreamOutLayer;
 
 typedef struct {

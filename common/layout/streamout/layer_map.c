@@ -45,12 +45,16 @@ void layer_map_free(LayerMap *map) {
     arrfree(map->die);
 }
 
-void layer_map_add(LayerMap *map, const char *layer, GdsLayer shapes, GdsLayer names) {
+void layer_map_add(LayerMap *map, const char *layer, GdsLayer shapes, GdsLayer names,
+                   GdsLayer marks) {
+    if (strcmp(layer, "DIEAREA") == 0)
+        gds_layers_include(&map->die, shapes);
     int32_t index = names_find(&map->lef->layer_names, word_of(layer));
     if (index == NOT_FOUND || map->targets[index][PURPOSE_NET])
         return;
     for (Purpose purpose = 0; purpose < PURPOSES; purpose++)
         arrput(map->targets[index][purpose], purpose == PURPOSE_PIN_NAME ? names : shapes);
+    gds_layers_include(&map->targets[index][PURPOSE_PIN], marks);
 }
 
 static void read_purpose(LayerMap *map, const WordLines *line, int32_t layer, const char *name,

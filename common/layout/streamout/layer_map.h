@@ -33,9 +33,11 @@ void layer_map_free(LayerMap *map);
 // Reads a stream-out map in the format of Innovus and OpenROAD.
 LayerMap layer_map_read(const char *path, const Lef *lef);
 
-// Writes all the shapes of a layer on `shapes`, and its ports' names on `names`. Does nothing if
-// the LEF lacks the layer or the map has it already.
-void layer_map_add(LayerMap *map, const char *layer, GdsLayer shapes, GdsLayer names);
+// Writes all the shapes of a layer on `shapes`, its ports' names on `names`, and its ports on
+// `marks` too. The layer DIEAREA is the die's outline. Does nothing if the LEF lacks the layer or
+// the map has it already.
+void layer_map_add(LayerMap *map, const char *layer, GdsLayer shapes, GdsLayer names,
+                   GdsLayer marks);
 
 // An stb_ds array. Fails if it is empty, as a shape would be lost.
 const GdsLayer *layer_map_targets(const LayerMap *map, int32_t layer, Purpose purpose);
