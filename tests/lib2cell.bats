@@ -185,3 +185,21 @@ reads_like_klayout() {
     bad_rules "give all of wide-width" 'wide-space 90'
     fails_with 1 "one of nangate45, sky130hd, gf180, sg13g2, osu018" lib2cell --rules sky130 --lef "$TOY/toy.lef"
 }
+
+@test "cell2lib: a structure that places a redrawn cell stays as it was" {
+    cat >shapes.py <<'EOF'
+import pya
+layout = pya.Layout()
+layout.read(gds)
+for cell in sorted(layout.each_cell(), key=lambda cell: cell.name):
+    print(cell.name, sorted(f"{info} {polygon}" for info in layout.layer_infos()
+                            for polygon in pya.Region(cell.begin_shapes_rec(layout.layer(info))).each_merged()))
+EOF
+    make_gds wired
+    lib2cell -q --rules nangate45 wired.gds | rasterize --layer metal1 |
+        propose INV_X1 0 draw 100,600,165,665 | cell2lib --gds new.gds 2>notes
+    grep -q 'keeps the stock drawing of the redrawn cells that it places, such as INV_X1' notes
+    "$ROOT/tests/klayout/run" shapes.py gds=wired.gds >before
+    "$ROOT/tests/klayout/run" shapes.py gds=new.gds >after
+    [[ $(diff before after | grep '^>' | cut -d ' ' -f 2) == INV_X1 ]]
+}

@@ -118,9 +118,24 @@ static void put_redrawn_layers(const Pen *pen, const Cell *cell) {
     }
 }
 
-// A reference that holds something which goes or moves is written flat.
-static void put_version(Pen *pen, const Gds *gds, const GdsStructure *structure,
-                        const CellVersion *version) {
+// A placed cell's labels name its own pins, not its parent's.
+static void put_shape_unless_removed(const GdsElement *leaf, const Point *points, int32_t count,
+                                     void *context) {
+    if (leaf->kind != GDS_TEXT)
+        put_unless_removed(leaf, points, count, context);
+}
+
+static bool places_redrawn(const Export *export, const Gds *gds, const GdsElement *element) {
+    if (element->structure == GDS_UNDEFINED)
+        return false;
+    const CellVersion *versions = export_versions(export, gds->structures[element->structure].name);
+    return versions && redrawing_length(versions->edits) > 0;
+}
+
+// A reference that holds something which goes or moves is written flat. So is one to a redrawn
+// cell, as it was, because the parent's vias and labels lie on the old pins.
+static void put_version(Pen *pen, const Export *export, const Gds *gds,
+                        const GdsStructure *structure, const CellVersion *version) {
     const Cell *cell = library_find_cell(pen->library, structure->name);
     begin_version(pen, cell, version->edits);
     size_t done = version->variant ? structure->name_span.end : structure->span.start;
@@ -130,10 +145,10 @@ static void put_version(Pen *pen, const Gds *gds, const GdsStructure *structure,
         pen->hit = false;
         if ((pen->redrawing || LENGTH(pen->removed)) && is_flattened(structure))
             gds_flatten(gds, element, notice_change, pen);
-        if (!pen->hit)
+        if (!pen->hit && !places_redrawn(export, gds, element))
             continue;
         gds_copy(pen->file, gds, (GdsSpan){done, element->span.start});
-        gds_flatten(gds, element, put_unless_removed, pen);
+        gds_flatten(gds, element, pen->hit ? put_unless_removed : put_shape_unless_removed, pen);
         done = element->span.end;
     }
     gds_copy(pen->file, gds, (GdsSpan){done, structure->body_end});
@@ -144,8 +159,25 @@ static void put_version(Pen *pen, const Gds *gds, const GdsStructure *structure,
     gds_end_structure(pen->file);
 }
 
-static void put_edited_source(FILE *file, const Export *export, const char *bytes) {
-    Gds gds = gds_parse("the stream's GDSII", bytes, arrlenu(bytes));
+static Gds source_gds(const Export *export) {
+    const char *bytes = export->sources->pieces[SOURCE_GDS]->bytes;
+    return gds_parse("the stream's GDSII", bytes, arrlenu(bytes));
+}
+
+static void tell_stock_drawings(const Export *export) {
+    Gds gds = source_gds(export);
+    foreach (parent, gds.structures)
+        foreach (element, parent->elements)
+            if (places_redrawn(export, &gds, element)) {
+                note("%s keeps the stock drawing of the redrawn cells that it places, such as %s",
+                     parent->name, gds.structures[element->structure].name);
+                break;
+            }
+    gds_free(&gds);
+}
+
+static void put_edited_source(FILE *file, const Export *export) {
+    Gds gds = source_gds(export);
     Pen pen = {file, export->library, gds_unit_in_pm(&gds)};
     gds_copy(file, &gds, gds.preamble);
     foreach (structure, gds.structures) {
@@ -153,7 +185,7 @@ static void put_edited_source(FILE *file, const Export *export, const char *byte
         if (!versions)
             gds_copy(file, &gds, structure->span);
         foreach (version, versions)
-            put_version(&pen, &gds, structure, version);
+            put_version(&pen, export, &gds, structure, version);
     }
     gds_end_library(file);
     arrfree(pen.removed);
@@ -224,7 +256,7 @@ static Input gds_in_memory(const Export *export) {
     Input stream = {"the new GDSII"};
     FILE *file = open_memstream(&stream.bytes, &stream.size);
     if (export->sources->pieces[SOURCE_GDS])
-        put_edited_source(file, export, export->sources->pieces[SOURCE_GDS]->bytes);
+        put_edited_source(file, export);
     else
         put_abstracts(file, export);
     fclose(file);
@@ -254,6 +286,8 @@ Library export_as_written(const Export *export) {
 void export_gds(FILE *file, const Export *export) {
     if (!export->sources->pieces[SOURCE_GDS])
         note("the library was read from LEF, so its GDSII holds only pins and obstructions");
+    else
+        tell_stock_drawings(export);
     Input stream = gds_in_memory(export);
     Library written = read_back(export, &stream);
     fwrite(stream.bytes, 1, stream.size, file);
