@@ -72,10 +72,9 @@ static void forbid_marker(Formula *formula, const CellTerms *cell, const bool *s
                           Marker fault) {
     const Lattice *lattice = formula->lattice;
     const Rules *rules = cell->schematic->baseline.rules;
-    bool is_wide = fault.rule == VIOLATION_WIDE_SPACE || fault.rule == VIOLATION_WIDE_MARGIN;
-    Rect blamed =
-        rect_grown(fault.place, is_wide ? MAX(1, rules->wide->width - lattice->width) + 1 : 1);
-    if (is_wide) {
+    Rect blamed = rect_grown(fault.place, 1);
+    if (fault.rule == VIOLATION_WIDE_SPACE || fault.rule == VIOLATION_WIDE_MARGIN) {
+        blamed = rect_grown(blamed, MAX(1, rules->wide->width - lattice->width));
         blamed.x1 = MIN(blamed.x1, blamed.x0 + MAX(rules->wide->length, 2 * lattice->reach));
         blamed.y1 = MIN(blamed.y1, blamed.y0 + MAX(rules->wide->length, 2 * lattice->reach));
     }
