@@ -153,4 +153,9 @@ search() {
     jq -e --slurpfile plain plain '.gates.attackers | all(.hardened.images == $plain[0].images)
         and .[0].hardened.edited_against_model and .[2].stock.accuracy == $plain[0].accuracy' out/report.json
     grep -q 'What a reverse engineer reads from metal1' out/report.html
+
+    fabveil-report "${cells[@]}" --gds toy.gds --arch conv2,pool8,pool4,fc8 --method twin "$TOY/toy.def" -o out 2>err
+    jq -e '.gates | .method == "twin" and (.attackers[0].hardened.edited_against_model | not)' out/report.json
+    grep -q 'joining the design' err
+    run -1 grep 'stock' err
 }

@@ -5,6 +5,7 @@ include "charts";
 include "decision";
 
 def LOW_COVERAGE: 80;
+def MOST_OF_NETLIST: 80;
 def MOST_MODULES: 20;
 
 def after_run: select(.after) | .recommendation // .closest;
@@ -43,7 +44,7 @@ def opening:
         (.answer[] | p(.)),
         (.recommendation // .closest | .command // empty | command_line),
         (.recommendation // empty | styled("p"; "aside"; code("def2gds --split \(.split)"),
-            " then writes the files for the two foundries.")),
+            " writes the files for the two foundries.")),
         (.split as $split | select(.recommendation.split != $split) | .cheapest_at_split // empty
             | styled("p"; "aside"; "If the split must stay at \($split), ",
                 if .command then "the goal costs \(cost_in_words):" else "the layout meets the goal as routed." end),
@@ -55,6 +56,9 @@ def opening:
             | tile("of \($subject) recovered"; "the goal is at most \($goal)%")),
         (after_name as $name | after_run | (if .meets_goal then "with the recommendation" else "at best" end) as $title
             | .leak | percent | tile($title; $name))),
+    (select(has_secrets | not) | .recommendation.all.netlist_recovered | select(. > MOST_OF_NETLIST)
+        | caveat("The goal counts only the cut pins, and the foundry still gets \(percent) of the netlist. To hide more, ",
+            "take a larger budget or a lower split from the tables below, or name the secrets with ", code("--nets"), ".")),
     seen_caveat,
     (.recommendation // empty | scored.coverage | select(. != null and . < LOW_COVERAGE)
         | caveat("The recommendation rests on a weak bound: there the attack considered the true source of only ",
