@@ -43,6 +43,8 @@ END
     with_tab big.rules old.lib 1 >new.lib
     [[ $(grep -c fabveil: new.lib) == 1 ]]
     grep -A 1 NAND2_X1__v1 new.lib | grep -F 'pin (Z) { /* fabveil: +0.053 fF */ capacitance : 0.5053; direction'
+    printf '\xef\xbb\xbflibrary (l) { cell (NAND2_X1) {\r\n bundle (b) { members (A, Z); capacitance : 0.002\r\n} } }' >old.lib
+    with_tab big.rules old.lib | grep -F $'members (A, Z); capacitance : 0.002053\r'
 }
 
 @test "capacitance: a pin that has no new metal gains from a neighbour that has" {

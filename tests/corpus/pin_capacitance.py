@@ -9,7 +9,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 
 FLOOR = 10.0  # aF, or about 0.5% of a small gate's input
@@ -29,12 +29,13 @@ def estimates(path: str) -> Loads:
 
 def node_loads(extraction: str) -> dict[str, float]:
     """Each node's capacitance to the substrate and to all other nodes."""
-    totals: Counter[str] = Counter()
+    totals: dict[str, float] = defaultdict(float)
     for name, value in re.findall(r'^node "(.*?)" \S+ (\S+)', extraction, re.M):
         totals[name] += float(value)
     for one, other, value in re.findall(r'^cap "(.*?)" "(.*?)" (\S+)', extraction, re.M):
-        totals.update({one: float(value), other: float(value)})
-    return dict(totals)
+        totals[one] += float(value)
+        totals[other] += float(value)
+    return totals
 
 
 def magic_loads(magic: str, technology: str, gds: str, cells: list[str]) -> Loads:
