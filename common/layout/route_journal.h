@@ -2,7 +2,7 @@
 #ifndef FABVEIL_LAYOUT_ROUTE_JOURNAL_H
 #define FABVEIL_LAYOUT_ROUTE_JOURNAL_H
 
-#include "layout/route_trial.h"
+#include "layout/route/trial.h"
 
 typedef struct {
     DefWiring wiring; // that a change replaced

@@ -2,7 +2,7 @@
 
 #include "layout/connectivity.h"
 #include "layout/rewrite.h"
-#include "layout/route_evict.h"
+#include "layout/route/evict.h"
 
 void router_lock(Router *router, int32_t net, const char *reason) {
     if (!router->locks[net])

@@ -1,4 +1,4 @@
-#include "layout/route_levels.h"
+#include "layout/route/levels.h"
 
 #include "geom/cover.h"
 #include "layout/wiring.h"

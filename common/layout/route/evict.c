@@ -1,7 +1,7 @@
 // The net is first routed as if its neighbours could be run over at a price. Those that it runs
 // over lose their wiring there, and may in turn push others aside. One that finds no way back is
 // left in place in the next round.
-#include "layout/route_evict.h"
+#include "layout/route/evict.h"
 
 #include "geom/cover.h"
 

@@ -2,9 +2,9 @@
 #ifndef FABVEIL_LAYOUT_ROUTE_LIFT_H
 #define FABVEIL_LAYOUT_ROUTE_LIFT_H
 
-#include "layout/route_connection.h"
+#include "layout/route/connection.h"
 
 // If it fails, it adds to the connection's hindsight, and the caller takes back what was drawn.
-bool route_lift(Connection *connection);
+bool route_lift(RouteConnection *connection);
 
 #endif

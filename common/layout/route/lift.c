@@ -1,6 +1,6 @@
 // A lifted connection is three searches: from each piece up to a virtual pin, and then between the
 // pins. Each sees the metal of the one before as it is, so the two ends keep apart in the FEOL.
-#include "layout/route_lift.h"
+#include "layout/route/lift.h"
 
 #include <math.h>
 
@@ -12,7 +12,7 @@ enum { POCKET = 80, SMALL_POCKET = 300 };
 static const double WISH_PULL = 3;
 
 // Leaves the end with one seat.
-static void settle(Connection *connection, RouteEnd end, Seat seat) {
+static void settle(RouteConnection *connection, RouteEnd end, Seat seat) {
     CLEAR(connection->seats[end]);
     arrput(connection->seats[end], seat);
     arrput(connection->landmarks, seat);
@@ -25,7 +25,7 @@ static void drop_shapes_above(const Lef *lef, LayoutShape *shapes, int32_t level
 }
 
 static double cost_of_site(void *context, Point at) {
-    const Connection *connection = context;
+    const RouteConnection *connection = context;
     const Reroute *request = connection->joiner->request;
     PinWish wish = connection->wishes[connection->rising];
     int64_t miss = wish.radius ? points_distance(at, wish.at) : 0;
@@ -39,7 +39,8 @@ static double cost_of_site(void *context, Point at) {
 }
 
 // Whether fewer than `most` points of the BEOL can be reached from `starts`, and not the other end.
-static bool finds_pocket(Connection *connection, RouteEnd end, const Seat *starts, int32_t most) {
+static bool finds_pocket(RouteConnection *connection, RouteEnd end, const Seat *starts,
+                         int32_t most) {
     const Joiner *joiner = connection->joiner;
     RouteQuery query = connection_query(connection, end, joiner->split + 1);
     query.starts = starts;
@@ -53,7 +54,7 @@ static bool finds_pocket(Connection *connection, RouteEnd end, const Seat *start
 
 // Where the BEOL is crowded most sites lie in a small pocket, so after a failure each is scouted.
 static bool site_leads_on(void *context, const RouteStep *exit) {
-    Connection *connection = context;
+    RouteConnection *connection = context;
     foreach (pocket, connection->hindsight->pockets)
         if (points_equal(*pocket, exit->at))
             return false;
@@ -69,7 +70,7 @@ static bool site_leads_on(void *context, const RouteStep *exit) {
 }
 
 // The FEOL of all other pieces.
-static LayoutShape *strangers_to(const Connection *connection, RouteEnd end) {
+static LayoutShape *strangers_to(const RouteConnection *connection, RouteEnd end) {
     const LayoutDb *db = connection->joiner->db;
     const RouteTree *forest = connection->forest;
     int32_t root = connection->roots[end];
@@ -82,7 +83,7 @@ static LayoutShape *strangers_to(const Connection *connection, RouteEnd end) {
     return shapes;
 }
 
-static Seat *seats_beside_split(const Connection *connection, RouteEnd end, bool is_above) {
+static Seat *seats_beside_split(const RouteConnection *connection, RouteEnd end, bool is_above) {
     Seat *seats = NULL;
     foreach (seat, connection->seats[end])
         if ((seat->level > connection->joiner->split) == is_above &&
@@ -92,7 +93,7 @@ static Seat *seats_beside_split(const Connection *connection, RouteEnd end, bool
 }
 
 // How the search for a virtual pin ends at once: as if all of the BEOL lay on its first level.
-static Seat *starts_to_rise(const Connection *connection, RouteEnd end) {
+static Seat *starts_to_rise(const RouteConnection *connection, RouteEnd end) {
     Seat *starts = seats_beside_split(connection, end, false);
     if (starts && (connection->wishes[end].radius || connection->hindsight->needs_pin[end]))
         return starts;
@@ -104,7 +105,7 @@ static Seat *starts_to_rise(const Connection *connection, RouteEnd end) {
 }
 
 // Leaves the end with seats in the BEOL alone: its new virtual pin, or those that it had.
-static void enter_beol(Connection *connection, RouteEnd end, Seat pin) {
+static void enter_beol(RouteConnection *connection, RouteEnd end, Seat pin) {
     connection->joiner->pins[end] = rect_centre(pin.place);
     if (connection->stubs[end].vias) {
         settle(connection, end, pin);
@@ -115,7 +116,7 @@ static void enter_beol(Connection *connection, RouteEnd end, Seat pin) {
     connection->seats[end] = above;
 }
 
-static bool rise(Connection *connection, RouteEnd end) {
+static bool rise(RouteConnection *connection, RouteEnd end) {
     const Joiner *joiner = connection->joiner;
     PinWish wish = connection->wishes[end];
     Seat *starts = starts_to_rise(connection, end), *wished = NULL, pin;
@@ -145,7 +146,7 @@ static bool rise(Connection *connection, RouteEnd end) {
     return has_risen;
 }
 
-static void learn_if_shut_in(Connection *connection, RouteEnd end) {
+static void learn_if_shut_in(RouteConnection *connection, RouteEnd end) {
     Hindsight *hindsight = connection->hindsight;
     if (!finds_pocket(connection, end, connection->seats[end], POCKET * hindsight->margin))
         return;
@@ -153,7 +154,7 @@ static void learn_if_shut_in(Connection *connection, RouteEnd end) {
     hindsight->needs_pin[end] = true;
 }
 
-static bool climb_to_top(Connection *connection, RouteEnd end) {
+static bool climb_to_top(RouteConnection *connection, RouteEnd end) {
     RouteQuery query = connection_query(connection, end, connection->joiner->split + 1);
     query.has_exits = true;
     DefWiring path = {0};
@@ -166,7 +167,7 @@ static bool climb_to_top(Connection *connection, RouteEnd end) {
 }
 
 // The wire then charges no gate until the last layer is etched, when the driver drains it.
-static bool join_by_jumpers(Connection *connection) {
+static bool join_by_jumpers(RouteConnection *connection) {
     if (!climb_to_top(connection, SINK_END) || !climb_to_top(connection, DRIVER_END))
         return false;
     const LayoutDb *db = connection->joiner->db;
@@ -179,7 +180,7 @@ static bool join_by_jumpers(Connection *connection) {
 }
 
 // The first end's way up may close the second's, so then they change turns.
-bool route_lift(Connection *connection) {
+bool route_lift(RouteConnection *connection) {
     Hindsight *hindsight = connection->hindsight;
     if (!rise(connection, hindsight->first))
         return false;

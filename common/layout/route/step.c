@@ -1,6 +1,6 @@
 // Besides the rules between two shapes, this foresees the commonest faults of merged metal. What it
 // misses, the check of the finished wiring finds.
-#include "layout/route_step.h"
+#include "layout/route/step.h"
 
 #include "geom/cover.h"
 #include "layout/wiring.h"

@@ -1,4 +1,4 @@
-#include "layout/route_grid.h"
+#include "layout/route/grid.h"
 
 #include "layout/wiring.h"
 

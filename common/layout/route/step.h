@@ -3,7 +3,7 @@
 #define FABVEIL_LAYOUT_ROUTE_STEP_H
 
 #include "layout/drc.h"
-#include "layout/route_grid.h"
+#include "layout/route/grid.h"
 
 typedef struct {
     GridPoint point; // where it ends

@@ -3,7 +3,7 @@
 #ifndef FABVEIL_LAYOUT_ROUTE_SEARCH_H
 #define FABVEIL_LAYOUT_ROUTE_SEARCH_H
 
-#include "layout/route_step.h"
+#include "layout/route/step.h"
 
 typedef struct {
     int64_t taken; // by all searches so far

@@ -1,4 +1,4 @@
-#include "layout/route_connection.h"
+#include "layout/route/connection.h"
 
 #include "geom/cover.h"
 
@@ -76,7 +76,7 @@ static Rect shortest_span(const Seat *some, const Seat *others) {
 }
 
 // Lines through the corners and the middle of each part of a pin, where tracks lead to it or not.
-static void add_off_track_access(Connection *connection) {
+static void add_off_track_access(RouteConnection *connection) {
     for (RouteEnd end = 0; end < ROUTE_ENDS; end++)
         foreach (seat, connection->seats[end]) {
             Rect place = seat->place;
@@ -87,7 +87,7 @@ static void add_off_track_access(Connection *connection) {
 }
 
 // With two pieces the window holds the old way between them too, which is known to be free.
-static void frame(Connection *connection) {
+static void frame(RouteConnection *connection) {
     const Joiner *joiner = connection->joiner;
     const Reroute *request = joiner->request;
     Rect window = shortest_span(connection->seats[SINK_END], connection->seats[DRIVER_END]);
@@ -117,7 +117,7 @@ static void frame(Connection *connection) {
         add_off_track_access(connection);
 }
 
-static PinWish wish_of(const Connection *connection, RouteEnd end) {
+static PinWish wish_of(const RouteConnection *connection, RouteEnd end) {
     const Reroute *request = connection->joiner->request;
     const RouteNode *root = &connection->forest->nodes[connection->roots[end]];
     if (!request->is_lifted)
@@ -127,9 +127,9 @@ static PinWish wish_of(const Connection *connection, RouteEnd end) {
                                                : request->wishes[end];
 }
 
-Connection connection_new(Joiner *joiner, Hindsight *hindsight, const RouteTree *forest,
-                          DefWiring *wiring, int32_t root) {
-    Connection connection = {joiner, hindsight, forest, wiring, {0, root}};
+RouteConnection connection_new(Joiner *joiner, Hindsight *hindsight, const RouteTree *forest,
+                               DefWiring *wiring, int32_t root) {
+    RouteConnection connection = {joiner, hindsight, forest, wiring, {0, root}};
     for (RouteEnd end = 0; end < ROUTE_ENDS; end++) {
         connection.seats[end] = seats_of_piece(joiner, forest, connection.roots[end]);
         connection.wishes[end] = wish_of(&connection, end);
@@ -138,7 +138,7 @@ Connection connection_new(Joiner *joiner, Hindsight *hindsight, const RouteTree 
     return connection;
 }
 
-void connection_free(Connection *connection) {
+void connection_free(RouteConnection *connection) {
     for (RouteEnd end = 0; end < ROUTE_ENDS; end++) {
         arrfree(connection->seats[end]);
         wiring_free(&connection->stubs[end]);
@@ -146,7 +146,7 @@ void connection_free(Connection *connection) {
     arrfree(connection->landmarks);
 }
 
-RouteQuery connection_query(const Connection *connection, RouteEnd end, int32_t bottom) {
+RouteQuery connection_query(const RouteConnection *connection, RouteEnd end, int32_t bottom) {
     return (RouteQuery){.net = connection->wiring->net,
                         .window = connection->window,
                         .levels = {bottom, connection->top + 1 - bottom},
@@ -158,7 +158,8 @@ RouteQuery connection_query(const Connection *connection, RouteEnd end, int32_t 
                         .is_movable = connection->joiner->is_movable};
 }
 
-bool connection_draw(Connection *connection, const RouteQuery *query, DefWiring *path, Seat *end) {
+bool connection_draw(RouteConnection *connection, const RouteQuery *query, DefWiring *path,
+                     Seat *end) {
     if (!route_search(connection->joiner->search, query, path, end))
         return false;
     wiring_append(connection->wiring, path);
@@ -166,7 +167,7 @@ bool connection_draw(Connection *connection, const RouteQuery *query, DefWiring 
     return true;
 }
 
-bool connection_join(Connection *connection, int32_t bottom, const LayoutShape *strangers) {
+bool connection_join(RouteConnection *connection, int32_t bottom, const LayoutShape *strangers) {
     RouteQuery query = connection_query(connection, SINK_END, bottom);
     query.strangers = strangers;
     DefWiring path = {0};

@@ -1,4 +1,4 @@
-#include "layout/route_trial.h"
+#include "layout/route/trial.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
-#include "layout/route_join.h"
+#include "layout/route/join.h"
 
-#include "layout/route_lift.h"
+#include "layout/route/lift.h"
 
 enum { TRIES = 24 }; // at one connection
 
@@ -19,7 +19,7 @@ static int32_t next_root(const Joiner *joiner, const RouteTree *forest) {
 
 static bool try_to_join(Joiner *joiner, const RouteTree *forest, DefWiring *wiring,
                         Hindsight *hindsight) {
-    Connection connection =
+    RouteConnection connection =
         connection_new(joiner, hindsight, forest, wiring, next_root(joiner, forest));
     bool is_joined = joiner->request->is_lifted ? route_lift(&connection)
                                                 : connection_join(&connection, 0, NULL);

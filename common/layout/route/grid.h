@@ -2,7 +2,7 @@
 #ifndef FABVEIL_LAYOUT_ROUTE_GRID_H
 #define FABVEIL_LAYOUT_ROUTE_GRID_H
 
-#include "layout/route_levels.h"
+#include "layout/route/levels.h"
 
 // A point, a line or an area of a routing level.
 typedef struct {

@@ -1,4 +1,4 @@
-#include "layout/route_search.h"
+#include "layout/route/search.h"
 
 #include <math.h>
 

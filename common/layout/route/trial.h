@@ -3,7 +3,7 @@
 #ifndef FABVEIL_LAYOUT_ROUTE_TRIAL_H
 #define FABVEIL_LAYOUT_ROUTE_TRIAL_H
 
-#include "layout/route_join.h"
+#include "layout/route/join.h"
 
 // Gives the net's new wiring in `*found`, which the caller frees in any case. The database then has
 // that wiring; unless the status is ROUTE_DONE, the caller must put back `present`, the old one.
