@@ -11,7 +11,8 @@
 // A conflict takes longer in a larger formula, so the first search gets fewer there.
 static const double EFFORT = 3e9; // conflicts times clauses
 enum { MOST_CONFLICTS = 20000, WISH_CONFLICTS = 50 };
-enum { LARGEST = 3000, LARGEST_WITH_TURNS = 1300 }; // in drawer_size(), and squares a cell
+enum { LARGEST = 3000 };                                      // in drawer_size()
+enum { MOST_SQUARES = 1800, MOST_SQUARES_WITH_TURNS = 1300 }; // of a lattice
 
 struct CellDrawer {
     Role layer;
@@ -48,11 +49,10 @@ static SatAnswer solve_first(CellDrawer *drawer, bool paths_turn) {
 static SatAnswer solve_on_lattice(CellDrawer *drawer, Grain grain) {
     lattice_free(&drawer->lattice);
     drawer->lattice = lattice_new(drawer->schematics, grain);
-    if (drawer_size(drawer) == 0 || drawer_size(drawer) > LARGEST)
+    int32_t squares = lattice_size(&drawer->lattice);
+    if (squares == 0 || squares > MOST_SQUARES || drawer_size(drawer) > LARGEST)
         return SAT_GAVE_UP;
-    SatAnswer answer = lattice_size(&drawer->lattice) <= LARGEST_WITH_TURNS
-                           ? solve_first(drawer, true)
-                           : SAT_GAVE_UP;
+    SatAnswer answer = squares <= MOST_SQUARES_WITH_TURNS ? solve_first(drawer, true) : SAT_GAVE_UP;
     return answer == SAT_GAVE_UP ? solve_first(drawer, false) : answer;
 }
 

@@ -7,8 +7,8 @@
 #include "captive/draw/likeness.h"
 #include "geom/cover.h"
 
-enum { MOST_DECOYS = 6, DECOY_EFFORT = 3600 }; // the effort is decoys times drawer_size()
-static const double CLEAR_MISREADING = 0.3;    // of a judge's logit margin
+enum { MOST_DECOYS = 24, DECOY_EFFORT = 4000000 }; // decoys times the square of drawer_size()
+static const double CLEAR_MISREADING = 0.3;        // of a judge's logit margin
 
 static Image image_like(const Image *example, const Cell *cell) {
     return image_of_cell(example->library, cell, example->layers, example->planes->width,
@@ -153,7 +153,8 @@ static double recognition_of(const Drawing *drawing, const DrawRequest *request,
 
 Drawing draw_as_decoy(const CellDrawer *drawer, const DrawRequest *request, const Judges *judges) {
     Decoy *decoys = decoys_for(request, judges);
-    int32_t tries = MIN(MOST_DECOYS, MAX(1, DECOY_EFFORT / drawer_size(drawer)));
+    int32_t tries =
+        MIN(MOST_DECOYS, MAX(1, DECOY_EFFORT / drawer_size(drawer) / drawer_size(drawer)));
     Drawing best = drawer_draw(drawer, decoys ? decoys->pattern : NULL);
     double least = recognition_of(&best, request, judges);
     for (int32_t i = 1; i < MIN(tries, LENGTH(decoys)) && least > 0; i++) {
