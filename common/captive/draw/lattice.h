@@ -17,9 +17,11 @@ typedef struct {
 typedef Rect Block;
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define foreach_square(i, j, block)                   \
     for (int32_t j = (block).y0; j < (block).y1; j++) \
         for (int32_t i = (block).x0; i < (block).x1; i++)
+// NOLINTEND(bugprone-macro-parentheses)
 // NOLINTEND(bugprone-macro-parentheses)
 
 // Each is finer than the one before, which allows more drawings and takes longer.
