@@ -58,9 +58,10 @@ static SatAnswer solve_on_lattice(CellDrawer *drawer, Grain grain) {
 
 // Twins need not exist, but a single cell has a drawing near its stock one, which is worth more
 // time.
-static void find_first_solution(CellDrawer *drawer, const Rules *rules) {
+static void find_first_solution(CellDrawer *drawer) {
     SatAnswer answer = solve_on_lattice(drawer, GRAIN_VIA);
-    if (answer == SAT_IMPOSSIBLE && grain_width(rules, GRAIN_WIRE) < drawer->lattice.width)
+    if (answer == SAT_IMPOSSIBLE &&
+        grain_width(drawer->schematics, GRAIN_WIRE) < drawer->lattice.width)
         answer = solve_on_lattice(drawer, GRAIN_WIRE);
     if (answer == SAT_IMPOSSIBLE && LENGTH(drawer->schematics) == 1)
         solve_on_lattice(drawer, GRAIN_STOCK);
@@ -82,7 +83,7 @@ CellDrawer *drawer_new(const DrawRequest *request) {
         arrput(drawer->schematics, schematic_new(request->library, request->cells[i],
                                                  request->mirrored[i], request->keeps_pins));
     if (have_one_frame(drawer->schematics))
-        find_first_solution(drawer, &request->library->rules);
+        find_first_solution(drawer);
     if (drawer->first)
         return drawer;
     drawer_free(drawer);

@@ -192,15 +192,32 @@ static Axis axis_new(int32_t from, int32_t to, int32_t width, int32_t grid) {
     return axis;
 }
 
-int32_t grain_width(const Rules *rules, Grain grain) {
+static bool has_metal_under(const Baseline *baseline, int32_t width) {
+    Boundary boundary = {0};
+    Rect *necks = NULL;
+    boundary_find(&boundary, baseline->metal, baseline->cell->outline);
+    boundary_necks(&boundary, width, &necks);
+    bool has = LENGTH(necks) > 0;
+    arrfree(necks);
+    boundary_free(&boundary);
+    return has;
+}
+
+// A LEF may ask more width of pins than the rules do, as Nangate45's does; its cells then keep to
+// it.
+int32_t grain_width(Schematic *const *schematics, Grain grain) {
+    const Rules *rules = schematics[0]->baseline.rules;
     int32_t least = MAX(rules->metal_width, rules->contact_size + 2 * rules->pad.all);
-    return grain == GRAIN_VIA ? rules_wire_width(rules) : snapped_up(least, rules->edit_grid);
+    foreach (schematic, schematics)
+        if (grain != GRAIN_VIA && has_metal_under(&(*schematic)->baseline, rules_wire_width(rules)))
+            return snapped_up(least, rules->edit_grid);
+    return rules_wire_width(rules);
 }
 
 Lattice lattice_new(Schematic *const *schematics, Grain grain) {
     const Baseline *baseline = &schematics[0]->baseline;
     const Rules *rules = baseline->rules;
-    int32_t width = grain_width(rules, grain), grid = rules->edit_grid;
+    int32_t width = grain_width(schematics, grain), grid = rules->edit_grid;
     Lattice lattice = {.width = width, .reach = width + rules->metal_space};
     Rect area = drawing_area(baseline);
     Axis x = axis_new(area.x0, area.x1, width, grid), y = axis_new(area.y0, area.y1, width, grid);

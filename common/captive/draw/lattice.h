@@ -27,7 +27,7 @@ typedef Rect Block;
 // Each is finer than the one before, which allows more drawings and takes longer.
 typedef enum {
     GRAIN_VIA,   // wires are as wide as the metal under a via
-    GRAIN_WIRE,  // they are as narrow as the rules and the contacts allow
+    GRAIN_WIRE,  // as narrow as the rules allow, if the cells have such metal themselves
     GRAIN_STOCK, // and may also lie along every edge of the stock metal
 } Grain;
 
@@ -36,7 +36,7 @@ typedef enum {
 Lattice lattice_new(Schematic *const *schematics, Grain grain);
 
 // The side of such a lattice's squares.
-int32_t grain_width(const Rules *rules, Grain grain);
+int32_t grain_width(Schematic *const *schematics, Grain grain);
 void lattice_free(Lattice *lattice);
 
 static inline Block lattice_extent(const Lattice *lattice) {

@@ -103,7 +103,7 @@ Editor *editor_new(const Rules *rules, const Cell *cell, const Edit *edits, Edit
     Editor *editor = NEW(Editor, 1);
     editor->cell = cell_redrawn(rules, cell, edits);
     editor->rules = *rules;
-    if (redrawing_length(edits))
+    if (redrawing_length(edits) || budget.is_wire_wide)
         editor->rules.metal_width = rules_wire_width(rules);
     editor->baseline = baseline_of(&editor->rules, &editor->cell);
     editor->budget = budget;

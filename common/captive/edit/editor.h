@@ -11,6 +11,7 @@ typedef struct {
     int32_t most[EDIT_KINDS]; // edits of each kind in one cell
     double metal_share;       // added metal, as a share of the cell's area
     double contacts_kept;     // the share of its contacts that each connection keeps; one at least
+    bool is_wire_wide;        // new metal is as wide as a redrawn cell's wires, in any cell
 } EditBudget;
 
 // Any number of edits, metal up to a fifth of the cell's area, half of the contacts kept.

@@ -42,6 +42,7 @@ static SearchResult grow(const SearchSettings *settings, const Judges *judges, c
     SearchSettings growing = *settings;
     growing.method = METHOD_GROW;
     growing.models = judges->all;
+    growing.budget.is_wire_wide = settings->method == METHOD_REDRAW;
     return search_image(&growing, image, effort, random);
 }
 
