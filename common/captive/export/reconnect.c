@@ -5,7 +5,8 @@
 #include "layout/route_journal.h"
 #include "layout/router.h"
 
-enum { PASSES = 4 };
+enum { ROUNDS = 3, PASSES = 6, FIRST_FROM_SCRATCH = 2 };
+enum { CLEARED_LAYERS = 5, CLEARED_PITCHES = 3 }; // from a pin's own up, cut layers included
 
 // Of the cells' metal.
 typedef struct {
@@ -75,9 +76,11 @@ static bool is_open(const LayoutDb *db, int32_t net) {
 }
 
 // A new stb_ds array: what is left of each signal net that the new cells break.
-static DefWiring *broken_nets(MetalJudge *before, MetalJudge *after) {
+static DefWiring *broken_nets(const Router *router, MetalJudge *before, MetalJudge *after) {
     const LayoutDb *db = after->drc.db;
-    DefWiring *wirings = wirings_of_design(db->def), *broken = NULL;
+    DefWiring *wirings = NULL, *broken = NULL;
+    for (int32_t net = 0; net < LENGTH(db->def->nets); net++)
+        arrput(wirings, wiring_copy(router_wiring(router, net)));
     bool *is_cut = NEW(bool, arrlenu(wirings));
     Violation *faults = new_faults(before, after);
     IndexedRect *found = NULL;
@@ -141,23 +144,88 @@ static bool rejoin(Router *router, int32_t net, bool from_scratch) {
     return is_joined;
 }
 
+// Takes the wiring of free nets out of the place, and adds those nets to the stb_ds array
+// `*waiting`.
+static void clear_place(Router *router, const Violation *place, int32_t **waiting) {
+    IndexedRect *found = NULL;
+    layout_db_find(&router->db, place->layer, place->place, &found);
+    int32_t first = LENGTH(*waiting);
+    foreach (item, found) {
+        const LayoutShape *shape = &router->db.shapes[item->id];
+        if (shape->kind & SHAPES_OF_WIRING && !router->holds[shape->net] &&
+            !router_lock_reason(router, shape->net)) {
+            arrput(*waiting, shape->net);
+            journal_hold(router, shape->net, 1);
+        }
+    }
+    foreach (net, *waiting, SPAN_SINCE(*waiting, first)) {
+        DefWiring wiring = wiring_copy(router_wiring(router, *net));
+        for (int32_t above = 0; above < CLEARED_LAYERS; above++)
+            cut_at(&router->db, &wiring,
+                   &(Violation){.layer = place->layer + above, .place = place->place});
+        reopen(router, router, wiring);
+    }
+    arrfree(found);
+}
+
+// Where pushing neighbours aside has failed, they all leave the net's pins and come back after it.
+static void clear_pins(Router *router, int32_t net, int32_t **waiting) {
+    Violation *places = NULL;
+    foreach (shape, router->db.shapes)
+        if (shape->net == net && shape->kind & SHAPE_PIN)
+            for (int32_t layer = shape->layer;
+                 layer < MIN(shape->layer + CLEARED_LAYERS, LENGTH(router->db.lef->layers));
+                 layer++)
+                arrput(places,
+                       ((Violation){.layer = layer,
+                                    .place = rect_grown(
+                                        shape->rect, CLEARED_PITCHES * router_pitch(router, 0))}));
+    foreach (place, places)
+        clear_place(router, place, waiting);
+    arrfree(places);
+}
+
 // A net that waits keeps its old wiring, which holds its place. Those that are joined may be pushed
 // aside by later ones.
-static void rejoin_all(Router *router, const int32_t *nets) {
+static void rejoin_all(Router *router, const int32_t *broken) {
     const LayoutDb *db = router_layout(router);
-    bool *is_joined = NEW(bool, arrlenu(nets));
-    for (int pass = 0; pass < PASSES; pass++)
-        for (int32_t i = 0; i < LENGTH(nets); i++) {
-            is_joined[i] = is_joined[i] || rejoin(router, nets[i], pass > 1);
-            if (is_joined[i])
-                journal_hold(router, nets[i], -router->holds[nets[i]]);
-        }
-    free(is_joined);
+    int32_t *nets = NULL;
+    APPEND_ALL(nets, broken);
+    for (int pass = 0; pass < PASSES; pass++) {
+        int32_t *stuck = NULL;
+        foreach (net, nets)
+            if (rejoin(router, *net, pass >= FIRST_FROM_SCRATCH))
+                journal_hold(router, *net, -router->holds[*net]);
+            else
+                arrput(stuck, *net);
+        CLEAR(nets);
+        APPEND_ALL(nets, stuck);
+        if (pass >= FIRST_FROM_SCRATCH && pass + 1 < PASSES)
+            foreach (net, stuck)
+                clear_pins(router, *net, &nets);
+        arrfree(stuck);
+    }
     foreach (net, nets)
         if (is_open(db, *net))
             fail("there is no room to join net '%s' to its moved pins; route the design again with "
                  "the new LEF",
                  db->def->nets[*net].name);
+    arrfree(nets);
+}
+
+// Returns whether any net was broken.
+static bool mend(Router *router, const Router *old, MetalJudge *before, MetalJudge *after) {
+    DefWiring *broken = broken_nets(router, before, after);
+    int32_t *nets = NULL;
+    foreach (wiring, broken) {
+        arrput(nets, wiring->net);
+        reopen(router, old, *wiring);
+    }
+    bool has_work = LENGTH(nets) > 0;
+    rejoin_all(router, nets);
+    arrfree(broken);
+    arrfree(nets);
+    return has_work;
 }
 
 static void require_no_fault(MetalJudge *before, MetalJudge *after) {
@@ -177,14 +245,10 @@ ReconnectTally reconnect(FILE *file, const Input *input, BoundDesign before, Bou
     Router *router = router_new(after.def, after.lef, NO_SPLIT);
     MetalJudge old_judge = judge_new(router_layout(old), layer),
                judge = judge_new(router_layout(router), layer);
-    DefWiring *broken = broken_nets(&old_judge, &judge);
-    int32_t *nets = NULL;
-    foreach (wiring, broken) {
-        arrput(nets, wiring->net);
-        reopen(router, old, *wiring);
-    }
-    arrfree(broken);
-    rejoin_all(router, nets);
+    // Wiring that a reroute leaves in place may have a fault that a removed wire had covered.
+    for (int round = 0; round < ROUNDS; round++)
+        if (!mend(router, old, &old_judge, &judge))
+            break;
     require_no_fault(&old_judge, &judge);
     router_write(router, file, input);
     ReconnectTally tally = {0, 0, router_original_cost(router), router_added_cost(router)};
@@ -193,7 +257,6 @@ ReconnectTally reconnect(FILE *file, const Input *input, BoundDesign before, Bou
         tally.nets += has_changed;
         tally.clocks += has_changed && net->use == USE_CLOCK;
     }
-    arrfree(nets);
     drc_free(&old_judge.drc);
     drc_free(&judge.drc);
     router_free(router);
