@@ -144,7 +144,7 @@ paper:
 	+$(foreach layer,$(LAYERS),$(call table,Transfer: $(layer),none square square-on-deep,recognet shallow deep,COLUMN.ROW.$(layer));)
 
 design:
-	+$(call table,The gates of the design on $(METAL),none grow redraw,$(STRONGEST),placed-COLUMN.ROW.$(METAL))
+	+$(call table,The gates of the design on $(METAL),none redraw,$(STRONGEST),placed-COLUMN.ROW.$(METAL))
 
 harden: $(foreach layer,$(LAYERS),$(foreach method,grow twin redraw,$(method).$(layer).1.png))
 	+$(foreach layer,$(LAYERS),$(call table,$(layer),$(DEFENCES),$(ATTACKERS),COLUMN.ROW.$(layer));)
