@@ -78,7 +78,9 @@ setup_file() {
 }
 
 @test "twins: NAND and NOR share their metal, still work, and are left alone" {
-    draw metal1 NAND2X1 NOR2X1 | advgen -q --method twin | drcfilter -q >twins
+    printf '%s\n' 'NAND2X1 NAND' 'NOR2X1 NOR' >classes # so that no other partner is tried
+    lib2cell -q --rules "$DEMO.rules" --lef "$DEMO.lef" --lib "$DEMO.lib" --class-map classes "$DEMO.gds" >cells
+    CELLS=cells draw metal1 NAND2X1 NOR2X1 | advgen -q --method twin | drcfilter -q >twins
     judge_library 'N(AND|OR)2X1' <twins
     (($(records image 'select(.twinned and .shares_metal).bits' <twins | wc -l) == 2))
     (($(records image .bits <twins | uniq | wc -l) == 1))
