@@ -2,7 +2,7 @@
 # fabveil-split(7). A result is $(BUILD)/ablation/NETWORK.FEATURES.SEED.json.
 ABLATION := examples/ablation
 ABLATION_SEEDS ?= 1 2 3
-ABLATION_TRAINING ?= --epochs 3
+ABLATION_TRAINING ?= --epochs 6
 ABLATION_SETTINGS ?= two-class.all split-vec.all split-vecimg.all split-vec.distances split-vecimg.distances
 ABLATION_RESULTS = $(foreach seed,$(ABLATION_SEEDS),$(ABLATION_SETTINGS:%=$(BUILD)/ablation/%.$(seed).json))
 
