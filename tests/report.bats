@@ -18,9 +18,9 @@ use_crc() {
     cp -a "$BATS_FILE_TMPDIR"/* .
 }
 
-# usage: figures_of DEF LAYER [OPTION]...
+# usage: [MODEL=NAME] figures_of DEF LAYER [OPTION]...
 figures_of() {
-    layout2frag -q "${TECHNOLOGY[@]}" --split "$2" "$1" | frag2feat | nnscore | netmatch |
+    layout2frag -q "${TECHNOLOGY[@]}" --split "$2" "$1" | frag2feat | nnscore -m "${MODEL:-built-in}" | netmatch |
         evalccr -q --json "${@:3}" | jq 'del(.hit_rates, .file)'
 }
 
@@ -45,7 +45,7 @@ decide() {
     eval "$(jq -r .recommendation.command out/report.json) --cost cost.json"
     diff <(jq .recommendation.cost out/report.json) <(jq . cost.json)
     diff <(jq .recommendation.secrets out/report.json) \
-        <(figures_of safe.def "$(jq .recommendation.layer out/report.json)" --nets key.txt)
+        <(MODEL=built-in-defended figures_of safe.def "$(jq .recommendation.layer out/report.json)" --nets key.txt)
     diff <(jq -r '.answer[]' out/report.json) <(head -n 3 answer)
 }
 

@@ -7,6 +7,7 @@
 
 EMBED(split_model, "common/data/split.model");
 EMBED(no_benchmarks_model, "common/data/no-benchmarks.model");
+EMBED(defended_model, "common/data/defended.model");
 
 static Model *read_linked(const char *bytes, size_t size) {
     Model *model = model_read(reader_from_memory("the built-in model", bytes, size));
@@ -21,5 +22,7 @@ Model *model_open(const char *path) {
         return read_linked(split_model, EMBEDDED_SIZE(split_model));
     if (strcmp(path, BUILT_IN_MODEL "-no-benchmarks") == 0)
         return read_linked(no_benchmarks_model, EMBEDDED_SIZE(no_benchmarks_model));
+    if (strcmp(path, BUILT_IN_MODEL "-defended") == 0)
+        return read_linked(defended_model, EMBEDDED_SIZE(defended_model));
     return model_read(reader_open(path));
 }

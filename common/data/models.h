@@ -6,8 +6,8 @@
 
 #define BUILT_IN_MODEL "built-in"
 
-// Reads the model at `path`, or a linked one: BUILT_IN_MODEL, or "built-in-no-benchmarks", which
-// has seen no ISCAS-85 or ITC-99 circuit.
+// Reads the model at `path`, or a linked one: BUILT_IN_MODEL; "built-in-no-benchmarks", which has
+// seen no ISCAS-85 or ITC-99 circuit; or "built-in-defended", which has been retrained on liftnets.
 Model *model_open(const char *path);
 
 #endif

@@ -114,8 +114,8 @@ def by_cost:
             | cost_row($best; $goal)),
           bounds("Each defence is a real run of liftnets, attacked afresh. ",
             if .inputs.model then "The attacker is your model, which knows the defence only if it was trained on defended layouts. "
-            else "The attacker knows the defence: it was trained on layouts that liftnets had rerouted above their third layer. "
-                + "One trained on your own process and split may get more. " end,
+            else "The attacker knows the defence: it was retrained on layouts of three processes that liftnets had rerouted. "
+                + "One trained on designs like yours may get more. " end,
             "A higher split counts as cheaper than any rerouting, and then fewer vias do.", what_it_bounds),
           (select(any($runs[], .layers[]; is_within($goal) and .meets_goal == false))
             | caveat("A split above \(.split) counts only if it hides as much of the netlist as meeting the goal at \(.split) does. ",

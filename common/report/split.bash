@@ -25,9 +25,9 @@ result_of() {
     echo "$(run_name "$@").$nets_key.json"
 }
 
-# usage: attack LAYER DEF
+# usage: attack LAYER DEF MODEL. The user's own model comes before MODEL.
 attack() {
-    layout2frag "${technology[@]}" --split "$1" "$2" | frag2feat | nnscore ${model:+-m "$model"} | netmatch
+    layout2frag "${technology[@]}" --split "$1" "$2" | frag2feat | nnscore -m "${model:-$3}" | netmatch
 }
 
 # usage: set_lifting LAYER DEFENCE. Sets `lifting` to the command that makes the defence.
@@ -80,14 +80,14 @@ run() {
     name=$(run_name "$@")
     if [[ ! -e $name.choices && $2 == none ]]; then
         note "attacking at ${layers[$1]}"
-        keep "$name.choices" noting "$name.notes" attack "$1" "$layout"
+        keep "$name.choices" noting "$name.notes" attack "$1" "$layout" built-in
     elif [[ ! -e $name.choices ]]; then
         rm -f -- "$(result_of "$@")"
         if ! defend "$@" "$name"; then
             jq -Rs '{refusal: rtrimstr("\n")}' "$name.refusal" | describe "$@" >"$(result_of "$@")"
             return
         fi
-        keep "$name.choices" noting "$name.notes" attack "$1" "$name.def"
+        keep "$name.choices" noting "$name.notes" attack "$1" "$name.def" built-in-defended
         rm -- "$name.def"
     fi
     keep "$(result_of "$@")" conclude "$@"

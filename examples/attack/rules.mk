@@ -38,9 +38,12 @@ $(BUILD)/suite/%.json: $(BUILD)/suite/%.model
 train_on = $(WITH_PROGRAMS) bash -o pipefail -c \
 	'$(ATTACK)/corpus $(DATA) "$$0" | frag2feat | nntrain $2' '$1'
 
-# The default continues from a held-out model. The other has seen no ISCAS-85 or ITC-99 circuit.
+# The default continues from a held-out model, and the defended one from the default. The third has
+# seen no ISCAS-85 or ITC-99 circuit.
 model: $(BUILD)/held-out/A.model
 	$(call train_on,1,-m $< --epochs 4 --rate 0.005 -o common/data/split.model)
+	$(WITH_PROGRAMS) bash -o pipefail -c '$(ATTACK)/defended-corpus $(DATA) | frag2feat | \
+		nntrain -m common/data/split.model --epochs 4 --rate 0.003 -o common/data/defended.model'
 	$(call train_on,circuit !~ /^[bc][0-9]+$$/,--epochs 4 -o common/data/no-benchmarks.model)
 
 # Each half of the circuits is attacked by a model that has learnt from the other.
