@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/progress.h"
+#include "captive/image/fabrication.h"
 #include "captive/recognise/dataset.h"
 #include "captive/recognise/recogniser.h"
 #include "nn/adam.h"
@@ -13,7 +14,7 @@
 enum { BATCH = 12, LEAST_EPOCHS = 6, LEAST_STEPS = 288, MIRRORED_EFFORT = 4, MARGIN_SAMPLES = 31 };
 static const double DEFAULT_RATE = 5e-4, DEFAULT_HELD_OUT = 0.2;
 
-static const double ERROR_MEMORY = 0.8, LEAST_PRIORITY = 0.02;
+static const double ERROR_MEMORY = 0.8, LEAST_PRIORITY = 0.005;
 
 typedef struct {
     Recogniser *recogniser;
@@ -31,17 +32,38 @@ static Point small_offset(Random *random) {
     return offset;
 }
 
-// Data augmentation: half of the time a cell is cut as from a chip, a little off its place. It is
-// also shifted, since a few copies show too few of the positions that fabrication gives.
+// Whether it is one of morph's copies of a library cell, which its edits describe in full.
+static bool can_be_fabricated_anew(const Image *image) {
+    return image->cell && image->copy > 0 && !image->instance && !image_has_free_changes(image);
+}
+
+// Half of the time it is first cut as from a chip.
+static void fabricate_anew(Image *image, Random *random) {
+    image_draw(image);
+    if (random_below(random, 2))
+        image_cut_at_outline(image, (Point){0});
+    Fabrication usual = fabrication_default(image);
+    fabricate(image, &usual, random_from_seed(random_bits(random)));
+}
+
+// Half of the time a cell is first cut as from a chip, a little off its place.
+static void shift(Image *image, Random *random) {
+    if (image->cell && random_below(random, 2))
+        image_cut_at_outline(image, small_offset(random));
+    Point offset = small_offset(random);
+    foreach (plane, image->planes, ((Span){0, image->plane_count}))
+        bitmap_shift(plane, offset);
+}
+
+// Data augmentation: a few copies show too little of fabrication to tell a NAND2 from a NOR2.
 static Image augmented(Trainer *trainer, const Example *example, Mirroring mirroring) {
     Image image = image_copy(&example->image);
     if (trainer->upright)
         return image;
-    if (image.cell && random_below(&trainer->random, 2))
-        image_cut_at_outline(&image, small_offset(&trainer->random));
-    Point shift = small_offset(&trainer->random);
-    foreach (plane, image.planes, ((Span){0, image.plane_count}))
-        bitmap_shift(plane, shift);
+    if (can_be_fabricated_anew(&image) && random_below(&trainer->random, 2))
+        fabricate_anew(&image, &trainer->random);
+    else
+        shift(&image, &trainer->random);
     image_mirror(&image, mirroring);
     return image;
 }
