@@ -15,8 +15,7 @@ Rect *layer_centred(const Cell *cell, int32_t layer, bool is_mirrored, Rect outl
 
 double likeness(const Rect *a, const Rect *b) {
     Rect *both = rects_copy(a);
-    foreach (rect, b)
-        arrput(both, *rect);
+    APPEND_ALL(both, b);
     double sum = cover_area(a) + cover_area(b), shared = sum - cover_area(both);
     arrfree(both);
     return sum > 0 ? 2 * shared / sum : 0;

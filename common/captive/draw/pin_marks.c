@@ -15,8 +15,7 @@ bool marks_pins(const Library *library, const Cell *cell, int32_t layer) {
         return false;
     foreach (shape, cell->shapes)
         foreach (label, cell->labels)
-            if (shape->layer == layer &&
-                rects_touch(shape->rect, rect_between(label->at, label->at)))
+            if (shape->layer == layer && rects_touch(shape->rect, rect_at(label->at)))
                 return true;
     return false;
 }

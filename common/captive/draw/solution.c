@@ -46,7 +46,7 @@ Edit *solution_edits(const Formula *formula, const CellTerms *cell, const bool *
         if (solution[site->used])
             arrput(edits, ((Edit){EDIT_DRAW, .contact = site->place}));
     foreach (label, schematic->cell.labels) {
-        Rect at = rect_between(label->at, label->at);
+        Rect at = rect_at(label->at);
         if (cover_touches(schematic->erased, at) && !cover_touches(schematic->baseline.rails, at))
             arrput(edits,
                    ((Edit){EDIT_LABEL, home_of(cell, solution, schematic_piece_at(schematic, at)),

@@ -128,8 +128,7 @@ static void add_edges(Extraction *cell) {
 }
 
 static int compare_coordinates(const void *a, const void *b) {
-    int32_t left = *(const int32_t *)a, right = *(const int32_t *)b;
-    return (left > right) - (left < right);
+    return COMPARE(*(const int32_t *)a, *(const int32_t *)b);
 }
 
 // A new stb_ds array of the distinct x of the rectangles' sides, in order, between two far ends.
@@ -141,7 +140,7 @@ static int32_t *cuts_of(const OwnedRect *rects) {
         arrput(cuts, owned->rect.x0);
         arrput(cuts, owned->rect.x1);
     }
-    qsort(cuts, arrlenu(cuts), sizeof *cuts, compare_coordinates);
+    SORT(cuts, compare_coordinates);
     for (int32_t i = 1; i < LENGTH(cuts); i++)
         if (cuts[i] != cuts[count])
             cuts[++count] = cuts[i];
