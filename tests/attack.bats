@@ -169,7 +169,7 @@ edited() {
             | $sources[] | [gap($pin; .), .fragment != $choice.source]] | min[1]] | unique' '[false]'
 }
 
-@test "netmatch: the default uses every source and closes no loop, which Yosys confirms" {
+@test "netmatch: the default closes no loop, which Yosys confirms, and can use every source" {
     has_no_loop() {
         frag2net >netlist.v
         yosys -q -p "read_liberty -ignore_miss_func $DEMO.lib
@@ -178,10 +178,26 @@ edited() {
     unused='([.fragments[] | select(.kind == 1)] | length) - (.choices | map(.source) | unique | length)'
     fragments 1 multiplier | frag2feat | nnscore >scored
     netmatch <scored | has_no_loop
-    (($(netmatch <scored | view "$unused") <= 4))
+    netmatch --regret 1000000 <scored >complete
+    has_no_loop <complete
+    (($(view "$unused" <complete) <= 4))
     netmatch --method argmax <scored >careless
     run ! has_no_loop <careless
     (($(view "$unused" <careless) > 20))
+}
+
+@test "netmatch: a source takes a sink from another only at a regret that is allowed" {
+    # Two sinks of one pin prefer the first source to the second, by 0.2 and by 0.8.
+    fragments 2 crc | frag2feat | nnscore >scored
+    read -r a b first second < <(view '.fragments | to_entries
+        | (map(select(.value.kind == 2 and .value."pins.count" == 1))[:2] + map(select(.value.kind == 1))[:2])
+        | map(.key) | join(" ")' <scored | tr -d '"')
+    edited "if .type == \"candidates\" then .rows = 4 | .sink[] = [$a, $a, $b, $b]
+        | .source[] = [$first, $second, $first, $second] | .probability[] = [0.6, 0.4, 0.9, 0.1]
+        else . end" <scored >contested
+    netmatch <contested | shows '.choices | map(.source)' "[$second,$first]"
+    netmatch --regret 0.1 <contested | shows '.choices | map(.source)' "[$first,$first]"
+    fails_with 2 "does not apply" netmatch --method flow --regret 1 <contested
 }
 
 @test "netmatch: no driver passes its maximum load" {

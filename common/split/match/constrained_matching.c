@@ -20,6 +20,7 @@ typedef struct {
     bool *banned;
     int32_t *proposed;  // for each fragment, a candidate or NONE
     int32_t *sink_pins; // of each fragment
+    double most_regret; // for the sake of using one more source
 } Matcher;
 
 typedef void Propose(Matcher *matcher);
@@ -73,11 +74,6 @@ static bool enforce(Matcher *matcher, Constraints *constraints) {
     return feasible;
 }
 
-// A candidate with no chance serves only a sink that has lost all others.
-static bool may_claim(const Matcher *matcher, int32_t candidate) {
-    return !matcher->banned[candidate] && matcher->candidates[candidate].probability > 0;
-}
-
 // The sink pins expected right that are lost if the candidate replaces its sink's proposal.
 static double regret_of(const Matcher *matcher, int32_t candidate) {
     int32_t sink = matcher->candidates[candidate].sink;
@@ -85,16 +81,25 @@ static double regret_of(const Matcher *matcher, int32_t candidate) {
            fmax(matcher->cost[candidate] - matcher->cost[matcher->proposed[sink]], 0);
 }
 
+// A candidate with no chance serves only a sink that has lost all others.
+static bool is_affordable(const Matcher *matcher, int32_t candidate) {
+    Connection connection = matcher->candidates[candidate];
+    return connection.probability > 0 && matcher->proposed[connection.sink] != NONE &&
+           regret_of(matcher, candidate) <= matcher->most_regret;
+}
+
+static bool may_claim(const Matcher *matcher, int32_t candidate) {
+    return !matcher->banned[candidate] && is_affordable(matcher, candidate);
+}
+
 // Sources that lost their only sink to a constraint take one from a source that has several. The
 // old connection goes on counting, which can only make the constraints stricter.
 static void rescue_sources(Matcher *matcher, Constraints *constraints) {
     RankedCandidate *queue = NULL;
-    for (int32_t c = 0; c < LENGTH(matcher->candidates); c++) {
-        Connection connection = matcher->candidates[c];
-        if (connection.probability > 0 && constraints->fragments[connection.source].sinks == 0 &&
-            matcher->proposed[connection.sink] != NONE)
+    for (int32_t c = 0; c < LENGTH(matcher->candidates); c++)
+        if (constraints->fragments[matcher->candidates[c].source].sinks == 0 &&
+            is_affordable(matcher, c))
             arrput(queue, ((RankedCandidate){regret_of(matcher, c), c}));
-    }
     SORT(queue, by_cost);
     foreach (entry, queue) {
         Connection connection = matcher->candidates[entry->candidate];
@@ -109,8 +114,9 @@ static void rescue_sources(Matcher *matcher, Constraints *constraints) {
     arrfree(queue);
 }
 
+// With a negative `most_regret`, no sink moves for the sake of a source.
 static Connection *solve(const Design *design, const Connection *candidates, const double *cost,
-                         Propose *propose, bool uses_every_source) {
+                         Propose *propose, double most_regret) {
     int32_t fragments = LENGTH(design->fragments);
     Matcher matcher = {.design = design,
                        .timing = timing_estimate(design),
@@ -119,7 +125,8 @@ static Connection *solve(const Design *design, const Connection *candidates, con
                        .cost = cost,
                        .banned = NEW(bool, LENGTH(candidates)),
                        .proposed = NEW(int32_t, fragments),
-                       .sink_pins = NEW(int32_t, fragments)};
+                       .sink_pins = NEW(int32_t, fragments),
+                       .most_regret = most_regret};
     for (int32_t f = 0; f < fragments; f++)
         matcher.sink_pins[f] = fragment_sink_pins(design, f);
     Constraints constraints = constraints_new(design, matcher.timing);
@@ -131,7 +138,7 @@ static Connection *solve(const Design *design, const Connection *candidates, con
         Connection *expected = proposed_choices(&matcher);
         constraints_start(&constraints, expected);
         solved = enforce(&matcher, &constraints) || solution == MOST_SOLUTIONS;
-        if (solved && uses_every_source)
+        if (solved)
             rescue_sources(&matcher, &constraints);
         arrfree(expected);
     }
@@ -146,7 +153,8 @@ static Connection *solve(const Design *design, const Connection *candidates, con
 }
 
 // Each source claims a sink of its own, at the least regret in all; other sinks keep their best.
-static void use_every_source(Matcher *matcher) {
+// Where that would cost much, the source's true sinks have most likely missed it, and it goes idle.
+static void claim_sinks(Matcher *matcher) {
     int32_t fragments = LENGTH(matcher->design->fragments);
     int32_t *next = NEW(int32_t, fragments + 1), *capacities = NEW(int32_t, fragments);
     for (int32_t c = 0; c < LENGTH(matcher->candidates); c++)
@@ -166,7 +174,8 @@ static void use_every_source(Matcher *matcher) {
         candidate_of[a] = c;
         capacities[connection.sink] = 1;
     }
-    int32_t *claims = min_cost_flow(arcs, fragments, capacities, fragments, PROHIBITIVE);
+    int64_t idle_cost = 1 + (int64_t)(COST_OF_A_PIN * matcher->most_regret);
+    int32_t *claims = min_cost_flow(arcs, fragments, capacities, fragments, idle_cost);
     for (int32_t source = 0; source < fragments; source++)
         if (claims[source] != NONE)
             matcher->proposed[arcs[claims[source]].server] = candidate_of[claims[source]];
@@ -177,11 +186,12 @@ static void use_every_source(Matcher *matcher) {
     free(next);
 }
 
-Connection *match_constrained(const Design *design, const Connection *candidates) {
+Connection *match_constrained(const Design *design, const Connection *candidates,
+                              double most_regret) {
     double *cost = NEW(double, LENGTH(candidates));
     for (int32_t c = 0; c < LENGTH(candidates); c++)
         cost[c] = 1 - candidates[c].probability;
-    Connection *choices = solve(design, candidates, cost, use_every_source, true);
+    Connection *choices = solve(design, candidates, cost, claim_sinks, most_regret);
     free(cost);
     return choices;
 }
@@ -224,5 +234,5 @@ static void propose_shortest(Matcher *matcher) {
 
 Connection *match_flow(const Design *design, const Connection *candidates,
                        const double *distances) {
-    return solve(design, candidates, distances, propose_shortest, false);
+    return solve(design, candidates, distances, propose_shortest, -1);
 }

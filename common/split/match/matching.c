@@ -38,13 +38,14 @@ static void require_scores(const Attack *attack) {
                  attack->design.name);
 }
 
-static void choose_among_candidates(Attack *attack, MatchMethod method) {
+static void choose_among_candidates(Attack *attack, Matching matching) {
     require_candidates(attack);
-    if (method == MATCH_CONSTRAINED)
+    if (matching.method == MATCH_CONSTRAINED)
         require_scores(attack);
-    attack->choices = method == MATCH_CONSTRAINED
-                          ? match_constrained(&attack->design, attack->candidates)
-                          : match_argmax(attack->candidates);
+    attack->choices =
+        matching.method == MATCH_CONSTRAINED
+            ? match_constrained(&attack->design, attack->candidates, matching.most_regret)
+            : match_argmax(attack->candidates);
 }
 
 static void choose_by_baseline(Attack *attack, MatchMethod method, int32_t count) {
@@ -62,7 +63,8 @@ bool match_method_is_baseline(MatchMethod method) {
     return method == MATCH_NEAREST || method == MATCH_FLOW;
 }
 
-void split_match(Reader *reader, Writer *writer, MatchMethod method, int32_t count) {
+void split_match(Reader *reader, Writer *writer, Matching matching) {
+    MatchMethod method = matching.method;
     bool is_baseline = match_method_is_baseline(method);
     AttackStream stream = {reader, writer,
                            .wants = is_baseline ? 0 : PART_FEATURES | PART_CANDIDATES,
@@ -71,9 +73,9 @@ void split_match(Reader *reader, Writer *writer, MatchMethod method, int32_t cou
     Attack attack = {0};
     while (attack_next(&stream, &attack)) {
         if (is_baseline)
-            choose_by_baseline(&attack, method, count);
+            choose_by_baseline(&attack, method, matching.count);
         else
-            choose_among_candidates(&attack, method);
+            choose_among_candidates(&attack, matching);
         attack.scoring.method = MATCH_METHOD_NAMES[method];
         candidates_write(writer, attack.candidates, attack.scoring);
         table_write(writer, &CHOICES, attack.choices, arrlenu(attack.choices));

@@ -13,19 +13,25 @@ Connection *match_nearest(const Design *design);
 // Each sink fragment's first candidate.
 Connection *match_argmax(const Connection *candidates);
 
-// The most sink pins that can be expected right, given that every source is used, no driver is
-// overloaded and no combinational loop is closed. The candidates must have probabilities.
-// This is `netmatch --method consistent`.
-Connection *match_constrained(const Design *design, const Connection *candidates);
+// The most sink pins that can be expected right, given that no driver is overloaded and no
+// combinational loop is closed. Up to `most_regret` of them are given up to use one more source.
+// The candidates must have probabilities. This is `netmatch --method consistent`.
+Connection *match_constrained(const Design *design, const Connection *candidates,
+                              double most_regret);
 
-// The network-flow attack of Wang et al.: the least total distance under the same conditions.
+// The network-flow attack of Wang et al.: the least total distance, with no overload and no loop.
 Connection *match_flow(const Design *design, const Connection *candidates, const double *distances);
 
 // A baseline finds its own candidates, and owes nothing to the stages before it.
 bool match_method_is_baseline(MatchMethod method);
 
-// Passes a stream of designs on, with choices and the candidates that they were chosen from. A
-// baseline lists `count` candidates for each sink fragment.
-void split_match(Reader *reader, Writer *writer, MatchMethod method, int32_t count);
+typedef struct {
+    MatchMethod method;
+    int32_t count;      // for a baseline: the candidates that it lists for each sink fragment
+    double most_regret; // for match_constrained()
+} Matching;
+
+// Passes a stream of designs on, with choices and the candidates that they were chosen from.
+void split_match(Reader *reader, Writer *writer, Matching matching);
 
 #endif
