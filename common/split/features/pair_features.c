@@ -68,14 +68,6 @@ static void find_best_offers(PairCoder *coder) {
     }
 }
 
-// The fragment's nearest pin, or else another if that is its driver.
-static int32_t sink_near(const Design *design, const VirtualPinGeometry *vpin) {
-    Span pins = design->fragments[vpin->fragment].pins;
-    if (vpin->pin != vpin->driver)
-        return vpin->pin;
-    return pins.count < 2 ? NONE : pins.first + (vpin->pin == pins.first);
-}
-
 static void choose_scales(PairCoder *coder) {
     Measures *units = &coder->units;
     units->signed_across = units->signed_along = units->across = units->along = units->distance =
@@ -94,7 +86,7 @@ static void describe_pin(const FeatureContext *context, int32_t v, PinCodes *pin
     pin_codes->terminal = vpin->cell == NONE ? NONE : design->pins[vpin->pin].terminal;
     pin_codes->row = vpin->cell == NONE ? NONE : design->cells[vpin->cell].box.y0;
     pin_codes->key_cell = driver == NONE ? vpin->cell : design->pins[driver].cell;
-    int32_t sink = sink_near(design, vpin);
+    int32_t sink = virtual_pin_sink(design, vpin);
     if ((pin_codes->has_sink = sink != NONE))
         pin_codes->sink = context->affinity->types[sink];
     if ((pin_codes->has_driver = driver != NONE))

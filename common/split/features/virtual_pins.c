@@ -147,6 +147,13 @@ void virtual_pins_free(VirtualPins *vpins) {
     free(vpins->items);
 }
 
+int32_t virtual_pin_sink(const Design *design, const VirtualPinGeometry *vpin) {
+    Span pins = design->fragments[vpin->fragment].pins;
+    if (vpin->pin != vpin->driver)
+        return vpin->pin;
+    return pins.count < 2 ? NONE : pins.first + (vpin->pin == pins.first);
+}
+
 Site *virtual_pin_sites(const VirtualPins *vpins, bool sources) {
     Site *sites = NULL;
     for (int32_t v = 0; v < vpins->count; v++)

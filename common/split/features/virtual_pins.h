@@ -38,6 +38,9 @@ bool design_is_turned(const Design *design);
 Point turned_point(bool turned, Point point);
 Rect turned_rect(bool turned, Rect rect);
 
+// Its fragment's nearest pin, or another if that is the driver; NONE if the fragment has no sink.
+int32_t virtual_pin_sink(const Design *design, const VirtualPinGeometry *vpin);
+
 // The virtual pins of source fragments, or of all others, grouped by fragment: an stb_ds array.
 Site *virtual_pin_sites(const VirtualPins *vpins, bool sources);
 

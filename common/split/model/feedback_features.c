@@ -38,6 +38,7 @@ typedef struct {
     float to_root_x, to_root_y, root_distance; // whether the target's source lies that way too
     float parallel; // how many of the query's neighbours link to the target's, as along a bus
     float alike;    // how many of them link about as far in the same direction
+    LinkRegularity regularity;
 } LinkFeedback;
 
 typedef struct {
@@ -52,12 +53,14 @@ static const NamedOffset NODE_MEMBERS[] = {
     NODE(undecided), NODE(clash), NODE(tension), {0}};
 
 #define LINK(name) {#name, offsetof(LinkFeedback, name)}
+#define REGULAR(name) {#name, offsetof(LinkFeedback, regularity.name)},
 static const NamedOffset LINK_MEMBERS[] = {
     LINK(probability), LINK(reverse), LINK(rivals), LINK(best_rival), LINK(share), LINK(own_use),
     LINK(target_use), LINK(target_anchored), LINK(target_size), LINK(agreement), LINK(votes),
     LINK(clash), LINK(loop), LINK(common), LINK(affinity), LINK(drift), LINK(query_pull_x),
     LINK(query_pull_y), LINK(target_pull_x), LINK(target_pull_y), LINK(to_root_x), LINK(to_root_y),
-    LINK(root_distance), LINK(parallel), LINK(alike), {0}};
+    LINK(root_distance), LINK(parallel), LINK(alike),
+    LINK_REGULARITY(REGULAR) {0}};
 // clang-format on
 
 static int32_t *offsets_of(const Model *model, const char *property, const NamedOffset *members) {
@@ -175,7 +178,7 @@ ALWAYS_INLINE void describe_logic(const Feedback *round, int32_t link, LinkFeedb
     float seen = types->joint[query->type][target->type] - round->probability[link] + 1;
     float chance =
         types->outgoing[query->type] * types->incoming[target->type] / (types->total + 1) + 1;
-    row->affinity = 3 * (seen - chance) / (seen + chance);
+    row->affinity = above_chance(seen, chance);
 }
 
 // Adds the roots of the fragment's likely net-mates to `votes`; with `keep` 0, wipes them again.
@@ -213,11 +216,15 @@ ALWAYS_INLINE void prefetch_target(const Feedback *round, int32_t link) {
 VECTORISED static void describe_links(const Feedback *round, Span fragments, float *rows) {
     const Links *links = round->links;
     float votes[BALLOT_BOXES] = {0};
+    Span span = links_of(links, fragments);
+    LinkRegularity *regularities = NEW(LinkRegularity, span.count);
+    regularity_describe(round->regularity, span, regularities);
     for (int32_t f = fragments.first; f < fragments.first + fragments.count; f++) {
         cast_votes(round, f, 1, votes);
         for (int32_t l = links->first[f]; l < links->first[f + 1]; l++) {
             prefetch_target(round, MIN(l + LINKS_AHEAD, links->count - 1));
             LinkFeedback row;
+            row.regularity = regularities[l - span.first];
             describe_competition(round, l, &row);
             describe_logic(round, l, &row);
             describe_bus(round, l, &row);
@@ -227,6 +234,7 @@ VECTORISED static void describe_links(const Feedback *round, Span fragments, flo
         }
         cast_votes(round, f, 0, votes);
     }
+    free(regularities);
 }
 
 Tensor *feedback_of_links(Tape *tape, const Feedback *feedback, Span fragments) {
@@ -263,6 +271,7 @@ void feedback_update(Feedback *feedback, const Belief *belief, const float *same
     feedback->probability = belief->probability;
     feedback->same_net = same_net;
     sampled_statistics_update(&feedback->statistics, feedback->graph, belief, random);
+    regularity_update(feedback->regularity, belief, &feedback->statistics);
     free(feedback->reverse);
     feedback->reverse = NEW(int32_t, links->count);
 #pragma omp parallel for if (links->count > MANY_LINKS)
@@ -294,13 +303,15 @@ Feedback feedback_new(const Model *model, const Graph *graph) {
                          .node_offsets = offsets_of(model, NODE_FEEDBACK_PROPERTY, NODE_MEMBERS),
                          .link_offsets = offsets_of(model, LINK_FEEDBACK_PROPERTY, LINK_MEMBERS),
                          .neighbourhoods = NEW(Neighbourhood, LENGTH(graph->nodes)),
-                         .statistics = sampled_statistics_new(graph)};
+                         .statistics = sampled_statistics_new(graph),
+                         .regularity = regularity_new(graph)};
     find_neighbours(graph, true, feedback.neighbourhoods);
     find_neighbours(graph, false, feedback.neighbourhoods);
     return feedback;
 }
 
 void feedback_free(Feedback *feedback) {
+    regularity_free(feedback->regularity);
     sampled_statistics_free(&feedback->statistics);
     free(feedback->reverse);
     free(feedback->neighbourhoods);

@@ -4,7 +4,7 @@
 #define FABVEIL_SPLIT_MODEL_FEEDBACK_FEATURES_H
 
 #include "nn/tape.h"
-#include "split/model/sampled_statistics.h"
+#include "split/model/regularity.h"
 
 enum { NEIGHBOURS = 4 };
 
@@ -25,6 +25,7 @@ typedef struct {
     const float *same_net; // the probability that it joins two fragments of one net
     int32_t *reverse;      // the link that runs the other way between the same nodes, or NONE
     SampledStatistics statistics;
+    Regularity *regularity;
 } Feedback;
 
 // Fails if the model names a feature that is unknown.

@@ -42,34 +42,59 @@ static GraphFragment describe(const Attack *attack, const VirtualPins *vpins, in
     return described;
 }
 
-// A source is known by its driver, and any other end by its nearest pin.
-static int32_t type_of(const Design *design, const VirtualPinGeometry *vpin) {
+typedef struct {
+    const Design *design;
+    Role *cell_roles;
+    Numbering cells, types;
+} NodeMaker;
+
+// A pin with no terminal, or no pin, is known by the kind of its fragment.
+static uint8_t type_of(NodeMaker *maker, int32_t pin, FragmentKind kind) {
+    int32_t terminal = pin == NONE ? NONE : maker->design->pins[pin].terminal;
+    int32_t type =
+        number_of(&maker->types, terminal == NONE ? (int32_t)kind : FRAGMENT_KINDS + terminal);
+    return (uint8_t)MIN(type, UINT8_MAX);
+}
+
+static Node node_of(NodeMaker *maker, const VirtualPins *vpins, int32_t v, int32_t fragment) {
+    const Design *design = maker->design;
+    const VirtualPinGeometry *vpin = &vpins->items[v];
     int32_t pin = vpin->kind == FRAGMENT_SOURCE ? vpin->driver : vpin->pin;
-    bool has_terminal = pin != NONE && design->pins[pin].terminal != NONE;
-    return has_terminal ? FRAGMENT_KINDS + design->pins[pin].terminal : vpin->kind;
+    int32_t sink = virtual_pin_sink(design, vpin);
+    int32_t cell = sink == NONE ? NONE : design->pins[sink].cell;
+    int32_t sinks = design->fragments[vpin->fragment].pins.count - (vpin->driver != NONE);
+    return (Node){v,
+                  vpin->at,
+                  fragment,
+                  number_of(&maker->cells, vpin->cell),
+                  pin_role(design, maker->cell_roles, pin),
+                  pin_role(design, maker->cell_roles, sink),
+                  type_of(maker, pin, vpin->kind),
+                  .sink_master = (uint8_t)(cell == NONE ? NONE : design->cells[cell].master),
+                  .sinks = (uint8_t)MIN(sinks, UINT8_MAX)};
 }
 
 static void add_fragments(Graph *graph, const Attack *attack) {
     const Design *design = &attack->design;
     VirtualPins vpins = virtual_pins_new(design);
-    Numbering cells = numbering_new(LENGTH(design->cells));
-    Numbering types = numbering_new(LENGTH(design->terminals) + FRAGMENT_KINDS);
+    NodeMaker maker = {design, cell_roles(design), numbering_new(LENGTH(design->cells)),
+                       numbering_new(LENGTH(design->terminals) + FRAGMENT_KINDS)};
     for (int32_t f = 0; f < LENGTH(design->fragments); f++) {
         Span pins = design->fragments[f].virtual_pins;
-        for (int32_t v = pins.first; v < pins.first + pins.count; v++) {
-            const VirtualPinGeometry *vpin = &vpins.items[v];
-            Node node = {v, vpin->at, LENGTH(graph->fragments), number_of(&cells, vpin->cell)};
-            int32_t type = number_of(&types, type_of(design, vpin));
-            node.type = (uint8_t)MIN(type, UINT8_MAX);
-            arrput(graph->nodes, node);
-        }
+        for (int32_t v = pins.first; v < pins.first + pins.count; v++)
+            arrput(graph->nodes, node_of(&maker, &vpins, v, LENGTH(graph->fragments)));
         if (pins.count > 0)
             arrput(graph->fragments, describe(attack, &vpins, f));
     }
+    // Types that occur only beside a driver come last, so that they crowd out none of the others.
+    foreach (node, graph->nodes)
+        node->sink_type =
+            type_of(&maker, virtual_pin_sink(design, &vpins.items[node->original]), FRAGMENT_SINK);
     graph->pitch = vpins.pitch;
-    graph->cell_count = LENGTH(cells.things);
-    numbering_free(&types);
-    numbering_free(&cells);
+    graph->cell_count = LENGTH(maker.cells.things);
+    numbering_free(&maker.types);
+    numbering_free(&maker.cells);
+    free(maker.cell_roles);
     virtual_pins_free(&vpins);
 }
 
@@ -131,9 +156,9 @@ static int by_distance(const void *a, const void *b) {
            is_nearer(*(const Neighbour *)a, *(const Neighbour *)b);
 }
 
-typedef enum { LEFT_OUT, LINKED_TO, INSIDE } Role;
+typedef enum { LEFT_OUT, LINKED_TO, INSIDE } WindowPlace;
 
-static uint8_t *window_roles(const Graph *whole, int32_t size, Random *random) {
+static uint8_t *window_places(const Graph *whole, int32_t size, Random *random) {
     Neighbour *queries = NULL;
     for (int32_t f = 0; f < LENGTH(whole->fragments); f++)
         if (is_query(whole, f))
@@ -145,29 +170,29 @@ static uint8_t *window_roles(const Graph *whole, int32_t size, Random *random) {
         queries[i].distance = MAX(llabs((int64_t)at.x - centre.x), llabs((int64_t)at.y - centre.y));
     }
     SORT(queries, by_distance);
-    uint8_t *roles = NEW(uint8_t, LENGTH(whole->fragments));
+    uint8_t *places = NEW(uint8_t, LENGTH(whole->fragments));
     for (int32_t i = 0; i < MIN(size, LENGTH(queries)); i++)
-        roles[queries[i].id] = INSIDE;
+        places[queries[i].id] = INSIDE;
     arrfree(queries);
-    return roles;
+    return places;
 }
 
-static void mark_targets(const Graph *whole, uint8_t *roles) {
+static void mark_targets(const Graph *whole, uint8_t *places) {
     for (int32_t f = 0; f < LENGTH(whole->fragments); f++) {
-        Span links = links_of(&whole->links, (Span){f, roles[f] == INSIDE});
+        Span links = links_of(&whole->links, (Span){f, places[f] == INSIDE});
         for (int32_t l = links.first; l < links.first + links.count; l++) {
-            uint8_t *role = &roles[link_target(whole, &whole->links, l)];
-            *role = MAX(*role, LINKED_TO);
+            uint8_t *place = &places[link_target(whole, &whole->links, l)];
+            *place = MAX(*place, LINKED_TO);
         }
     }
 }
 
 // Returns the new number of each node that is copied.
-static int32_t *copy_fragments(Graph *window, const Graph *whole, const uint8_t *roles) {
+static int32_t *copy_fragments(Graph *window, const Graph *whole, const uint8_t *places) {
     int32_t *renumbered = NEW(int32_t, LENGTH(whole->nodes));
     Numbering cells = numbering_new(whole->cell_count);
     for (int32_t f = 0; f < LENGTH(whole->fragments); f++) {
-        if (roles[f] == LEFT_OUT)
+        if (places[f] == LEFT_OUT)
             continue;
         GraphFragment fragment = whole->fragments[f];
         for (int32_t n = fragment.nodes.first; n < fragment.nodes.first + fragment.nodes.count;
@@ -179,7 +204,7 @@ static int32_t *copy_fragments(Graph *window, const Graph *whole, const uint8_t 
             arrput(window->nodes, node);
         }
         fragment.nodes.first = LENGTH(window->nodes) - fragment.nodes.count;
-        fragment.is_outside = roles[f] == LINKED_TO && !fragment.is_source;
+        fragment.is_outside = places[f] == LINKED_TO && !fragment.is_source;
         arrput(window->fragments, fragment);
     }
     window->cell_count = LENGTH(cells.things);
@@ -187,15 +212,15 @@ static int32_t *copy_fragments(Graph *window, const Graph *whole, const uint8_t 
     return renumbered;
 }
 
-static Links copy_links(const Graph *window, const Graph *whole, const uint8_t *roles,
+static Links copy_links(const Graph *window, const Graph *whole, const uint8_t *places,
                         const int32_t *renumbered) {
     const Links *all = &whole->links;
     Span *copied = NULL; // for each of the window's fragments
     int32_t total = 0;
     for (int32_t f = 0; f < LENGTH(whole->fragments); f++) {
-        if (roles[f] == LEFT_OUT)
+        if (places[f] == LEFT_OUT)
             continue;
-        arrput(copied, links_of(all, (Span){f, roles[f] == INSIDE}));
+        arrput(copied, links_of(all, (Span){f, places[f] == INSIDE}));
         total += arrlast(copied).count;
     }
     Links links = links_new(window, total);
@@ -211,24 +236,24 @@ static Links copy_links(const Graph *window, const Graph *whole, const uint8_t *
     return links;
 }
 
-// Takes over `roles`, which marks what is inside.
-static Graph window_of(const Graph *whole, uint8_t *roles) {
+// Takes over `places`, which marks what is inside.
+static Graph window_of(const Graph *whole, uint8_t *places) {
     Graph window = {.pitch = whole->pitch, .inputs = whole->inputs, .is_window = true};
-    mark_targets(whole, roles);
-    int32_t *renumbered = copy_fragments(&window, whole, roles);
-    window.links = copy_links(&window, whole, roles, renumbered);
+    mark_targets(whole, places);
+    int32_t *renumbered = copy_fragments(&window, whole, places);
+    window.links = copy_links(&window, whole, places, renumbered);
     free(renumbered);
-    free(roles);
+    free(places);
     return window;
 }
 
 Graph graph_window(const Graph *whole, int32_t size, Random *random) {
-    return window_of(whole, window_roles(whole, size, random));
+    return window_of(whole, window_places(whole, size, random));
 }
 
 Graph graph_of_queries(const Graph *whole) {
-    uint8_t *roles = NEW(uint8_t, LENGTH(whole->fragments));
+    uint8_t *places = NEW(uint8_t, LENGTH(whole->fragments));
     for (int32_t f = 0; f < LENGTH(whole->fragments); f++)
-        roles[f] = is_query(whole, f) ? INSIDE : LEFT_OUT;
-    return window_of(whole, roles);
+        places[f] = is_query(whole, f) ? INSIDE : LEFT_OUT;
+    return window_of(whole, places);
 }

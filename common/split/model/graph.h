@@ -7,13 +7,19 @@
 #include "base/random.h"
 #include "nn/loss.h"
 #include "split/design/attack.h"
+#include "split/features/cell_roles.h"
 
 typedef struct {
     int32_t original; // the virtual pin
     Point at;         // turned
     int32_t fragment;
     int32_t cell; // a node that has none gets a number of its own
-    uint8_t type; // the same for the same pin of the same kind of cell; rare types share the last
+    // Of its fragment's driver, or else of its nearest pin; and of its nearest sink pin. A type is
+    // the same for the same pin of the same kind of cell, but rare types share the last.
+    Role role, sink_role;
+    uint8_t type, sink_type;
+    uint8_t sink_master; // hashed
+    uint8_t sinks;       // in its fragment, as far as fits
 } Node;
 
 // Only fragments with virtual pins are in a graph.

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/array.h"
+#include "split/model/regularity.h"
 
 #define NODE_FEEDBACK "incoming outgoing strongest anchored net_size undecided clash tension"
 #define FIRST_LINK_FEEDBACK                                                                   \
@@ -10,14 +10,16 @@
     "target_size agreement votes clash loop common affinity drift query_pull_x query_pull_y " \
     "target_pull_x target_pull_y"
 
-#define LINK_FEEDBACK FIRST_LINK_FEEDBACK " to_root_x to_root_y root_distance parallel alike"
+#define AS_WORD(name) " " #name
+#define LINK_FEEDBACK \
+    FIRST_LINK_FEEDBACK " to_root_x to_root_y root_distance parallel alike" LINK_REGULARITY(AS_WORD)
 
 typedef enum { LARGE_NETWORK, SMALL_NETWORK, FIRST_RELEASE, PRESETS } Preset;
 
 static const struct {
     const char *property, *values[PRESETS];
 } SETTINGS[] = {
-    {"width", {"48", "32", "32"}},
+    {"width", {"32", "32", "32"}},
     {"rounds", {"6", "4", "4"}},
     {"weakest_link", {"0.004", "0", "0"}},
     {NODE_FEEDBACK_PROPERTY, {NODE_FEEDBACK, NODE_FEEDBACK, NODE_FEEDBACK}},

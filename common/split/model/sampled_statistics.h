@@ -79,6 +79,11 @@ ALWAYS_INLINE Direction direction_plus(Direction sum, float scale, Direction dir
     return (Direction){sum.x + scale * direction.x, sum.y + scale * direction.y};
 }
 
+// Like the logarithm of their ratio, but between -3 and 3. Both are above 0.
+ALWAYS_INLINE float above_chance(float seen, float chance) {
+    return 3 * (seen - chance) / (seen + chance);
+}
+
 ALWAYS_INLINE float clamped(float limit, float value) {
     return MIN(MAX(value, -limit), limit);
 }
