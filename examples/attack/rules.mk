@@ -24,7 +24,7 @@ $(BUILD)/suite/inputs: SETTINGS = $(TRAINING)
 $(BUILD)/held-out/inputs: SETTINGS = $(wildcard examples/designs examples/library examples/defence)
 $(BUILD)/suite/inputs $(BUILD)/held-out/inputs: $(PROGRAMS) always
 	@$(WITH_PROGRAMS) examples/fingerprint stamp $@ $(ATTACK)/rules.mk $(ATTACK)/fold \
-		$(ATTACK)/corpus $(ATTACK)/fragments $(DATA) $(SETTINGS)
+		$(ATTACK)/corpus $(ATTACK)/final-corpus $(ATTACK)/fragments $(DATA) $(SETTINGS)
 
 .PRECIOUS: $(BUILD)/suite/%.model
 $(BUILD)/suite/%.model: $(BUILD)/suite/inputs
@@ -34,22 +34,29 @@ $(BUILD)/suite/%.json: $(BUILD)/suite/%.model
 	$(WITH_PROGRAMS) $(ATTACK)/fold attack $(DATA) $(subst ., ,$*) $< >$@.part
 	@mv $@.part $@
 
-# usage: $(call train_on,CONDITION,NNTRAIN_OPTIONS)
+# usage: $(call train_on,CORPUS,CONDITION,NNTRAIN_OPTIONS)
 train_on = $(WITH_PROGRAMS) bash -o pipefail -c \
-	'$(ATTACK)/corpus $(DATA) "$$0" | frag2feat | nntrain $2' '$1'
+	'$(ATTACK)/$1 $(DATA) "$$0" | frag2feat | nntrain $3' '$2'
+# usage: $(call finish_on,CONDITION,DRAFT,MODEL)
+finish_on = $(call train_on,final-corpus,$1,-m $2 --epochs 3 --rate 0.004 -o $3)
+NO_BENCHMARKS := circuit !~ /^[bc][0-9]+$$/
 
-# The default continues from a held-out model, and the defended one from the default. The third has
-# seen no ISCAS-85 or ITC-99 circuit.
-model: $(BUILD)/held-out/A.model
-	$(call train_on,1,-m $< --epochs 4 --rate 0.005 -o common/data/split.model)
-	$(WITH_PROGRAMS) bash -o pipefail -c '$(ATTACK)/defended-corpus $(DATA) | frag2feat | \
-		nntrain -m common/data/split.model --epochs 4 --rate 0.003 -o common/data/defended.model'
-	$(call train_on,circuit !~ /^[bc][0-9]+$$/,--epochs 4 -o common/data/no-benchmarks.model)
+# A draft is a model before its last epochs. The default's continues from a held-out one, and the
+# defended model from the default's. The third has seen no ISCAS-85 or ITC-99 circuit.
+model: $(BUILD)/held-out/A.draft
+	$(call train_on,corpus,1,-m $< --epochs 6 --rate 0.007 -o $(BUILD)/split.draft)
+	$(call finish_on,1,$(BUILD)/split.draft,common/data/split.model)
+	$(call train_on,defended-corpus,,-m $(BUILD)/split.draft --epochs 6 --rate 0.005 -o common/data/defended.model)
+	$(call train_on,corpus,$(NO_BENCHMARKS),--epochs 6 -o $(BUILD)/no-benchmarks.draft)
+	$(call finish_on,$(NO_BENCHMARKS),$(BUILD)/no-benchmarks.draft,common/data/no-benchmarks.model)
 
 # Each half of the circuits is attacked by a model that has learnt from the other.
-.PRECIOUS: $(BUILD)/held-out/%.model
-$(BUILD)/held-out/%.model: $(BUILD)/held-out/inputs
-	$(call train_on,half != "$*",--epochs 12 -o $@)
+.PRECIOUS: $(BUILD)/held-out/%.draft $(BUILD)/held-out/%.model
+$(BUILD)/held-out/%.draft: $(BUILD)/held-out/inputs
+	$(call train_on,corpus,half != "$*",--epochs 8 -o $@)
+
+$(BUILD)/held-out/%.model: $(BUILD)/held-out/%.draft
+	$(call finish_on,half != "$*",$<,$@)
 
 $(BUILD)/held-out/%.json: $(BUILD)/held-out/%.model $(ATTACK)/held-out
 	$(WITH_PROGRAMS) $(ATTACK)/held-out $(DATA) $* $< >$@.part
