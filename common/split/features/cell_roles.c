@@ -2,12 +2,12 @@
 
 #include "base/random.h"
 
-static Role role_of(int32_t terminal, int32_t surroundings) {
-    return (Role)(scramble((uint64_t)(terminal + 2) << 32 | (uint32_t)surroundings) % ROLES);
+static CellRole role_of(int32_t terminal, int32_t surroundings) {
+    return (CellRole)(scramble((uint64_t)(terminal + 2) << 32 | (uint32_t)surroundings) % ROLES);
 }
 
-Role *cell_roles(const Design *design) {
-    Role *roles = NEW(Role, LENGTH(design->cells));
+CellRole *cell_roles(const Design *design) {
+    CellRole *roles = NEW(CellRole, LENGTH(design->cells));
     foreach (fragment, design->fragments) {
         const Pin *pins = design->pins + fragment->pins.first;
         for (int32_t i = 0; i < fragment->pins.count; i++) {
@@ -19,7 +19,7 @@ Role *cell_roles(const Design *design) {
     return roles;
 }
 
-Role pin_role(const Design *design, const Role *cell_roles, int32_t pin) {
+CellRole pin_role(const Design *design, const CellRole *cell_roles, int32_t pin) {
     if (pin == NONE)
         return 0;
     int32_t cell = design->pins[pin].cell;

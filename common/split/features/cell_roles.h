@@ -6,13 +6,13 @@
 #include "split/design/design.h"
 
 // A hash, so a few rare roles are taken for one.
-typedef uint16_t Role;
+typedef uint16_t CellRole;
 enum { ROLES = 1 << 14 };
 
 // One for each cell. The caller frees the result.
-Role *cell_roles(const Design *design);
+CellRole *cell_roles(const Design *design);
 
 // That of a terminal on a cell of a role. `pin` may be NONE.
-Role pin_role(const Design *design, const Role *cell_roles, int32_t pin);
+CellRole pin_role(const Design *design, const CellRole *cell_roles, int32_t pin);
 
 #endif

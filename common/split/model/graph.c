@@ -44,7 +44,7 @@ static GraphFragment describe(const Attack *attack, const VirtualPins *vpins, in
 
 typedef struct {
     const Design *design;
-    Role *cell_roles;
+    CellRole *cell_roles;
     Numbering cells, types;
 } NodeMaker;
 

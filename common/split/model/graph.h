@@ -16,7 +16,7 @@ typedef struct {
     int32_t cell; // a node that has none gets a number of its own
     // Of its fragment's driver, or else of its nearest pin; and of its nearest sink pin. A type is
     // the same for the same pin of the same kind of cell, but rare types share the last.
-    Role role, sink_role;
+    CellRole role, sink_role;
     uint8_t type, sink_type;
     uint8_t sink_master; // hashed
     uint8_t sinks;       // in its fragment, as far as fits

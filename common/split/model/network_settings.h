@@ -12,7 +12,7 @@ typedef struct {
     float weakest_link; // after each round, links with a lower probability are dropped
 } NetworkSettings;
 
-// Gives a new model its settings, unless it has them. A large network would overfit little data.
+// Gives a new model its settings, unless it has them. A deep network would overfit little data.
 void network_settings_choose(Model *model, bool has_little_data);
 
 // A stored model that has none is of the first release, and gets that release's.

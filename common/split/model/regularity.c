@@ -30,7 +30,7 @@ typedef struct {
 } Couple;
 
 typedef struct {
-    float first[ROLES], second[ROLES], total; // a net is no Role, and has its Net instead
+    float first[ROLES], second[ROLES], total; // there is no `second` for nets
 } Margins;
 
 typedef struct {
@@ -43,7 +43,7 @@ typedef struct {
     float chance;
     float size; // as in NodeStatistics
     float members, surplus;
-    Role driver_role;
+    CellRole driver_role;
     uint8_t driver_type;
     bool is_driven;
 } Net;
