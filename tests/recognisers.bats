@@ -17,6 +17,11 @@ setup_file() {
     done
 }
 
+@test "nnscore: a file of several recognisers is refused" {
+    cat "$NETWORK" "$TEMPLATES" >joined
+    fails_with 1 "give one model a file" nnscore -m joined <"$IMAGES"
+}
+
 @test "nnscore: --gradient adds a slope for each pixel of a box, and changes no score" {
     nnscore --gradient -m "$NETWORK" <"$IMAGES" >explained
     records gate_gradient '.box[] as [$x0, $y0, $x1, $y1] | .values[] | [length == ($x1 - $x0) * ($y1 - $y0), max > 0]' \

@@ -10,7 +10,7 @@ Model *model_new(const char *architecture, uint64_t seed) {
     return model;
 }
 
-void model_free(Model *model) {
+static void free_one(Model *model) {
     for (int32_t i = 0; i < LENGTH(model->weights); i++)
         tensor_clear(&model->weights[i]->tensor);
     for (int32_t i = 0; i < LENGTH(model->properties); i++)
@@ -19,6 +19,13 @@ void model_free(Model *model) {
     arrfree(model->properties);
     arena_free(&model->arena);
     free(model);
+}
+
+void model_free(Model *model) {
+    for (Model *next = NULL; model; model = next) {
+        next = model->next;
+        free_one(model);
+    }
 }
 
 // The sum of four uniform numbers, which takes a tenth of the time of random_normal().

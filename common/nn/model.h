@@ -21,13 +21,14 @@ typedef struct {
     const char **values; // an stb_ds array
 } Property;
 
-typedef struct {
+typedef struct Model {
     const char *architecture;
     const char *source;   // for messages; NULL if the model is new
     const char *checksum; // of its file; NULL if it has none
     int64_t seed;         // that its file's history gives nntrain; negative if unknown
     Weights **weights;
     Property *properties; // feature names, classes, what it was trained on
+    struct Model *next;   // in its file: one of its specialists, which it owns
     Random random;
     Arena arena;
 } Model;
@@ -57,8 +58,10 @@ void model_forget(Model *model, const char *property);
 const char **model_values(const Model *model, const char *property);
 bool model_has_value(const Model *model, const char *property, const char *value);
 
-// Reads a stream that holds one model, and closes the reader.
+// Reads a model and all that follow it, and closes the reader.
 Model *model_read(Reader *reader);
+
+// Writes this one alone.
 void model_write(const Model *model, Writer *writer);
 
 #endif

@@ -98,6 +98,13 @@ static void read_weights(Model *model, Reader *reader, const Record *record) {
     }
 }
 
+static Model *begin_model(const Record *record) {
+    Model *model = model_new("", 0);
+    model->architecture = get_text(record, "architecture", &model->arena);
+    model->source = arena_copy(&model->arena, record->source);
+    return model;
+}
+
 Model *model_read(Reader *reader) {
     const Record *record = reader_next(reader);
     if (!record)
@@ -107,20 +114,18 @@ Model *model_read(Reader *reader) {
     record = next_of_model(reader);
     if (!record || !record_is(record, "model"))
         fail("%s: this stream is not a model; give a file that nntrain wrote", source);
-    Model *model = model_new("", 0);
-    model->architecture = get_text(record, "architecture", &model->arena);
-    model->source = arena_copy(&model->arena, record->source);
-    while ((record = reader_next(reader))) {
+    Model *first = begin_model(record);
+    for (Model *model = first; (record = reader_next(reader));) {
         if (record_is(record, "model"))
-            record_fail(record, "a second model begins here; give one model a file");
-        if (record_is(record, "model_property"))
+            model = model->next = begin_model(record);
+        else if (record_is(record, "model_property"))
             read_property(model, record);
         else if (record_is(record, "weights"))
             read_weights(model, reader, record);
         else if (record_is(record, "history"))
             read_seed(model, record);
     }
-    model->checksum = reader_checksum(reader);
+    first->checksum = reader_checksum(reader);
     reader_close(reader);
-    return model;
+    return first;
 }

@@ -59,6 +59,9 @@ static int32_t required_number(const Model *model, const char *property, long le
 }
 
 Recogniser *recogniser_new(Model *model) {
+    if (model->next)
+        fail("%s: this file holds several models; for images, give one model a file",
+             model->source);
     Recogniser *recogniser = NEW(Recogniser, 1);
     recogniser->model = model;
     recogniser->layers = required(model, "layers")[0];

@@ -16,6 +16,7 @@ static float *leaks_of_fragments(const Design *design, const AnswerKey *key, Mod
                      .features = features_compute(design, PAIR_RULE_WIDE, DEFAULT_CANDIDATE_COUNT)};
     Graph graph = graph_new(&attack, architecture_of(model)->is_pairwise);
     Connection *candidates = graph_score(model, &graph);
+    graph_free(&graph);
     foreach (candidate, candidates)
         if (candidate->source == key->fragments[candidate->sink].source)
             leaks[candidate->sink] = candidate->probability;

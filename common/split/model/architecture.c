@@ -18,5 +18,9 @@ const Architecture *architecture_of(const Model *model) {
         fail("%s: this is a '%s' model, which cannot score the pairs of a split layout; "
              "give one trained on frag2feat's output",
              model->source, model->architecture);
+    for (const Model *other = model->next; other; other = other->next)
+        if (strcmp(other->architecture, model->architecture) != 0)
+            fail("%s: a %s model follows a %s one; join only models of one architecture",
+                 model->source, other->architecture, model->architecture);
     return architecture;
 }

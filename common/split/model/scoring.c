@@ -5,6 +5,7 @@
 #include "split/model/calibration.h"
 #include "split/model/feature_selection.h"
 #include "split/model/inputs.h"
+#include "split/model/specialists.h"
 #include "split/model/training_record.h"
 
 Connection *graph_candidates(Model *model, const Graph *graph) {
@@ -20,16 +21,35 @@ Connection *graph_score(Model *model, Graph *graph) {
     inputs_bind(model, graph);
     Connection *candidates = graph_candidates(model, graph);
     calibration_apply(model, candidates);
-    graph_free(graph);
+    return candidates;
+}
+
+// With the first specialist that is credible, or else with the last.
+static Connection *score_with_specialist(Model *model, Graph *graph, int32_t fragment_count) {
+    Connection *general = graph_score(model, graph), *special = NULL;
+    if (!model->next)
+        return general;
+    do {
+        model = model->next;
+        arrfree(special);
+        special = graph_score(model, graph);
+    } while (model->next && !specialist_is_credible(general, special, fragment_count));
+    Connection *candidates = specialist_blend(general, special, fragment_count);
+    arrfree(special);
+    arrfree(general);
     return candidates;
 }
 
 static Connection *candidates_at_once(Model *model, Attack *attack) {
-    if (lacks_known_features(model, &attack->features))
-        features_complete(&attack->features, &attack->design);
+    for (const Model *each = model; each; each = each->next)
+        if (lacks_known_features(each, &attack->features))
+            features_complete(&attack->features, &attack->design);
+    int32_t fragment_count = LENGTH(attack->design.fragments);
     Graph graph = graph_new(attack, architecture_of(model)->is_pairwise);
     design_free(&attack->design);
-    return graph_score(model, &graph);
+    Connection *candidates = score_with_specialist(model, &graph, fragment_count);
+    graph_free(&graph);
+    return candidates;
 }
 
 void split_score(Reader *reader, Writer *writer, Model *model, int32_t band_pairs) {
@@ -47,7 +67,9 @@ void split_score(Reader *reader, Writer *writer, Model *model, int32_t band_pair
         if (unread)
             note("%s: the model does not read the added feature '%s'; train one on such a stream",
                  attack.design.name, unread);
-        bool is_known = model_knows_design(model, &attack.design);
+        bool is_known = false;
+        for (const Model *each = model; each && !is_known; each = each->next)
+            is_known = model_knows_design(each, &attack.design);
         Connection *candidates =
             bands.graph.nodes ? bands_finish(&bands, &attack) : candidates_at_once(model, &attack);
         candidates_write(writer, candidates,

@@ -196,6 +196,8 @@ Model *split_train(Reader *reader, Training training, SplitTraining split) {
     if (training.validate < 0)
         training.validate = DEFAULT_VALIDATION;
     Model *model = split.start ? split.start : model_new(architecture->name, training.seed);
+    if (model->next)
+        note("%s: training its general model, and leaving out its specialists", model->source);
     Adam adam = {.longest_gradient = LONGEST_GRADIENT};
     TrainingRun run = {.architecture = architecture,
                        .training = training,
