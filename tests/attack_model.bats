@@ -62,6 +62,21 @@ with_columns() {
     fails_with 1 "rounds is '1000'" nnscore -m absurd <whole
 }
 
+@test "nnscore: the first model of a file is blended with the first credible specialist, or the last" {
+    pairs metal3 crc --count 8 >whole
+    nntrain -m built-in --epochs 1 --rate 1e-9 -o general <whole 2>err
+    grep -q 'leaving out its specialists' err
+    nntrain --quiet --epochs 1 --rate 1e-9 --seed 7 -o ignorant <whole
+    score() { cat "$@" >joined && nnscore -m joined <whole | candidates; }
+    score general >alone
+    score general general ignorant | cmp - alone
+    score general ignorant general | cmp - alone
+    run ! cmp <(score general ignorant) alone
+    nnscore -m joined <whole | netmatch | evalccr --quiet --json | jq -e '.seed == 1'
+    nntrain --quiet --arch split-vec --epochs 1 <whole >>joined
+    fails_with 1 "join only models of one architecture" nnscore -m joined <whole
+}
+
 @test "nntrain: --features withholds all others" {
     pairs metal3 crc --count 4 >whole
     for arch in split-context split-vec; do
@@ -84,13 +99,14 @@ with_columns() {
           else . end' | json2rec >added
     nntrain --quiet -m built-in --epochs 1 --rate 1e-9 -o model <added
     [[ $(property pin_features <model) == *'"mine"]' ]]
-    [[ $(nnscore -m model <added | ccr) == "$(nnscore <whole | ccr)" ]]
+    nntrain --quiet -m built-in --epochs 1 --rate 1e-9 -o unchanged <whole
+    [[ $(nnscore -m model <added | ccr) == "$(nnscore -m unchanged <whole | ccr)" ]]
     fails_with 1 "the feature 'mine'" nnscore -m model <whole
     fails_with 0 "does not read the added feature 'mine'" nnscore <added
     cat whole added | fails_with 1 "which the first design lacks" nntrain
 }
 
-@test "nnscore: only the default of the two built-in models has seen the benchmarks" {
+@test "nnscore: the default has seen the benchmarks, and built-in-no-benchmarks has not" {
     need_data
     "$ROOT/examples/attack/fragments" "$DATA" 3 'path ~ /tamu.(c880|b07)/' | frag2feat >pairs
     score() { nnscore -m "$1" <pairs | netmatch | evalccr --quiet --json; }

@@ -21,10 +21,10 @@ suite: $(SUITE_RESULTS)
 
 # All that the results depend on. The recipes are in this file.
 $(BUILD)/suite/inputs: SETTINGS = $(TRAINING)
-$(BUILD)/held-out/inputs: SETTINGS = $(wildcard examples/designs examples/library examples/defence)
+$(BUILD)/held-out/inputs: SETTINGS = $(TRAINING) $(wildcard examples/designs examples/library examples/defence)
 $(BUILD)/suite/inputs $(BUILD)/held-out/inputs: $(PROGRAMS) always
 	@$(WITH_PROGRAMS) examples/fingerprint stamp $@ $(ATTACK)/rules.mk $(ATTACK)/fold \
-		$(ATTACK)/corpus $(ATTACK)/final-corpus $(ATTACK)/fragments $(DATA) $(SETTINGS)
+		$(wildcard $(ATTACK)/*corpus) $(ATTACK)/own-designs $(ATTACK)/fragments $(DATA) $(SETTINGS)
 
 .PRECIOUS: $(BUILD)/suite/%.model
 $(BUILD)/suite/%.model: $(BUILD)/suite/inputs
@@ -36,27 +36,42 @@ $(BUILD)/suite/%.json: $(BUILD)/suite/%.model
 
 # usage: $(call train_on,CORPUS,CONDITION,NNTRAIN_OPTIONS)
 train_on = $(WITH_PROGRAMS) bash -o pipefail -c \
-	'$(ATTACK)/$1 $(DATA) "$$0" | frag2feat | nntrain $3' '$2'
-# usage: $(call finish_on,CONDITION,DRAFT,MODEL)
-finish_on = $(call train_on,final-corpus,$1,-m $2 --epochs 3 --rate 0.004 -o $3)
-NO_BENCHMARKS := circuit !~ /^[bc][0-9]+$$/
+	'$(ATTACK)/$1 $(DATA) "$$0" | frag2feat | nntrain $(TRAINING) $3 -o $@' '$2'
 
-# A draft is a model before its last epochs. The default's continues from a held-out one, and the
-# defended model from the default's. The third has seen no ISCAS-85 or ITC-99 circuit.
-model: $(BUILD)/held-out/A.draft
-	$(call train_on,corpus,1,-m $< --epochs 6 --rate 0.007 -o $(BUILD)/split.draft)
-	$(call finish_on,1,$(BUILD)/split.draft,common/data/split.model)
-	$(call train_on,defended-corpus,,-m $(BUILD)/split.draft --epochs 6 --rate 0.005 -o common/data/defended.model)
-	$(call train_on,corpus,$(NO_BENCHMARKS),--epochs 6 -o $(BUILD)/no-benchmarks.draft)
-	$(call finish_on,$(NO_BENCHMARKS),$(BUILD)/no-benchmarks.draft,common/data/no-benchmarks.model)
+# What each model may see. Each half of the circuits is attacked by one that has learnt from the other.
+SEEN_A := half != "A"
+SEEN_B := half != "B"
+SEEN_all := 1
+SEEN_no-benchmarks := circuit !~ /^[bc][0-9]+$$/
 
-# Each half of the circuits is attacked by a model that has learnt from the other.
-.PRECIOUS: $(BUILD)/held-out/%.draft $(BUILD)/held-out/%.model
+# A model is a general one, then its specialists. A draft is a network before its last epochs.
+LAST_EPOCHS = -m $< --epochs 3 --rate 0.004
+.PRECIOUS: $(addprefix $(BUILD)/held-out/%.,draft general plain-draft plain defended model)
+$(BUILD)/held-out/%.model: $(addprefix $(BUILD)/held-out/%.,general plain defended)
+	cat $^ >$@
+
 $(BUILD)/held-out/%.draft: $(BUILD)/held-out/inputs
-	$(call train_on,corpus,half != "$*",--epochs 8 -o $@)
+	$(call train_on,corpus,$(SEEN_$*),--epochs 8)
 
-$(BUILD)/held-out/%.model: $(BUILD)/held-out/%.draft
-	$(call finish_on,half != "$*",$<,$@)
+$(BUILD)/held-out/all.draft: $(BUILD)/held-out/A.draft
+	$(call train_on,corpus,$(SEEN_all),-m $< --epochs 6 --rate 0.007)
+
+$(BUILD)/held-out/%.general: $(BUILD)/held-out/%.draft
+	$(call train_on,final-corpus general,$(SEEN_$*),$(LAST_EPOCHS))
+
+$(BUILD)/held-out/%.plain-draft: $(BUILD)/held-out/inputs
+	$(call train_on,plain-corpus,$(SEEN_$*),--epochs 9)
+
+$(BUILD)/held-out/%.plain: $(BUILD)/held-out/%.plain-draft
+	$(call train_on,final-corpus plain,$(SEEN_$*),$(LAST_EPOCHS))
+
+$(BUILD)/held-out/%.defended: $(BUILD)/held-out/%.draft
+	$(call train_on,defended-corpus,$(SEEN_$*),-m $< --epochs 6 --rate 0.005)
+
+model: $(addprefix $(BUILD)/held-out/,all.model all.defended no-benchmarks.model)
+	cp $(BUILD)/held-out/all.model common/data/split.model
+	cp $(BUILD)/held-out/all.defended common/data/defended.model
+	cp $(BUILD)/held-out/no-benchmarks.model common/data
 
 $(BUILD)/held-out/%.json: $(BUILD)/held-out/%.model $(ATTACK)/held-out
 	$(WITH_PROGRAMS) $(ATTACK)/held-out $(DATA) $* $< >$@.part
