@@ -7,7 +7,7 @@
 #define BUILT_IN_MODEL "built-in"
 
 // Reads the model at `path`, or a linked one: BUILT_IN_MODEL; "built-in-no-benchmarks", which has
-// seen no ISCAS-85 or ITC-99 circuit; or "built-in-defended", which has been retrained on liftnets.
+// seen no ISCAS-85 or ITC-99 circuit; or "built-in-defended", the default's last specialist alone.
 Model *model_open(const char *path);
 
 #endif

@@ -1,5 +1,5 @@
-// Weighs a specialist's candidates against those of the general model. One that has learnt from
-// plain layouts alone is better on them, but sure of wrong answers on a defended layout.
+// Weighs a specialist's candidates against those of the general model. One that has seen no
+// disguised layout is better on the others, but sure of wrong answers on a disguised one.
 #ifndef FABVEIL_SPLIT_MODEL_SPECIALISTS_H
 #define FABVEIL_SPLIT_MODEL_SPECIALISTS_H
 
