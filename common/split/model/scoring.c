@@ -40,6 +40,13 @@ static Connection *score_with_specialist(Model *model, Graph *graph, int32_t fra
     return candidates;
 }
 
+static bool any_knows_design(const Model *first, const Design *design) {
+    for (const Model *model = first; model; model = model->next)
+        if (model_knows_design(model, design))
+            return true;
+    return false;
+}
+
 static Connection *candidates_at_once(Model *model, Attack *attack) {
     for (const Model *each = model; each; each = each->next)
         if (lacks_known_features(each, &attack->features))
@@ -67,9 +74,7 @@ void split_score(Reader *reader, Writer *writer, Model *model, int32_t band_pair
         if (unread)
             note("%s: the model does not read the added feature '%s'; train one on such a stream",
                  attack.design.name, unread);
-        bool is_known = false;
-        for (const Model *each = model; each && !is_known; each = each->next)
-            is_known = model_knows_design(each, &attack.design);
+        bool is_known = any_knows_design(model, &attack.design);
         Connection *candidates =
             bands.graph.nodes ? bands_finish(&bands, &attack) : candidates_at_once(model, &attack);
         candidates_write(writer, candidates,
