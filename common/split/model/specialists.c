@@ -1,6 +1,6 @@
 #include "split/model/specialists.h"
 
-// Nearly all plain layouts are above this, and disguised ones below.
+// Nearly all plain layouts are above this, and those disguised throughout are below.
 static const double LEAST_CREDIT = 0.93;
 
 // How many sinks the general model expects to be right, if each takes the first of its `answers`.
