@@ -99,8 +99,8 @@ with_columns() {
           else . end' | json2rec >added
     nntrain --quiet -m built-in --epochs 1 --rate 1e-9 -o model <added
     [[ $(property pin_features <model) == *'"mine"]' ]]
-    nntrain --quiet -m built-in --epochs 1 --rate 1e-9 -o unchanged <whole
-    [[ $(nnscore -m model <added | ccr) == "$(nnscore -m unchanged <whole | ccr)" ]]
+    rec2json <"$ROOT/common/data/split.model" | sed -n '1,/^{"type":"end"/p' | json2rec >general
+    [[ $(nnscore -m model <added | ccr) == "$(nnscore -m general <whole | ccr)" ]]
     fails_with 1 "the feature 'mine'" nnscore -m model <whole
     fails_with 0 "does not read the added feature 'mine'" nnscore <added
     cat whole added | fails_with 1 "which the first design lacks" nntrain

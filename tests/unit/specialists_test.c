@@ -8,8 +8,7 @@ enum { SINK, OTHER_SINK, NEAR, FAR, THIRD, FRAGMENTS };
 
 static Connection *list_of(const Connection *items, size_t count) {
     Connection *list = NULL;
-    for (size_t i = 0; i < count; i++)
-        arrput(list, items[i]);
+    APPEND(list, items, count);
     return list;
 }
 
