@@ -5,7 +5,7 @@
 #include "split/model/scoring.h"
 
 static const char *model_path;
-static bool with_gradients;
+static bool with_gradients, without_fallback, writes_remainder;
 static int band_pairs = DEFAULT_BAND_PAIRS;
 
 static const Tool TOOL = {
@@ -23,6 +23,10 @@ static const Tool TOOL = {
              .flag = &with_gradients},
             {"band", "PAIRS", "score a larger design in bands of this size, to bound the memory",
              .integer = &band_pairs, .least = 1, .most = 1e9},
+            {"no-fallback", NULL, "never mix in network flow, even where the network is lost",
+             .flag = &without_fallback},
+            {"remainder", NULL, "write new pairs for what the model is unsure of, to train on",
+             .flag = &writes_remainder},
             {0},
         },
 };
@@ -36,14 +40,18 @@ int main(int argc, char **argv) {
     if (of_images && !model)
         fail("there is no built-in model for cell images; train one with nntrain and give -m FILE");
     if (of_images)
-        options_refuse("to images", "band");
+        options_refuse("to images", "band", "no-fallback", "remainder");
     else
         options_refuse("to pairs", "gradient");
+    if (writes_remainder)
+        options_refuse("to a remainder", "band", "no-fallback");
     model = model ? model : model_open(BUILT_IN_MODEL);
     if (of_images)
         gate_score(reader, writer, model, with_gradients);
+    else if (writes_remainder)
+        split_remainder(reader, writer, model);
     else
-        split_score(reader, writer, model, band_pairs);
+        split_score(reader, writer, model, (SplitScoring){band_pairs, !without_fallback});
     reader_close(reader);
     writer_close(writer);
     model_free(model);

@@ -20,7 +20,7 @@ wrong_way() {
         BEGIN {
             rank_all("base", 1); rank_all("record geom", 2); rank_all("eda nn", 3)
             rank_all("layout data", 4); rank_all("split captive", 5); rank_all("cli", 6)
-            rank_all("split/design split/cut split/features split/model split/match split/eval " \
+            rank_all("split/design split/cut split/features split/match split/model split/eval " \
                 "split/export split/defend")
             rank_all("captive/library captive/drc captive/edit captive/draw captive/image " \
                 "captive/recognise captive/harden captive/export")

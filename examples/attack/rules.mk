@@ -34,9 +34,9 @@ $(BUILD)/suite/%.json: $(BUILD)/suite/%.model
 	$(WITH_PROGRAMS) $(ATTACK)/fold attack $(DATA) $(subst ., ,$*) $< >$@.part
 	@mv $@.part $@
 
-# usage: $(call train_on,CORPUS,CONDITION,NNTRAIN_OPTIONS)
+# usage: $(call train_on,CORPUS,CONDITION,NNTRAIN_OPTIONS[,| FILTER])
 train_on = $(WITH_PROGRAMS) bash -o pipefail -c \
-	'$(ATTACK)/$1 $(DATA) "$$0" | frag2feat | nntrain $(TRAINING) $3 -o $@' '$2'
+	'$(ATTACK)/$1 $(DATA) "$$0" | frag2feat $4 | nntrain $(TRAINING) $3 -o $@' '$2'
 
 # What each model may see. Each half of the circuits is attacked by one that has learnt from the other.
 SEEN_A := half != "A"
@@ -62,8 +62,8 @@ $(BUILD)/held-out/%.general: $(BUILD)/held-out/%.draft
 $(BUILD)/held-out/%.plain-draft: $(BUILD)/held-out/inputs
 	$(call train_on,plain-corpus,$(SEEN_$*),--epochs 9)
 
-$(BUILD)/held-out/%.plain: $(BUILD)/held-out/%.plain-draft
-	$(call train_on,final-corpus plain,$(SEEN_$*),$(LAST_EPOCHS))
+$(BUILD)/held-out/%.plain: $(BUILD)/held-out/%.plain-draft $(BUILD)/held-out/%.general
+	$(call train_on,final-corpus plain,$(SEEN_$*),$(LAST_EPOCHS),| nnscore -m $(word 2,$^) --remainder)
 
 $(BUILD)/held-out/%.defended: $(BUILD)/held-out/%.draft
 	$(call train_on,defended-corpus,$(SEEN_$*),-m $< --epochs 6 --rate 0.005)

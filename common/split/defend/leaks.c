@@ -4,7 +4,7 @@
 #include "split/cut/def_nets.h"
 #include "split/cut/whole_design.h"
 #include "split/features/extraction.h"
-#include "split/model/scoring.h"
+#include "split/model/prediction.h"
 
 static float *leaks_of_fragments(const Design *design, const AnswerKey *key, Model *model) {
     if (architecture_of(model)->reads_images)
@@ -15,7 +15,7 @@ static float *leaks_of_fragments(const Design *design, const AnswerKey *key, Mod
     Attack attack = {.design = *design,
                      .features = features_compute(design, PAIR_RULE_WIDE, DEFAULT_CANDIDATE_COUNT)};
     Graph graph = graph_new(&attack, architecture_of(model)->is_pairwise);
-    Connection *candidates = graph_score(model, &graph);
+    Connection *candidates = graph_score(model, &graph, NULL);
     graph_free(&graph);
     foreach (candidate, candidates)
         if (candidate->source == key->fragments[candidate->sink].source)

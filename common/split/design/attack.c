@@ -19,12 +19,17 @@ static const char *optional_text(const Record *record, const char *key, Arena *a
     return record_has(record, key) ? get_text(record, key, arena) : NULL;
 }
 
+static bool optional_flag(const Record *record, const char *key) {
+    return record_has(record, key) && get_flag(record, key);
+}
+
 static Scoring read_scoring(const Record *record, Arena *arena) {
     return (Scoring){optional_text(record, "model", arena),
                      optional_text(record, "architecture", arena),
                      record_has(record, "seed") ? get_integer(record, "seed", 0, INT64_MAX) : NONE,
-                     record_has(record, "trained_on_it") && get_flag(record, "trained_on_it"),
-                     optional_text(record, "method", arena)};
+                     optional_flag(record, "trained_on_it"),
+                     optional_text(record, "method", arena),
+                     optional_flag(record, "fell_back")};
 }
 
 static void read_part(Reading *reading, Part part, const Record *record) {
@@ -128,6 +133,7 @@ void candidates_write(Writer *writer, const Connection *candidates, Scoring scor
     if (scoring.seed >= 0)
         put_integer(writer, "seed", scoring.seed);
     put_known_text(writer, "method", scoring.method);
+    put_flag(writer, "fell_back", scoring.fell_back);
     record_end(writer);
     table_write(writer, &CANDIDATES, candidates, arrlenu(candidates));
 }

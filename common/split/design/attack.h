@@ -33,6 +33,7 @@ typedef struct {
     int64_t seed;       // of its training
     bool trained_on_it; // it had learned from this layout
     const char *method; // of netmatch
+    bool fell_back;     // nnscore mixed in the choices of network flow
 } Scoring;
 
 typedef struct {

@@ -40,6 +40,53 @@ void candidates_sort(Connection *candidates) {
     arrfree(rows);
 }
 
+void candidates_keep_likeliest(Connection **candidates, int32_t first, int32_t most) {
+    int32_t count = LENGTH(*candidates), end = first;
+    for (int32_t i = first; i < count; i++) {
+        Connection *list = *candidates, next = list[i];
+        int32_t place = end;
+        for (; place > first && list[place - 1].probability < next.probability; place--)
+            list[place] = list[place - 1];
+        list[place] = (Connection){next.sink, next.source, MIN(next.probability, 1)};
+        end += end - first < most;
+    }
+    arrsetlen(*candidates, (size_t)end);
+}
+
+typedef struct {
+    Connection *candidates;
+    int32_t *latest; // for each source, its last row plus 1
+} Mixture;
+
+// Adds the candidates from `next` on that are of this sink, and returns the first that is not.
+static int32_t mix_in(Mixture *mixture, const Connection *candidates, int32_t next, int32_t sink,
+                      float share) {
+    for (; next < LENGTH(candidates) && candidates[next].sink == sink; next++) {
+        int32_t *latest = &mixture->latest[candidates[next].source];
+        if (*latest == 0 || mixture->candidates[*latest - 1].sink != sink) {
+            arrput(mixture->candidates, ((Connection){sink, candidates[next].source}));
+            *latest = LENGTH(mixture->candidates);
+        }
+        mixture->candidates[*latest - 1].probability += share * candidates[next].probability;
+    }
+    return next;
+}
+
+void candidates_mix(Connection **candidates, Connection *others, float share,
+                    int32_t fragment_count) {
+    Mixture mixture = {.latest = NEW(int32_t, fragment_count)};
+    for (int32_t sink = 0, own = 0, other = 0; sink < fragment_count; sink++) {
+        int32_t first = LENGTH(mixture.candidates);
+        own = mix_in(&mixture, *candidates, own, sink, 1 - share);
+        other = mix_in(&mixture, others, other, sink, share);
+        candidates_keep_likeliest(&mixture.candidates, first, INT32_MAX);
+    }
+    free(mixture.latest);
+    arrfree(others);
+    arrfree(*candidates);
+    *candidates = mixture.candidates;
+}
+
 static bool is_kind(const Design *design, int32_t fragment, FragmentKind kind) {
     return fragment >= 0 && fragment < LENGTH(design->fragments) &&
            design->fragments[fragment].kind == kind;

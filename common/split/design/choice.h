@@ -19,6 +19,13 @@ extern const Table CANDIDATES, CHOICES;
 // places, and those with no probability come last.
 void candidates_sort(Connection *candidates);
 
+// Sorts one sink's candidates, which run from `first` to the end, and keeps at most `most`.
+void candidates_keep_likeliest(Connection **candidates, int32_t first, int32_t most);
+
+// Gives `others`, which it frees, this share of each probability in `candidates`.
+void candidates_mix(Connection **candidates, Connection *others, float share,
+                    int32_t fragment_count);
+
 // Fails unless each connection joins a sink to a source, and choices are in order.
 void connections_check(const Design *design, const Connection *connections, bool one_each);
 

@@ -28,6 +28,15 @@ void features_write_pairs(Writer *writer, const Pair *pairs, const uint8_t *code
     record_end(writer);
 }
 
+void features_write(Writer *writer, const Features *features) {
+    features_write_pins(writer, features);
+    int32_t count = LENGTH(features->pairs), width = LENGTH(features->pair_names);
+    for (int32_t first = 0; first < count; first += BLOCK_PAIRS)
+        features_write_pairs(writer, features->pairs + first,
+                             features->pair_codes + (size_t)first * (size_t)width,
+                             MIN(BLOCK_PAIRS, count - first), width);
+}
+
 int32_t feature_column(const char **names, const char *name) {
     for (int32_t column = 0; column < LENGTH(names); column++)
         if (strcmp(names[column], name) == 0)

@@ -32,11 +32,15 @@ typedef struct {
     Arena arena;
 } Features;
 
+enum { BLOCK_PAIRS = 1 << 14 };
+
 // Starts a design's pairs: the names of all features, and the virtual pins' values.
 void features_write_pins(Writer *writer, const Features *features);
-// Adds one block of pairs, with `width` codes for each.
+// Adds a block of up to BLOCK_PAIRS pairs, with `width` codes for each.
 void features_write_pairs(Writer *writer, const Pair *pairs, const uint8_t *codes, int32_t count,
                           int32_t width);
+// All of the above.
+void features_write(Writer *writer, const Features *features);
 
 // Where a feature is in an stb_ds array of names, or NONE.
 int32_t feature_column(const char **names, const char *name);

@@ -148,6 +148,7 @@ void evaluate_connections(const Attack *attack, HitRateOptions hit_options, Repo
         report_count(report, arena_format(&arena, "%s_nets", net_fault_name(fault)), NULL,
                      attack->key.is_selected ? NONE : attack->key.unscored[fault]);
     report_flag(report, "trained_on_design", NULL, attack->scoring.trained_on_it);
+    report_flag(report, "fell_back", NULL, attack->scoring.fell_back);
     report_reals(report, "hit_rates", tally.hit_rates, arrlenu(tally.hit_rates));
     if (attack->scoring.trained_on_it)
         note("%s: the model was trained on this layout, so these figures flatter it", design->name);

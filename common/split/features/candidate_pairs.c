@@ -177,7 +177,8 @@ static void pair_fragment(Finder *finder, const Fragment *fragment, Pair **pairs
     Span pins = fragment->virtual_pins;
     if (finder->rule == PAIR_RULE_WIDE && fragment->kind != FRAGMENT_SOURCE) {
         for (int32_t v = pins.first; v < pins.first + pins.count; v++)
-            find_in_corridors(finder, v, pairs);
+            if (!finder->vpins->items[v].is_settled)
+                find_in_corridors(finder, v, pairs);
     } else if (fragment->kind == FRAGMENT_SINK) {
         CLEAR(finder->nearby);
         for (int32_t v = pins.first; v < pins.first + pins.count; v++)

@@ -6,7 +6,7 @@
 #include "split/features/pair_features.h"
 #include "split/features/pin_features.h"
 
-enum { BLOCK_PAIRS = 1 << 14, MANY_VIRTUAL_PINS = 1000 };
+enum { MANY_VIRTUAL_PINS = 1000 };
 
 static const char **list_of(const char *const *names, int32_t count) {
     const char **list = NULL;
@@ -87,6 +87,16 @@ static uint8_t *code_pairs(const FeatureContext *context, const Pair *pairs) {
 Features features_compute(const Design *design, PairRule rule, int32_t count) {
     FeatureContext context = context_new(design);
     Features features = features_but_codes(&context, rule, count);
+    features.pair_codes = code_pairs(&context, features.pairs);
+    context_free(&context);
+    return features;
+}
+
+Features features_of_remainder(const Design *design, const Features *first,
+                               const LikelyPair *likely) {
+    FeatureContext context = context_new(design);
+    Features features = remainder_find(&context.vpins, first, likely);
+    features.pair_names = list_of(PAIR_FEATURE_NAMES, PAIR_FEATURE_COUNT);
     features.pair_codes = code_pairs(&context, features.pairs);
     context_free(&context);
     return features;

@@ -157,7 +157,7 @@ int32_t virtual_pin_sink(const Design *design, const VirtualPinGeometry *vpin) {
 Site *virtual_pin_sites(const VirtualPins *vpins, bool sources) {
     Site *sites = NULL;
     for (int32_t v = 0; v < vpins->count; v++)
-        if ((vpins->items[v].kind == FRAGMENT_SOURCE) == sources)
+        if ((vpins->items[v].kind == FRAGMENT_SOURCE) == sources && !vpins->items[v].is_settled)
             arrput(sites, ((Site){vpins->items[v].at, v, vpins->items[v].fragment}));
     return sites;
 }

@@ -12,6 +12,7 @@ typedef struct {
     Point at;
     int32_t fragment;
     uint8_t kind;     // its fragment's
+    bool is_settled;  // a first pass is sure of its wire, so searches leave it out
     int32_t driver;   // its fragment's driving pin, or NONE
     int32_t pin;      // its fragment's nearest pin, or NONE
     int32_t cell;     // that pin's, or NONE
@@ -41,7 +42,8 @@ Rect turned_rect(bool turned, Rect rect);
 // Its fragment's nearest pin, or another if that is the driver; NONE if the fragment has no sink.
 int32_t virtual_pin_sink(const Design *design, const VirtualPinGeometry *vpin);
 
-// The virtual pins of source fragments, or of all others, grouped by fragment: an stb_ds array.
+// The unsettled virtual pins of source fragments, or of all others, grouped by fragment: an stb_ds
+// array.
 Site *virtual_pin_sites(const VirtualPins *vpins, bool sources);
 
 // The paper's direction rule: a virtual pin prefers the half-plane away from its last wire.

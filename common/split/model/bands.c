@@ -76,7 +76,6 @@ Connection *bands_finish(Bands *bands, Attack *attack) {
     Graph *graph = &bands->graph;
     score_band(bands, attack, LENGTH(attack->features.pairs));
     features_free(&attack->features);
-    design_free(&attack->design);
     graph->links = bands->offered;
     links_finish(&graph->links, graph);
     Belief belief = {links_from_pairs(graph, bands->likely, LENGTH(bands->likely), false),

@@ -19,7 +19,7 @@ typedef struct {
 // pairs, it scores them and removes them.
 void bands_take_pairs(Attack *attack, void *context);
 
-// After at least one band: scores the rest, frees the attack's design and features, and returns
+// After at least one band: scores the rest, frees the attack's features, and returns
 // the calibrated candidates. The bands are then ready for another design.
 Connection *bands_finish(Bands *bands, Attack *attack);
 

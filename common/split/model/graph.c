@@ -116,15 +116,28 @@ Links links_from_pairs(const Graph *graph, const Pair *pairs, int32_t count, boo
     return links;
 }
 
+static void take_features(Graph *graph, Features *features, bool sources_only) {
+    graph->links = links_from_pairs(graph, features->pairs, LENGTH(features->pairs), sources_only);
+    arrfree(features->pairs);
+    graph->inputs->features = *features;
+    *features = (Features){0};
+}
+
 Graph graph_new(Attack *attack, bool sources_only) {
     Graph graph = graph_without_links(attack);
-    Features *features = &attack->features;
-    graph.links = links_from_pairs(&graph, features->pairs, LENGTH(features->pairs), sources_only);
-    arrfree(features->pairs);
-    *graph.inputs = (GraphInputs){*features, attack->images};
-    *features = (Features){0};
+    take_features(&graph, &attack->features, sources_only);
+    graph.inputs->images = attack->images;
     attack->images = NULL;
     return graph;
+}
+
+Graph graph_with_pairs(const Graph *graph, Features *features, bool sources_only) {
+    Graph copy = {
+        .cell_count = graph->cell_count, .pitch = graph->pitch, .inputs = NEW(GraphInputs, 1)};
+    APPEND_ALL(copy.nodes, graph->nodes);
+    APPEND_ALL(copy.fragments, graph->fragments);
+    take_features(&copy, features, sources_only);
+    return copy;
 }
 
 void graph_free(Graph *graph) {

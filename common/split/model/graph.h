@@ -70,6 +70,9 @@ typedef struct {
 Graph graph_new(Attack *attack, bool sources_only);
 void graph_free(Graph *graph);
 
+// The same fragments with other pairs, whose features it takes over.
+Graph graph_with_pairs(const Graph *graph, Features *features, bool sources_only);
+
 // The two steps of graph_new(), for pairs that come a part at a time. The first takes over nothing.
 Graph graph_without_links(const Attack *attack);
 Links links_from_pairs(const Graph *graph, const Pair *pairs, int32_t count, bool sources_only);

@@ -3,12 +3,14 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/prefetch.h"
 #include "base/threads.h"
+#include "nn/lanes.h"
 #include "split/features/pin_features.h"
 
 // A feature that hardly varies in training must not blow up where it does.
 static const double LEAST_DEVIATION = 0.25;
-enum { SAMPLES_A_GRAPH = 2000, BLOCK_LINKS = 1024 };
+enum { SAMPLES_A_GRAPH = 2000, BLOCK_LINKS = 1024, ROWS_AHEAD = 16 };
 
 static void find_columns(const Model *model, const char *property, const char **offered,
                          int32_t **columns) {
@@ -133,10 +135,17 @@ VECTORISED static void decode_rows(const GraphInputs *inputs, const Tensor *scal
     const float *mean = tensor_row(scaling, 0), *gain = tensor_row(scaling, 1);
     const int32_t *columns = inputs->pair_columns;
     int32_t width = scaling->columns, run = leading_run(columns, width), first = columns[0];
+    run = run < WIDE_LANES ? 0 : run;
     for (int32_t r = 0; r < count; r++, rows += width) {
+        prefetch_bytes(pair_row(inputs, pairs[MIN(r + ROWS_AHEAD, count - 1)]) + first,
+                       (size_t)width);
         const uint8_t *codes = pair_row(inputs, pairs[r]);
-        for (int32_t i = 0; i < run; i++)
-            rows[i] = (feature_value(codes[first + i]) - mean[i]) * gain[i];
+        for (int32_t next = 0; next < run; next += WIDE_LANES) {
+            int32_t start = MIN(next, run - WIDE_LANES); // the last vector may overlap
+#pragma omp simd
+            for (int32_t i = start; i < start + WIDE_LANES; i++)
+                rows[i] = (feature_value(codes[first + i]) - mean[i]) * gain[i];
+        }
         for (int32_t i = run; i < width; i++)
             rows[i] = (feature_value(codes[columns[i]]) - mean[i]) * gain[i];
     }

@@ -6,14 +6,15 @@
 
 enum { DEFAULT_BAND_PAIRS = 4000000 };
 
-// Each sink fragment's likeliest sources, before calibration. Returns an stb_ds array.
-Connection *graph_candidates(Model *model, const Graph *graph);
+typedef struct {
+    int32_t band_pairs; // a design that has more is scored in bands, and without a specialist
+    bool may_fall_back; // on network flow; the paper's networks never do
+} SplitScoring;
 
-// The same for a graph that is new to the model, and calibrated. Neither asks a specialist.
-Connection *graph_score(Model *model, Graph *graph);
+// Passes a stream of designs on, with candidates in place of their pairs and images.
+void split_score(Reader *reader, Writer *writer, Model *model, SplitScoring options);
 
-// Passes a stream of designs on, with candidates in place of their pairs and images. A design that
-// has more than `band_pairs` is scored in bands, and without a specialist.
-void split_score(Reader *reader, Writer *writer, Model *model, int32_t band_pairs);
+// Passes it on with the pairs and features of what the model, without its specialists, leaves.
+void split_remainder(Reader *reader, Writer *writer, Model *model);
 
 #endif

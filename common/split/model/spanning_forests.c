@@ -1,9 +1,11 @@
 #include "split/model/spanning_forests.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "base/threads.h"
+#include "nn/lanes.h"
 
 // Every step may give up, which bounds a walk between fragments that insist on each other.
 static const float PERSISTENCE = 0.998F;
@@ -40,7 +42,7 @@ static LinkSampler sampler_new(const Graph *graph, const Belief *belief) {
 }
 
 // A fragment that draws "none" is its own parent.
-static inline int32_t draw_parent(const LinkSampler *sampler, int32_t fragment, Random *random) {
+ALWAYS_INLINE int32_t draw_parent(const LinkSampler *sampler, int32_t fragment, Random *random) {
     float draw = (float)(random_bits(random) >> 40) * 0x1p-24F;
     int32_t first = sampler->first[fragment], end = sampler->first[fragment + 1], link = first;
     for (int32_t l = first; l < end; l++)
@@ -48,37 +50,66 @@ static inline int32_t draw_parent(const LinkSampler *sampler, int32_t fragment, 
     return link < end ? sampler->target[link] : fragment;
 }
 
-VECTORISED static void draw_forest(const LinkSampler *sampler, Random random, int32_t *parent,
-                                   int32_t *root) {
-    for (int32_t f = 0; f < sampler->fragment_count; f++)
-        root[f] = sampler->first[f] == sampler->first[f + 1] ? f : NONE;
-    for (int32_t start = 0; start < sampler->fragment_count; start++) {
-        int32_t f = start;
-        for (; root[f] == NONE; f = parent[f]) // drawing a parent anew erases any loop
-            if ((parent[f] = draw_parent(sampler, f, &random)) == f)
-                root[f] = f;
-        for (int32_t g = start; root[g] == NONE; g = parent[g])
-            root[g] = root[f];
+// The same for each forest of a group, in the lanes of a vector.
+ALWAYS_INLINE void draw_parents(const LinkSampler *sampler, int32_t fragment, Random *random,
+                                int32_t *restrict parents) {
+    uint16_t draws[SAMPLE_GROUP];
+    for (size_t byte = 0; byte < sizeof draws; byte += sizeof(uint64_t))
+        memcpy((char *)draws + byte, &(uint64_t){random_bits(random)}, sizeof(uint64_t));
+    for (int s = 0; s < SAMPLE_GROUP; s++)
+        parents[s] = fragment;
+    for (int32_t l = sampler->first[fragment + 1] - 1; l >= sampler->first[fragment]; l--) {
+        int32_t limit = (int32_t)(sampler->threshold[l] * (UINT16_MAX + 1)),
+                target = sampler->target[l];
+#pragma omp simd
+        for (int s = 0; s < SAMPLE_GROUP; s++)
+            parents[s] = draws[s] < limit ? target : parents[s];
     }
+}
+
+// A fragment's place in each forest of a group. Forests mostly agree, so they share cache lines.
+typedef struct {
+    int32_t parent[SAMPLE_GROUP], root[SAMPLE_GROUP];
+} ForestPlaces;
+
+enum { UNVISITED = -2, ON_THE_WALK = -1 }; // in place of a root
+
+ALWAYS_INLINE void walk_to_root(const LinkSampler *sampler, ForestPlaces *places, int32_t start,
+                                int s, Random *random) {
+    int32_t f = start;
+    for (; places[f].root[s] < 0; f = places[f].parent[s]) {
+        if (places[f].root[s] == ON_THE_WALK) // drawing a parent anew erases the loop
+            places[f].parent[s] = draw_parent(sampler, f, random);
+        places[f].root[s] = places[f].parent[s] == f ? f : ON_THE_WALK;
+    }
+    for (int32_t g = start; places[g].root[s] < 0; g = places[g].parent[s])
+        places[g].root[s] = places[f].root[s];
+}
+
+VECTORISED static void draw_forests(const LinkSampler *sampler, Random random,
+                                    ForestPlaces *places) {
+    for (int32_t f = 0; f < sampler->fragment_count; f++) {
+        draw_parents(sampler, f, &random, places[f].parent);
+        for (int s = 0; s < SAMPLE_GROUP; s++)
+            places[f].root[s] = places[f].parent[s] == f ? f : UNVISITED;
+    }
+    for (int32_t f = 0; f < sampler->fragment_count; f++)
+        for (int s = 0; s < SAMPLE_GROUP; s++)
+            walk_to_root(sampler, places, f, s, &random);
 }
 
 int32_t *forest_roots(const Graph *graph, const Belief *belief, int32_t samples, Random random) {
     LinkSampler sampler = sampler_new(graph, belief);
     size_t count = (size_t)sampler.fragment_count;
     int32_t *roots = NEW(int32_t, count * (size_t)samples);
-    // A thread takes enough samples to fill whole cache lines of the result.
 #pragma omp parallel for schedule(dynamic) if (count > 300)
     for (int32_t first = 0; first < samples; first += SAMPLE_GROUP) {
-        int32_t group = MIN(SAMPLE_GROUP, samples - first);
-        int32_t *parent = NEW(int32_t, count), *root = NEW(int32_t, count * (size_t)group);
-        for (int32_t s = 0; s < group; s++)
-            draw_forest(&sampler, random_fork(random, (uint64_t)first + s), parent,
-                        root + s * count);
+        ForestPlaces *places = NEW(ForestPlaces, count);
+        draw_forests(&sampler, random_fork(random, (uint64_t)first), places);
         for (size_t f = 0; f < count; f++)
-            for (int32_t s = 0; s < group; s++)
-                roots[f * samples + first + s] = root[s * count + f];
-        free(parent);
-        free(root);
+            memcpy(roots + f * samples + first, places[f].root,
+                   (size_t)MIN(SAMPLE_GROUP, samples - first) * sizeof(int32_t));
+        free(places);
     }
     free(sampler.threshold);
     free(sampler.target);
@@ -148,21 +179,6 @@ static void sample_sources(const void *context, int32_t fragment, Tally *tally,
     tally_drain(tally, fragment, sampled);
 }
 
-// Leaves the likeliest of the guesses from `first` on, in order.
-static void keep_likeliest(Connection **guesses, int32_t first, int32_t most) {
-    Connection *list = *guesses + first;
-    int32_t count = LENGTH(*guesses) - first, kept = 0;
-    for (int32_t i = 0; i < count; i++) {
-        Connection guess = list[i];
-        int32_t place = kept;
-        for (; place > 0 && list[place - 1].probability < guess.probability; place--)
-            list[place] = list[place - 1];
-        list[place] = (Connection){guess.sink, guess.source, MIN(guess.probability, 1)};
-        kept = MIN(kept + 1, most);
-    }
-    arrsetlen(*guesses, (size_t)(first + kept));
-}
-
 // Adds the sources that the fragment's pairs offer and its guesses from `first` on lack, so that
 // the list shows how far the search has reached.
 static void append_passed_over(const Graph *graph, int32_t fragment, Tally *tally,
@@ -200,9 +216,8 @@ static void rank_sources(const void *context, int32_t fragment, Tally *tally,
     }
     int32_t first = LENGTH(*candidates);
     tally_drain(tally, fragment, candidates);
-    if (LENGTH(*candidates) > first)
-        keep_likeliest(candidates, first,
-                       MAX(FEWEST_RANKED, links->first[fragment + 1] - links->first[fragment]));
+    candidates_keep_likeliest(
+        candidates, first, MAX(FEWEST_RANKED, links->first[fragment + 1] - links->first[fragment]));
     append_passed_over(graph, fragment, tally, candidates, first);
     foreach (guess, *candidates, SPAN_SINCE(*candidates, first))
         *guess = (Connection){graph->fragments[fragment].original,

@@ -1,7 +1,14 @@
 #include "split/model/specialists.h"
 
+#include "split/features/extraction.h"
+#include "split/model/inputs.h"
+#include "split/model/prediction.h"
+
 // Nearly all plain layouts are above this, and those disguised throughout are below.
-static const double LEAST_CREDIT = 0.93;
+static const double LEAST_CREDIT = 0.92;
+// In a small layout, a few disputed sinks are no evidence of a disguise.
+static const double FORGIVEN_SINKS = 3;
+static const float SPECIALIST_SHARE = 2.0F / 3;
 
 // How many sinks the general model expects to be right, if each takes the first of its `answers`.
 static double expected_hits(const Connection *general, const Connection *answers,
@@ -17,41 +24,36 @@ static double expected_hits(const Connection *general, const Connection *answers
     return hits;
 }
 
-bool specialist_is_credible(const Connection *general, const Connection *special,
-                            int32_t fragment_count) {
-    return expected_hits(general, special, fragment_count) >=
+// Whether the general model expects nearly as much of the specialist's answers as of its own.
+static bool is_credible(const Connection *general, const Connection *special,
+                        int32_t fragment_count) {
+    return expected_hits(general, special, fragment_count) + FORGIVEN_SINKS >=
            LEAST_CREDIT * expected_hits(general, general, fragment_count);
 }
 
-typedef struct {
-    Connection *candidates;
-    int32_t *latest; // for each source, its last row plus 1
-} Blend;
-
-static void add_half(Blend *blend, const Connection *candidates, const int32_t *first,
-                     int32_t sink) {
-    for (int32_t c = first[sink]; c < first[sink + 1]; c++) {
-        int32_t *latest = &blend->latest[candidates[c].source];
-        if (*latest == 0 || blend->candidates[*latest - 1].sink != sink) {
-            arrput(blend->candidates, ((Connection){sink, candidates[c].source}));
-            *latest = LENGTH(blend->candidates);
-        }
-        blend->candidates[*latest - 1].probability += candidates[c].probability / 2;
-    }
+static Connection *ask(Model *specialist, Graph *graph, const Design *design,
+                       const LikelyPair *likely) {
+    if (!model_has_value(specialist, PIN_FEATURES_PROPERTY, SETTLED_FEATURE))
+        return graph_score(specialist, graph, NULL);
+    Features features = features_of_remainder(design, &graph->inputs->features, likely);
+    Graph remainder = graph_with_pairs(graph, &features, architecture_of(specialist)->is_pairwise);
+    Connection *candidates = graph_score(specialist, &remainder, NULL);
+    graph_free(&remainder);
+    return candidates;
 }
 
-Connection *specialist_blend(const Connection *general, const Connection *special,
-                             int32_t fragment_count) {
-    Blend blend = {.latest = NEW(int32_t, fragment_count)};
-    int32_t *first_general = connections_index(general, fragment_count),
-            *first_special = connections_index(special, fragment_count);
-    for (int32_t sink = 0; sink < fragment_count; sink++) {
-        add_half(&blend, general, first_general, sink);
-        add_half(&blend, special, first_special, sink);
-    }
-    candidates_sort(blend.candidates);
-    free(first_special);
-    free(first_general);
-    free(blend.latest);
-    return blend.candidates;
+Connection *score_with_specialist(Model *model, Graph *graph, const Design *design) {
+    if (!model->next)
+        return graph_score(model, graph, NULL);
+    int32_t fragment_count = LENGTH(design->fragments);
+    LikelyPair *likely = NULL;
+    Connection *candidates = graph_score(model, graph, &likely), *special = NULL;
+    do {
+        model = model->next;
+        arrfree(special);
+        special = ask(model, graph, design, likely);
+    } while (model->next && !is_credible(candidates, special, fragment_count));
+    candidates_mix(&candidates, special, SPECIALIST_SHARE, fragment_count);
+    arrfree(likely);
+    return candidates;
 }

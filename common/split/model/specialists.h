@@ -3,14 +3,11 @@
 #ifndef FABVEIL_SPLIT_MODEL_SPECIALISTS_H
 #define FABVEIL_SPLIT_MODEL_SPECIALISTS_H
 
-#include "split/design/choice.h"
+#include "split/model/architecture.h"
 
-// Whether the general model expects nearly as much of the specialist's answers as of its own.
-bool specialist_is_credible(const Connection *general, const Connection *special,
-                            int32_t fragment_count);
-
-// The candidates of either, with the mean of their probabilities. Returns an stb_ds array.
-Connection *specialist_blend(const Connection *general, const Connection *special,
-                             int32_t fragment_count);
+// The mean of the model's candidates and those of its first specialist that is credible, or else of
+// its last. A specialist that has learnt from remainders attacks what the model leaves. Returns an
+// stb_ds array.
+Connection *score_with_specialist(Model *model, Graph *graph, const Design *design);
 
 #endif

@@ -11,7 +11,7 @@
 #include "split/model/feature_selection.h"
 #include "split/model/inputs.h"
 #include "split/model/loss.h"
-#include "split/model/scoring.h"
+#include "split/model/prediction.h"
 #include "split/model/training_record.h"
 
 static const double DEFAULT_VALIDATION = 0.03;
@@ -154,7 +154,7 @@ typedef struct {
 } Validation;
 
 static void validate_graph(Model *model, const Graph *graph, Validation *validation) {
-    Connection *candidates = graph_candidates(model, graph);
+    Connection *candidates = graph_candidates(model, graph, NULL);
     int32_t *first = connections_index(candidates, arrlast(graph->fragments).original + 1);
     foreach (fragment, graph->fragments) {
         int32_t count = first[fragment->original + 1] - first[fragment->original];
