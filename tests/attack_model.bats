@@ -2,21 +2,7 @@
 # What a model of the split attack reads, and how nnscore bounds its memory.
 # shellcheck disable=SC2016 # the variables in single quotes are jq's
 load helpers
-load layout
-
-# usage: pairs LAYER DESIGN [FRAG2FEAT_OPTION...]
-pairs() {
-    layout2frag --quiet "${DEMO_LIBRARY[@]}" --split "$1" "$ROOT/examples/designs/$2.def.gz" |
-        frag2feat "${@:3}"
-}
-
-ccr() {
-    netmatch | evalccr --quiet --json | jq .ccr
-}
-
-candidates() {
-    rec2json | grep '^{"type":"candidates"'
-}
+load attack_helpers
 
 # usage: property NAME < MODEL
 property() {
@@ -62,21 +48,6 @@ with_columns() {
     fails_with 1 "rounds is '1000'" nnscore -m absurd <whole
 }
 
-@test "nnscore: the first model of a file is blended with the first credible specialist, or the last" {
-    pairs metal3 crc --count 8 >whole
-    nntrain -m built-in --epochs 1 --rate 1e-9 -o general <whole 2>err
-    grep -q 'leaving out its specialists' err
-    nntrain --quiet --epochs 1 --rate 1e-9 --seed 7 -o ignorant <whole
-    score() { cat "$@" >joined && nnscore -m joined <whole | candidates; }
-    score general >alone
-    score general general ignorant | cmp - alone
-    score general ignorant general | cmp - alone
-    run ! cmp <(score general ignorant) alone
-    nnscore -m joined <whole | netmatch | evalccr --quiet --json | jq -e '.seed == 1'
-    nntrain --quiet --arch split-vec --epochs 1 <whole >>joined
-    fails_with 1 "join only models of one architecture" nnscore -m joined <whole
-}
-
 @test "nntrain: --features withholds all others" {
     pairs metal3 crc --count 4 >whole
     for arch in split-context split-vec; do
@@ -99,7 +70,7 @@ with_columns() {
           else . end' | json2rec >added
     nntrain --quiet -m built-in --epochs 1 --rate 1e-9 -o model <added
     [[ $(property pin_features <model) == *'"mine"]' ]]
-    rec2json <"$ROOT/common/data/split.model" | sed -n '1,/^{"type":"end"/p' | json2rec >general
+    built_in_network 1 >general
     [[ $(nnscore -m model <added | ccr) == "$(nnscore -m general <whole | ccr)" ]]
     fails_with 1 "the feature 'mine'" nnscore -m model <whole
     fails_with 0 "does not read the added feature 'mine'" nnscore <added

@@ -68,7 +68,10 @@ is() {
     is "$(saved chosen | figure coverage) >= $offered"
     saved frags | frag2feat --candidates nearest --count 4 | nnscore | netmatch >narrow
     saved frags | frag2feat --candidates nearest --count 100 | tee pairs | nnscore | netmatch >wide
-    is "$(figure coverage <wide) == $(netmatch --method argmax <pairs | figure coverage)"
+    offered=$(netmatch --method argmax <pairs | figure coverage)
+    is "$(figure coverage <wide) >= $offered"
+    nntrain --quiet --epochs 1 -o one-pass <pairs
+    is "$(nnscore -m one-pass --no-fallback <pairs | netmatch | figure coverage) == $offered"
     is "$(figure coverage <wide) > $(figure coverage <narrow)"
 }
 

@@ -5,9 +5,8 @@
 #include "base/embed.h"
 #include "base/provenance.h"
 
-EMBED(split_model, "common/data/split.model");
+EMBED_JOINED(split_model, "common/data/split.model", defended_model, "common/data/defended.model");
 EMBED(no_benchmarks_model, "common/data/no-benchmarks.model");
-EMBED(defended_model, "common/data/defended.model");
 
 static Model *read_linked(const char *bytes, size_t size) {
     Model *model = model_read(reader_from_memory("the built-in model", bytes, size));

@@ -7,7 +7,8 @@
 #define BUILT_IN_MODEL "built-in"
 
 // Reads the model at `path`, or a linked one: BUILT_IN_MODEL; "built-in-no-benchmarks", which has
-// seen no ISCAS-85 or ITC-99 circuit; or "built-in-defended", the default's last specialist alone.
+// seen no ISCAS-85 or ITC-99 circuit; or "built-in-defended", the default's last two networks
+// alone.
 Model *model_open(const char *path);
 
 #endif

@@ -44,10 +44,13 @@ SEEN_B := half != "B"
 SEEN_all := 1
 SEEN_no-benchmarks := circuit !~ /^[bc][0-9]+$$/
 
-# A model is a general one, then its specialists. A draft is a network before its last epochs.
+# A model is four networks: two first passes, each followed by one that attacks its remainder. A
+# draft is a network before its last epochs.
+NETWORKS := general plain defended defended-second
 LAST_EPOCHS = -m $< --epochs 3 --rate 0.004
-.PRECIOUS: $(addprefix $(BUILD)/held-out/%.,draft general plain-draft plain defended model)
-$(BUILD)/held-out/%.model: $(addprefix $(BUILD)/held-out/%.,general plain defended)
+REMAINDER = | nnscore -m $(lastword $^) --remainder
+.PRECIOUS: $(addprefix $(BUILD)/held-out/%.,draft plain-draft $(NETWORKS) model)
+$(BUILD)/held-out/%.model: $(addprefix $(BUILD)/held-out/%.,$(NETWORKS))
 	cat $^ >$@
 
 $(BUILD)/held-out/%.draft: $(BUILD)/held-out/inputs
@@ -63,15 +66,19 @@ $(BUILD)/held-out/%.plain-draft: $(BUILD)/held-out/inputs
 	$(call train_on,plain-corpus,$(SEEN_$*),--epochs 9)
 
 $(BUILD)/held-out/%.plain: $(BUILD)/held-out/%.plain-draft $(BUILD)/held-out/%.general
-	$(call train_on,final-corpus plain,$(SEEN_$*),$(LAST_EPOCHS),| nnscore -m $(word 2,$^) --remainder)
+	$(call train_on,final-corpus plain,$(SEEN_$*),$(LAST_EPOCHS),$(REMAINDER))
 
 $(BUILD)/held-out/%.defended: $(BUILD)/held-out/%.draft
 	$(call train_on,defended-corpus,$(SEEN_$*),-m $< --epochs 6 --rate 0.005)
 
-model: $(addprefix $(BUILD)/held-out/,all.model all.defended no-benchmarks.model)
-	cp $(BUILD)/held-out/all.model common/data/split.model
-	cp $(BUILD)/held-out/all.defended common/data/defended.model
-	cp $(BUILD)/held-out/no-benchmarks.model common/data
+$(BUILD)/held-out/%.defended-second: $(BUILD)/held-out/%.defended
+	$(call train_on,defended-corpus,$(SEEN_$*),$(LAST_EPOCHS),$(REMAINDER))
+
+# The default model is split.model and defended.model in a row.
+model: $(addprefix $(BUILD)/held-out/,$(NETWORKS:%=all.%) no-benchmarks.model)
+	cat $(wordlist 1,2,$^) >common/data/split.model
+	cat $(wordlist 3,4,$^) >common/data/defended.model
+	cp $(lastword $^) common/data
 
 $(BUILD)/held-out/%.json: $(BUILD)/held-out/%.model $(ATTACK)/held-out
 	$(WITH_PROGRAMS) $(ATTACK)/held-out $(DATA) $* $< >$@.part

@@ -32,7 +32,7 @@ static Graph graph_for(const Model *model, Attack *attack) {
 
 static Connection *candidates_at_once(Model *model, Attack *attack) {
     Graph graph = graph_for(model, attack);
-    Connection *candidates = score_with_specialist(model, &graph, &attack->design);
+    Connection *candidates = score_with_specialists(model, &graph, &attack->design);
     graph_free(&graph);
     return candidates;
 }

@@ -24,36 +24,48 @@ static double expected_hits(const Connection *general, const Connection *answers
     return hits;
 }
 
-// Whether the general model expects nearly as much of the specialist's answers as of its own.
-static bool is_credible(const Connection *general, const Connection *special,
-                        int32_t fragment_count) {
-    return expected_hits(general, special, fragment_count) + FORGIVEN_SINKS >=
-           LEAST_CREDIT * expected_hits(general, general, fragment_count);
+static bool attacks_remainder(const Model *model) {
+    return model && model_has_value(model, PIN_FEATURES_PROPERTY, SETTLED_FEATURE);
 }
 
-static Connection *ask(Model *specialist, Graph *graph, const Design *design,
-                       const LikelyPair *likely) {
-    if (!model_has_value(specialist, PIN_FEATURES_PROPERTY, SETTLED_FEATURE))
-        return graph_score(specialist, graph, NULL);
+static Connection *score_remainder(Model *model, const Graph *graph, const Design *design,
+                                   const LikelyPair *likely) {
     Features features = features_of_remainder(design, &graph->inputs->features, likely);
-    Graph remainder = graph_with_pairs(graph, &features, architecture_of(specialist)->is_pairwise);
-    Connection *candidates = graph_score(specialist, &remainder, NULL);
+    Graph remainder = graph_with_pairs(graph, &features, architecture_of(model)->is_pairwise);
+    Connection *candidates = graph_score(model, &remainder, NULL);
     graph_free(&remainder);
     return candidates;
 }
 
-Connection *score_with_specialist(Model *model, Graph *graph, const Design *design) {
-    if (!model->next)
-        return graph_score(model, graph, NULL);
-    int32_t fragment_count = LENGTH(design->fragments);
+static bool is_credible(double hits, double hits_to_match) {
+    return hits + FORGIVEN_SINKS >= LEAST_CREDIT * hits_to_match;
+}
+
+// Unless `special` is credible, the answers of the `rivals` replace it, if they are no worse.
+static Connection *challenge(Connection *special, const Connection *general, Model *rivals,
+                             Graph *graph, const Design *design) {
+    int32_t count = LENGTH(design->fragments);
+    double hits = expected_hits(general, special, count);
+    if (is_credible(hits, expected_hits(general, general, count)))
+        return special;
+    Connection *other = score_with_specialists(rivals, graph, design);
+    bool replaces = is_credible(expected_hits(general, other, count), hits);
+    Connection *loser = replaces ? special : other;
+    arrfree(loser);
+    return replaces ? other : special;
+}
+
+Connection *score_with_specialists(Model *model, Graph *graph, const Design *design) {
+    Model *next = model->next;
     LikelyPair *likely = NULL;
-    Connection *candidates = graph_score(model, graph, &likely), *special = NULL;
-    do {
-        model = model->next;
-        arrfree(special);
-        special = ask(model, graph, design, likely);
-    } while (model->next && !is_credible(candidates, special, fragment_count));
-    candidates_mix(&candidates, special, SPECIALIST_SHARE, fragment_count);
+    Connection *general = graph_score(model, graph, attacks_remainder(next) ? &likely : NULL);
+    if (!next)
+        return general;
+    Connection *special = attacks_remainder(next) ? score_remainder(next, graph, design, likely)
+                                                  : graph_score(next, graph, NULL);
     arrfree(likely);
-    return candidates;
+    if (next->next)
+        special = challenge(special, general, next->next, graph, design);
+    candidates_mix(&general, special, SPECIALIST_SHARE, LENGTH(design->fragments));
+    return general;
 }

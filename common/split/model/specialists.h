@@ -5,9 +5,9 @@
 
 #include "split/model/architecture.h"
 
-// The mean of the model's candidates and those of its first specialist that is credible, or else of
-// its last. A specialist that has learnt from remainders attacks what the model leaves. Returns an
-// stb_ds array.
-Connection *score_with_specialist(Model *model, Graph *graph, const Design *design);
+// The model's candidates, mixed with those of its specialist, which is the next in its file. One
+// that has learnt from remainders attacks what the model leaves. If it is not credible, the models
+// after it are run in the same way, and may take its place. Returns an stb_ds array.
+Connection *score_with_specialists(Model *model, Graph *graph, const Design *design);
 
 #endif
