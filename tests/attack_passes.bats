@@ -99,3 +99,11 @@ untrained() {
     untrained --arch split-vec <whole >paper
     nnscore -m paper <whole | figures | jq -e '.fell_back | not'
 }
+
+@test "nnscore: a second pass can read the pins' images" {
+    pairs metal4 crc --candidates paper --count 2 | rasterize >whole
+    untrained --arch split-vecimg <whole >first
+    nnscore -m first --remainder <whole | rasterize | untrained -m first >second
+    cat first second >both
+    nnscore -m both <whole | figures | jq -e '.coverage == 100'
+}

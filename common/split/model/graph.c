@@ -136,6 +136,7 @@ Graph graph_with_pairs(const Graph *graph, Features *features, bool sources_only
         .cell_count = graph->cell_count, .pitch = graph->pitch, .inputs = NEW(GraphInputs, 1)};
     APPEND_ALL(copy.nodes, graph->nodes);
     APPEND_ALL(copy.fragments, graph->fragments);
+    APPEND_ALL(copy.inputs->images, graph->inputs->images);
     take_features(&copy, features, sources_only);
     return copy;
 }

@@ -70,7 +70,7 @@ typedef struct {
 Graph graph_new(Attack *attack, bool sources_only);
 void graph_free(Graph *graph);
 
-// The same fragments with other pairs, whose features it takes over.
+// The same fragments and images with other pairs, whose features it takes over.
 Graph graph_with_pairs(const Graph *graph, Features *features, bool sources_only);
 
 // The two steps of graph_new(), for pairs that come a part at a time. The first takes over nothing.
