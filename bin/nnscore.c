@@ -6,7 +6,7 @@
 
 static const char *model_path;
 static bool with_gradients, without_fallback, writes_remainder;
-static int band_pairs = DEFAULT_BAND_PAIRS;
+static int most_pairs = DEFAULT_MOST_PAIRS;
 
 static const Tool TOOL = {
     "nnscore",
@@ -21,8 +21,8 @@ static const Tool TOOL = {
              .path = &model_path, .letter = 'm'},
             {"gradient", NULL, "for cell images: add the gradient of the predicted logit",
              .flag = &with_gradients},
-            {"band", "PAIRS", "score a larger design in bands of this size, to bound the memory",
-             .integer = &band_pairs, .least = 1, .most = 1e9},
+            {"band", "PAIRS", "score a design with more pairs in bands, to bound the memory",
+             .integer = &most_pairs, .least = 1, .most = 1e9},
             {"no-fallback", NULL, "never mix in network flow, even where the network is lost",
              .flag = &without_fallback},
             {"remainder", NULL, "write new pairs for what the model is unsure of, to train on",
@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
     else if (writes_remainder)
         split_remainder(reader, writer, model);
     else
-        split_score(reader, writer, model, (SplitScoring){band_pairs, !without_fallback});
+        split_score(reader, writer, model, (SplitScoring){most_pairs, !without_fallback});
     reader_close(reader);
     writer_close(writer);
     model_free(model);

@@ -23,13 +23,20 @@ with_columns() {
 @test "nnscore: in bands it offers every sink the same sources, and recovers nearly as much" {
     pairs metal2 multiplier >whole
     nnscore <whole >at-once
-    nnscore --band 50000 --threads 1 <whole >banded
-    nnscore --band 50000 --threads 3 <whole | cmp - banded
+    nnscore --band 100000 --threads 1 <whole >banded 2>err
+    grep -q 'in bands by the first network alone' err
+    nnscore --band 100000 --threads 3 <whole | cmp - banded
     run ! cmp <(candidates <at-once) <(candidates <banded)
     jq -ne "$(ccr <banded) > $(ccr <at-once) - 4"
     sinks() { candidates | jq -c '.sink["$i32"][]' | uniq; }
     cmp <(sinks <at-once) <(sinks <banded)
-    cat whole whole | nnscore --band 50000 | ccr | uniq | cmp - <(ccr <banded)
+    cat whole whole | nnscore --band 100000 | ccr | uniq | cmp - <(ccr <banded)
+}
+
+@test "nnscore: a design that would fill two bands is scored whole" {
+    pairs metal2 multiplier >whole
+    nnscore --band 150000 <whole 2>err | candidates | cmp - <(nnscore <whole | candidates)
+    [ ! -s err ]
 }
 
 @test "nnscore: features are found by name, and those that an older stream lacks are computed" {

@@ -5,6 +5,9 @@
 #include "split/model/feature_selection.h"
 #include "split/model/inputs.h"
 
+// A design that is scored whole has the memory to itself, but bands come while frag2feat still runs.
+enum { FEWEST_BANDS = 3 };
+
 static void collect_band(Bands *bands, const Graph *band) {
     Belief belief = architecture_of(bands->model)->predict(bands->model, band);
     for (int32_t l = 0; l < belief.links.count; l++) {
@@ -54,12 +57,22 @@ static void start_bands(Bands *bands, Attack *attack) {
     bands->offered = (Links){.first = NEW(int32_t, LENGTH(bands->graph.fragments) + 1)};
 }
 
+// Judged by how far through the virtual pins the pairs have come, so that few need be held.
+static bool has_too_many_pairs(const Bands *bands, const Attack *attack) {
+    const Pair *pairs = attack->features.pairs;
+    int64_t pins_so_far = (int64_t)arrlast(pairs).from + 1;
+    return arrlen(pairs) * arrlen(attack->design.virtual_pins) > bands->most_pairs * pins_so_far;
+}
+
 void bands_take_pairs(Attack *attack, void *context) {
     Bands *bands = context;
     const Pair *pairs = attack->features.pairs;
-    if (LENGTH(pairs) < bands->band_pairs || lacks_known_features(bands->model, &attack->features))
+    if (LENGTH(pairs) <= bands->most_pairs / FEWEST_BANDS ||
+        lacks_known_features(bands->model, &attack->features))
         return;
     if (!bands->graph.nodes) {
+        if (!has_too_many_pairs(bands, attack))
+            return;
         if (design_invalid_row(&attack->design).list)
             return; // it is refused once it has been read
         start_bands(bands, attack);

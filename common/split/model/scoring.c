@@ -39,7 +39,7 @@ static Connection *candidates_at_once(Model *model, Attack *attack) {
 
 void split_score(Reader *reader, Writer *writer, Model *model, SplitScoring options) {
     const Architecture *architecture = architecture_of(model);
-    Bands bands = {.model = model, .band_pairs = options.band_pairs};
+    Bands bands = {.model = model, .most_pairs = options.most_pairs};
     AttackStream stream = stream_for(model, reader, writer);
     stream.take_pairs = architecture->reads_images ? NULL : bands_take_pairs; // images come last
     stream.context = &bands;
@@ -49,6 +49,10 @@ void split_score(Reader *reader, Writer *writer, Model *model, SplitScoring opti
         if (unread)
             note("%s: the model does not read the added feature '%s'; train one on such a stream",
                  attack.design.name, unread);
+        if (bands.graph.nodes && model->next)
+            note("%s: scored in bands by the first network alone, which recovers less; raise "
+                 "--band if there is the memory",
+                 attack.design.name);
         Scoring scoring = {model->checksum, model->architecture, model->seed,
                            any_knows_design(model, &attack.design)};
         Connection *candidates =

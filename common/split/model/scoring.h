@@ -4,10 +4,10 @@
 
 #include "split/model/architecture.h"
 
-enum { DEFAULT_BAND_PAIRS = 4000000 };
+enum { DEFAULT_MOST_PAIRS = 12000000 };
 
 typedef struct {
-    int32_t band_pairs; // a design that has more is scored in bands, and without a specialist
+    int32_t most_pairs; // a design that has more is scored in bands, and without a specialist
     bool may_fall_back; // on network flow; the paper's networks never do
 } SplitScoring;
 
