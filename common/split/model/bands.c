@@ -5,7 +5,7 @@
 #include "split/model/feature_selection.h"
 #include "split/model/inputs.h"
 
-// A design that is scored whole has the memory to itself, but bands come while frag2feat still runs.
+// A band is a third of the limit, because frag2feat still holds its memory while bands are scored.
 enum { FEWEST_BANDS = 3 };
 
 static void collect_band(Bands *bands, const Graph *band) {
