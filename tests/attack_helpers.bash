@@ -7,8 +7,13 @@ pairs() {
         frag2feat "${@:3}"
 }
 
+# usage: figures [NETMATCH_OPTION]... < STREAM
+figures() {
+    netmatch "$@" | evalccr --quiet --json
+}
+
 ccr() {
-    netmatch | evalccr --quiet --json | jq .ccr
+    figures "$@" | jq .ccr
 }
 
 candidates() {

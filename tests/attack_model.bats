@@ -87,7 +87,7 @@ with_columns() {
 @test "nnscore: the default has seen the benchmarks, and built-in-no-benchmarks has not" {
     need_data
     "$ROOT/examples/attack/fragments" "$DATA" 3 'path ~ /tamu.(c880|b07)/' | frag2feat >pairs
-    score() { nnscore -m "$1" <pairs | netmatch | evalccr --quiet --json; }
+    score() { nnscore -m "$1" <pairs | figures; }
     score built-in | jq -se 'length == 2 and all(.trained_on_design)'
     score built-in-no-benchmarks | jq -se 'all(.ccr > 2 * .nearest_ccr and (.trained_on_design | not))'
 }

@@ -21,10 +21,6 @@ probabilities() {
         | select(.[2] > 0) | {key: "\(.[0]) \(.[1])", value: .[2]}) | from_entries'
 }
 
-figures() {
-    netmatch "$@" | evalccr --quiet --json
-}
-
 # usage: untrained [NNTRAIN_OPTION]... < PAIRS > MODEL
 untrained() {
     nntrain --quiet --epochs 1 --rate 1e-9 --seed 7 "$@"
@@ -90,7 +86,7 @@ untrained() {
 @test "nnscore: a lost network falls back on network flow, also in bands; the default does not need to" {
     pairs metal3 multiplier >whole
     untrained <whole >ignorant
-    flow=$(figures --method flow <whole | jq .ccr)
+    flow=$(ccr --method flow <whole)
     nnscore -m ignorant --no-fallback <whole | figures | jq -e ".ccr < $flow - 20 and (.fell_back | not)"
     nnscore -m ignorant <whole 2>err | figures | jq -e ".ccr > $flow - 5 and .fell_back"
     grep -q 'fewer sources than network flow' err
